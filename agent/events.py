@@ -82,6 +82,22 @@ class Output(_Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Evidence(_Event):
+    """What code found when it compared the answer just given with the results."""
+
+    type = "evidence"
+    calls: tuple[str, ...] = ()  # the ids of the calls that the answer rests on
+    unverified: tuple[str, ...] = ()  # addresses and names that no question and no result holds
+    unanswered: tuple[str, ...] = ()  # devices that gave no answer in this turn
+
+    @property
+    def message(self) -> str:
+        """The warnings, if any, for people."""
+        parts = {"Unverified (in no result and no question)": self.unverified, "Did not answer": self.unanswered}
+        return "\n".join(f"{label}: {', '.join(values)}" for label, values in parts.items() if values)
+
+
+@dataclass(frozen=True, slots=True)
 class Notice(_Event):
     type = "notice"
     message: str
@@ -101,5 +117,5 @@ class Done(_Event):
     status: int = 0  # the exit status
 
 
-Event = Delta | Reasoning | ToolStart | ToolProgress | ToolCall | Output | Notice | Error | Done
+Event = Delta | Reasoning | ToolStart | ToolProgress | ToolCall | Output | Evidence | Notice | Error | Done
 Emit = Callable[[Event], None]
