@@ -24,7 +24,7 @@ from palapa_tui.dashboard.chat import ChatPane
 from palapa_tui.dashboard.devices import DevicesPane
 from palapa_tui.dashboard.dialogs import Reader
 from palapa_tui.dashboard.frame import KeyBar, StatusBar, key_list
-from palapa_tui.dashboard.pane import Draft, Pane
+from palapa_tui.dashboard.pane import Ask, Draft, Pane
 from palapa_tui.dashboard.setup import Setup, find_models
 from palapa_tui.dashboard.skills import SkillsPane
 from palapa_tui.dashboard.trace import TracePane
@@ -55,8 +55,10 @@ class Dashboard(App[None]):
         Binding("ctrl+q", "quit", "Quit", priority=True),
     ]
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, resume: str | None = None) -> None:
+        """`resume` is a stored session to go on with: its id, the start of it, or `last`."""
         super().__init__()
+        self._resumed = resume
         self.animation_level = "none"
         self.asker = Asker(self)
         self.backend = Backend(runtime, self.asker.approve)
@@ -100,8 +102,12 @@ class Dashboard(App[None]):
             self.skills.action_reload()
 
     def on_draft(self, message: Draft) -> None:
-        self.action_go("chat")
+        self._back_to_chat()
         self.chat.draft(message.text)
+
+    def on_ask(self, message: Ask) -> None:
+        self._back_to_chat()
+        self.chat.send(message.text, message.context)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if pane := next((node for node in event.widget.ancestors if isinstance(node, Pane)), None):
@@ -136,6 +142,7 @@ class Dashboard(App[None]):
         yield SystemCommand("Run a command", "On the marked devices, or the current one", self.devices.action_run)
         for pane in self._panes.query_children(Pane):
             yield SystemCommand(f"Go to {pane.BORDER_TITLE}", "", partial(self.action_go, str(pane.id)))
+            yield from pane.commands()
         yield SystemCommand("Zoom", "Give the focused pane the whole screen, or give it back", self.action_zoom)
         yield SystemCommand("Light or dark", "Switch between Palapa's two themes", self._switch_theme)
         yield SystemCommand("Theme", "Choose among all themes", self.action_change_theme)
@@ -143,6 +150,11 @@ class Dashboard(App[None]):
         yield SystemCommand("Quit", "", self.exit)
         for name, summary in self.backend.commands.items():
             yield SystemCommand(name, escape(cell_text(summary)), partial(self.post_message, Draft(f"{name} ")))
+
+    def _back_to_chat(self) -> None:
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+        self.action_go("chat")
 
     def _switch_theme(self) -> None:
         self.theme = _THEMES[self.current_theme.dark].name
@@ -158,6 +170,8 @@ class Dashboard(App[None]):
         self.devices.load()
         self.skills.action_reload()
         self._warm_up()
+        if self._resumed:
+            self.chat.send(f"/resume {self._resumed}")
 
     @work
     async def _warm_up(self) -> None:
@@ -184,8 +198,8 @@ class Dashboard(App[None]):
         self.panic(Text(f"{strip_controls(traceback.format_exc())}\nPalapa stopped on a fault of its own."))
 
 
-def run_dashboard(runtime: Runtime) -> None:
-    warn, dashboard = runtime.warn, Dashboard(runtime)
+def run_dashboard(runtime: Runtime, resume: str | None = None) -> None:
+    warn, dashboard = runtime.warn, Dashboard(runtime, resume)
     try:
         dashboard.run()
     finally:

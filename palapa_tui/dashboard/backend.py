@@ -7,25 +7,38 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, suppress
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 from agent.approval import Approver
 from agent.events import Emit, Error, Event, ToolCall, ToolStart
+from netops.operations import OPERATIONS
+from netops.report import Report
+from netops.results import Row
+from palapa_tui.dashboard.worst import CheckFollower
 from palapa_tui.runtime import USER_ERRORS, Runtime
 
 if TYPE_CHECKING:
+    from memory.store import StoredMessage
     from netops.network import Network
     from palapa_tui.conversation import Conversation
 
 
 class Backend:
-    """`observers` see the events of every turn and operation. `conversation` and `network` are None until built."""
+    """`conversation` and `network` are None until built.
+
+    `observers` see the events of every turn and operation, but not those of `read`. `findings` holds each device's
+    worst finding from any check so far, `read` included, and `findings_observers` are called when it has changed.
+    """
 
     def __init__(self, runtime: Runtime, approve: Approver) -> None:
         self.runtime = runtime
         self.observers: list[Emit] = []
+        self.findings: dict[str, Row] = {}
+        self.findings_observers: list[Callable[[], None]] = []
         self.conversation: Conversation | None = None
         self.network: Network | None = None
         self._approve = approve
+        self._checks = CheckFollower(self.findings)
         self._building = asyncio.Lock()
 
     @property
@@ -40,11 +53,38 @@ class Backend:
             (await self._open()).mcp.connect()
             self.network = await asyncio.to_thread(lambda: self.runtime.network)
 
-    async def send(self, text: str, emit: Emit) -> None:
-        await self._relay(lambda conversation: conversation.send(text), emit)
+    async def send(self, text: str, emit: Emit, context: str = "") -> None:
+        """With `context`, which only the model sees, `text` is a question whatever it starts with."""
+        await self._relay(lambda each: each.ask(text, context=context) if context else each.send(text), emit)
 
     async def operate(self, name: str, arguments: dict[str, Any], emit: Emit) -> None:
         await self._relay(lambda conversation: conversation.operate(name, arguments), emit)
+
+    async def read(self, name: str, arguments: dict[str, Any], emit: Emit | None = None) -> Report:
+        """Run an operation in the background: guarded and audited, but kept from the trace, the chat and the session.
+
+        A failure comes back in the report's `problems`. Only `emit` is told of the progress.
+        """
+
+        def follow(event: Event) -> None:
+            self._note_findings(event)
+            if emit:
+                emit(event)
+
+        try:
+            dispatcher = await asyncio.to_thread((await self._open()).sessions.dispatcher, "background")
+        except USER_ERRORS as error:
+            return Report(problems=[str(error)], status=1)
+        from agent.tools.operations import OperationTool
+
+        tool, call_id = OperationTool(OPERATIONS[name], self.runtime), f"read_{uuid4().hex[:8]}"
+        try:
+            return (await dispatcher.invoke(call_id, tool, arguments, follow)).report
+        finally:
+            self._checks.forget(call_id)
+
+    async def resume(self, session_id: str) -> list[StoredMessage]:
+        return await (await self._open()).resume(session_id)
 
     async def aclose(self) -> None:
         if self.conversation:
@@ -61,10 +101,16 @@ class Backend:
 
         return Conversation(self.runtime, self._approve)
 
+    def _note_findings(self, event: Event) -> None:
+        if self._checks.follow(event):
+            for observer in tuple(self.findings_observers):
+                observer()
+
     async def _relay(self, start: Callable[[Conversation], AsyncIterator[Event]], emit: Emit) -> None:
         running: dict[str, tuple[ToolStart, float]] = {}
 
         def publish(event: Event) -> None:
+            self._note_findings(event)
             for observer in (*self.observers, emit):
                 observer(event)
 

@@ -64,7 +64,7 @@ class ChatPane(Pane):
     def draft(self, text: str) -> None:
         self.prompt.insert(text)
 
-    def send(self, text: str) -> bool:
+    def send(self, text: str, context: str = "") -> bool:
         if self.busy:
             toast(self.app, "A turn is still running. Escape cancels it.")
             return False
@@ -74,7 +74,7 @@ class ChatPane(Pane):
         else:
             self.transcript.add("user", text)
         self._began = time.monotonic()
-        self._turn = self.run_worker(self._converse(text))
+        self._turn = self.run_worker(self._converse(text, context))
         self._show_state()
         return True
 
@@ -91,9 +91,9 @@ class ChatPane(Pane):
     def action_reasoning(self) -> None:
         self.transcript.toggle_reasoning()
 
-    async def _converse(self, text: str) -> None:
+    async def _converse(self, text: str, context: str) -> None:
         try:
-            await self.backend.send(text, self._follow)
+            await self.backend.send(text, self._follow, context)
         except asyncio.CancelledError:
             self.call_later(self.transcript.add, "notice", "Cancelled.")
             raise

@@ -1,7 +1,9 @@
 """What the four panes and the tables share."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.message import Message
@@ -19,10 +21,19 @@ class Draft(Message):
         self.text = text
 
 
+class Ask(Message):
+    """Go back to the chat and send `text`. The model also gets `context`, which the chat does not show."""
+
+    def __init__(self, text: str, context: str = "") -> None:
+        super().__init__()
+        self.text = text
+        self.context = context
+
+
 class Pane(Vertical):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("z", "app.zoom", "Zoom", show=False),
-        Binding("i,escape", "app.go('chat')", "Back to the chat", show=False),
+        Binding("z", "app.zoom", "Zoom", show=False, id="pane.zoom"),
+        Binding("i,escape", "app.go('chat')", "Back to the chat", show=False, id="pane.leave"),
     ]
 
     def __init__(self, backend: Backend) -> None:
@@ -32,11 +43,15 @@ class Pane(Vertical):
     def enter(self) -> None:
         self.screen.set_focus(next(child for child in self.query(Widget) if child.can_focus and child.display))
 
+    def commands(self) -> Iterable[SystemCommand]:
+        """The pane's entries in the palette."""
+        return ()
+
 
 class FilterBar(Input):
     """Shown only while it is being typed in or holds a filter. Enter keeps the filter and Escape drops it."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "drop", "Clear filter")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "drop", "Clear filter", id="filter.clear")]
 
     def __init__(self, target: Widget, placeholder: str) -> None:
         super().__init__(placeholder=placeholder, compact=True, select_on_focus=False)
