@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,8 +30,13 @@ class Measured:
     output: Any
 
 
-def measure(command: Sequence[str], env: Mapping[str, str], statuses: Sequence[int] = (0,)) -> Measured:
-    """Run a command that prints JSON, with a hard limit of 1,024 open files."""
+def measure(
+    command: Sequence[str],
+    env: Mapping[str, str],
+    statuses: Sequence[int] = (0,),
+    read: Callable[[bytes], Any] = json.loads,
+) -> Measured:
+    """Run a command, with a hard limit of 1,024 open files, and `read` what it prints."""
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         started = time.perf_counter()
         process = subprocess.Popen(
@@ -52,7 +57,7 @@ def measure(command: Sequence[str], env: Mapping[str, str], statuses: Sequence[i
         f"{command} gave {process.returncode} after {seconds:.0f} s: {complaint}",
     )
     peak_mb = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return Measured(seconds, usage.ru_utime + usage.ru_stime, peak_mb, json.loads(output))
+    return Measured(seconds, usage.ru_utime + usage.ru_stime, peak_mb, read(output))
 
 
 def _limit() -> None:
