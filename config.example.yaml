@@ -58,6 +58,18 @@ tools:
 memory:
   # db_path: ~/.palapa/sessions.db
   # skills_dir: ~/.palapa/skills
+  # soul_md: ~/.palapa/SOUL.md
+  # user_model: ~/.palapa/USER.md
+  # memory_md: ~/.palapa/MEMORY.md
+  user_model_char_limit: 1375
+  memory_char_limit: 2200
+
+evaluator:                     # see docs/memory.md
+  enabled: true                # false: the model writes no summaries and no skills
+  min_tool_calls: 5            # a session with fewer is not scored
+  complexity_threshold: 4      # the score, from 1 to 5, at which a skill is written
+  model: null                  # a name, or a whole model section
+  review: false                # true: the skill waits as a draft
 
 history:
   snapshots: 100               # with a name, and as many without

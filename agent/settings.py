@@ -1,4 +1,4 @@
-"""The `model`, `tools`, `mcp_servers` and `delegation` sections of the config."""
+"""The `model`, `tools`, `mcp_servers`, `delegation` and `evaluator` sections of the config."""
 
 from typing import Self
 from urllib.parse import urlsplit
@@ -92,6 +92,13 @@ class AgentPreset(_Section):
     description: str = ""
     exclusive: bool = False
     timeout: float = Field(120, gt=0)
+
+
+class EvaluatorSettings(Switch):
+    min_tool_calls: int = Field(5, ge=0)
+    complexity_threshold: int = Field(4, ge=1, le=5)
+    model: str | ModelSettings | None = None
+    review: bool = False  # a skill waits as a draft
 
 
 class DelegationSettings(_Section):

@@ -1,6 +1,7 @@
 """The `memory` and `audit` sections of the config."""
 
 from pathlib import Path
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -10,6 +11,15 @@ class MemorySettings(BaseModel):
 
     db_path: Path = Path("sessions.db")
     skills_dir: Path = Path("skills")
+    soul_md: Path = Path("SOUL.md")
+    user_model: Path = Path("USER.md")
+    memory_md: Path = Path("MEMORY.md")
+    user_model_char_limit: int = Field(1375, ge=1, le=100_000)
+    memory_char_limit: int = Field(2200, ge=1, le=100_000)
+
+    def within(self, folder: Path) -> Self:
+        """These limits, with every file under its usual name in `folder`."""
+        return self.model_copy(update={name: folder / path for name, path in type(self)() if isinstance(path, Path)})
 
 
 class AuditSettings(BaseModel):

@@ -5,10 +5,11 @@ import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from agent.settings import ModelSettings
 from netops.yamlfile import YamlDocument, plain_key, shown_key
 from palapa_tui.config.sections import SECTIONS, Config, ConfigError, entry_section, is_section
 
@@ -18,11 +19,11 @@ _MAX_WARNINGS = 20
 
 # Keys of palapa-agent, and keys kept for other features. One that a settings model has is read like any other.
 _UNUSED = {
-    "": "evaluator eval loop_monitor review cli netbox",
+    "": "eval loop_monitor review cli netbox",
     "model": "connect_timeout read_timeout total_timeout",
     "network": "script_timeout script_output_limit",
-    "memory": "user_model memory_md soul_md user_model_char_limit memory_char_limit dataset_dir trace_path "
-    "retrieval_gate",
+    "memory": "dataset_dir trace_path retrieval_gate",
+    "evaluator": "fact_extraction fact_extraction_min_messages session_eval",
 }
 _REPLACED = {
     "network.devices": "is not read. Move these to the inventory with `palapa devices import` and this file's path.",
@@ -42,8 +43,10 @@ def read_config(document: YamlDocument, folder: Path, home: Path, env: Mapping[s
             section = TypeAdapter(model).validate_python(values.get(name, {}))
             sections[name] = _with_absolute_paths(section, folder, home) if is_section(model) else section
         except ValidationError as error:
-            first = error.errors(include_input=False)[0]
-            keys = (name, *first["loc"])
+            # Where a name or a section may stand, pydantic faults both, and puts their types among the keys.
+            faults = error.errors(include_input=False)
+            first = next((fault for fault in faults if fault["loc"][-1:] != ("str",)), faults[0])
+            keys = (name, *(key for key in first["loc"] if key != ModelSettings.__name__))
             overridden = name == "model" and keys[-1] in overrides
             place = f"The variable {OVERRIDES[str(keys[-1])]}" if overridden else reader.where(*keys)
             problem = (
@@ -96,12 +99,14 @@ class _Reader:
                 values[key] = self._known(value, _fields_of(fields[key]), *keys)
             elif (entry := entry_section(fields[key])) and isinstance(value, dict):
                 values[key] = {name: self._known(each, _fields_of(entry), *keys, name) for name, each in value.items()}
+            elif isinstance(value, dict) and ModelSettings in get_args(fields[key]):  # a name, or a whole section
+                values[key] = self._known(value, _fields_of(ModelSettings), *keys)
             elif (value := self._expanded(value, keys)) not in (None, ""):
                 values[key] = value
         return values
 
     def _unknown(self, keys: tuple[str, ...], value: Any, fields: Mapping[str, Any]) -> None:
-        unused = _UNUSED.get(".".join(keys[:-1]), "").split()
+        unused = _UNUSED.get("model" if keys[-2:-1] == ("model",) else ".".join(keys[:-1]), "").split()
         if advice := _REPLACED.get(".".join(keys)):
             if value:
                 self._warn(keys, advice)

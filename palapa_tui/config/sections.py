@@ -6,7 +6,7 @@ from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
-from agent.settings import DelegationSettings, McpServerSettings, ModelSettings, ToolSettings
+from agent.settings import DelegationSettings, EvaluatorSettings, McpServerSettings, ModelSettings, ToolSettings
 from memory.settings import AuditSettings, HistorySettings, MemorySettings
 from netops.checks.settings import CheckSettings
 from netops.settings import NetworkSettings
@@ -41,6 +41,7 @@ class Config(BaseModel):
     mcp_servers: dict[str, McpServerSettings]
     delegation: DelegationSettings
     api: ApiSettings
+    evaluator: EvaluatorSettings = EvaluatorSettings()
     home: Path
     source: Path | None = None
     warnings: list[str] = Field(default_factory=list)

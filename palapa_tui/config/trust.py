@@ -11,21 +11,22 @@ from palapa_tui.config.sections import Config
 
 _RECORD = "accepted-configs"
 # A key that is not known to be harmless needs accepting, so a new setting is safe until it is listed here.
-_HARMLESS_ENDINGS = ("timeout", "_seconds", "_limit", ".max_connections", ".headless")
+_HARMLESS_ENDINGS = ("timeout", "_seconds", "_limit", ".max_connections", ".headless", ".min_tool_calls")
 
 
 def risky_keys(config: Config, usual: Config, defaults: Config) -> list[str]:
     """The keys by which `config` starts programs, is looser than `usual`, or sends secrets and data elsewhere."""
     before, default = usual.settings(), defaults.settings()
-    return [key for key, value in config.settings().items() if _is_risky(key, value, before[key], default[key])]
+    values = config.settings().items()
+    return [key for key, value in values if _is_risky(key, value, before.get(key), default.get(key))]
 
 
 def _is_risky(key: str, value: Any, usual: Any, default: Any) -> bool:
     if value == usual or key.endswith(_HARMLESS_ENDINGS):
         return False
-    if key.startswith("model."):
-        return key == "model.base_url" and not _is_loopback(value)
-    if key in ("audit.enabled", "tools.offline"):
+    if key.startswith(("model.", "evaluator.model")):
+        return key.endswith(".base_url") and not _is_loopback(value)
+    if key in ("audit.enabled", "tools.offline", "evaluator.review"):
         return not value
     if key.endswith("enabled"):
         return bool(value)
