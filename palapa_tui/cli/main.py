@@ -1,5 +1,6 @@
 """The `palapa` command."""
 
+import atexit
 import gc
 import signal
 import sys
@@ -76,6 +77,7 @@ for _name, _group in _GROUPS.items():
 
 def main() -> None:
     gc.set_threshold(_YOUNG_OBJECTS)
+    atexit.register(gc.freeze)  # Python would end by collecting every loaded module, for a sixth of a --once run
     # Ending by an exception, as on Ctrl+C, closes connections and ends child processes.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     for stream in (sys.stdout, sys.stderr):
