@@ -1,0 +1,80 @@
+"""Holding an answer against what was asked and what the tools returned."""
+
+from collections import OrderedDict, deque
+from collections.abc import Iterable, Iterator
+
+from agent.events import Event, Evidence, ToolCall, ToolProgress, ToolStart
+from agent.mentions import DeviceNames, addresses, interface_keys, interfaces, words
+from netops.report import Report
+from netops.rows import cell_text
+
+_KEYS_KEPT = 50_000
+_REPORTS_KEPT = 8
+_ASKED = ""  # in place of a call's id
+_ANSWERED = ("ok", "refused", "device_error")  # the last two are faults of the command
+
+
+class Ledger:
+    """Where each value of a conversation was last seen. What a model wrote, a child agent included, proves nothing."""
+
+    def __init__(self) -> None:
+        self._sources: OrderedDict[str, str] = OrderedDict()
+        self._reports: deque[ToolCall] = deque(maxlen=_REPORTS_KEPT)
+        self._parents: set[str] = set()
+        self._calls: list[str] = []
+        self._unanswered: dict[str, None] = {}
+
+    def begin(self, question: str) -> None:
+        self._parents, self._calls, self._unanswered = set(), [], {}
+        self.trust(question)
+
+    def trust(self, text: str, call_id: str = _ASKED) -> None:
+        for key in _keys(text):
+            earlier = self._sources.pop(key, _ASKED)
+            self._sources[key] = call_id or earlier
+        while len(self._sources) > _KEYS_KEPT:
+            self._sources.popitem(last=False)
+
+    def observe(self, event: Event) -> None:
+        """An event of the turn."""
+        if isinstance(event, ToolStart) and event.parent:
+            self._parents.add(event.parent)
+        elif isinstance(event, ToolProgress) and event.status not in _ANSWERED:
+            self._unanswered[event.device] = None
+        elif isinstance(event, ToolCall) and event.state in ("ok", "failed") and event.result:
+            self._calls.append(event.id)
+            if event.id not in self._parents:
+                self.trust(event.result, event.id)
+                self.keep(event)
+
+    def keep(self, call: ToolCall) -> None:
+        """A whole result, of which the model saw a part or nothing."""
+        self._reports.append(call)
+
+    def weigh(self, answer: str, devices: Iterable[str]) -> Evidence:
+        """It may search large results, so it blocks."""
+        mentions = [*addresses(answer), *interfaces(answer), *DeviceNames(devices).mentions(answer)]
+        sources = {each.key: self._sources[each.key] for each in mentions if each.key in self._sources}
+        missing = {each.key for each in mentions} - sources.keys()
+        for call in reversed(list(self._reports)):
+            for text in _texts(call.report):
+                if not missing:
+                    break
+                sources |= dict.fromkeys(missing & _keys(text), call.id)
+                missing -= sources.keys()
+        unverified = sorted({each.text for each in mentions if each.key in missing}, key=answer.index)
+        calls = dict.fromkeys(filter(None, [*self._calls, *sources.values()]))
+        return Evidence(tuple(calls), tuple(unverified), tuple(sorted(self._unanswered)))
+
+
+def _keys(text: str) -> set[str]:
+    return {each.key for each in addresses(text)} | interface_keys(text) | words(text)
+
+
+def _texts(report: Report) -> Iterator[str]:
+    yield "\n".join([report.summary, *report.problems])
+    for section in report.sections:
+        # A large table repeats most of its cells.
+        cells = {cell_text(value) for row in section.rows or () for value in row.values()}
+        yield "\n".join([section.title, *cells])
+        yield section.text
