@@ -1,15 +1,25 @@
 """One skill, and its SKILL.md."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Any
 
 import yaml
+from pydantic import AliasPath, BaseModel, BeforeValidator, Field, ValidationError
 
 from memory.errors import StoreError
 
 MAX_BYTES = 256 * 1024
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+MAX_NAME = 64
+FILE_NAME = "SKILL.md"
+_MAX_FRONT_MATTER = 16 * 1024
+_MAX_DEPTH = 20
+_FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
+_PLAIN_DESCRIPTION = re.compile(r"^description:[ \t]*([^\s\"'\[{|>&*].*(?:\n+ .*)*)", re.MULTILINE | re.IGNORECASE)
+_NEEDS_FRONT_MATTER = "it needs front matter with a description, between two --- lines"
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,25 +30,141 @@ class Skill:
     path: Path
     tags: tuple[str, ...] = ()
     auto_extracted: bool = False
+    delegation_only: bool = False
+    draft: bool = False
+    local: bool = False  # from the working folder
+
+    def files(self) -> list[Path]:
+        """The other files in its folder, relative to it, without hidden files and links."""
+        folder = self.path.parent
+        if self.path.name.lower() != FILE_NAME.lower():  # a flat file has no folder of its own
+            return []
+        found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
+        return sorted(
+            path
+            for path in found
+            if path != Path(self.path.name) and not any(part.startswith((".", "__pycache__")) for part in path.parts)
+        )
+
+
+def _listed(tags: Any) -> Any:
+    if not isinstance(tags, str):
+        return tags
+    return re.split("[,;]", tags) if re.search("[,;]", tags) else tags.split()
+
+
+class _FrontMatter(BaseModel):
+    description: str
+    tags: Annotated[list[str], BeforeValidator(_listed)] = []
+    auto_extracted: bool = Field(False, validation_alias=AliasPath("metadata", "palapa", "auto_extracted"))
+    delegation_only: bool = Field(False, validation_alias=AliasPath("metadata", "palapa", "delegation_only"))
+
+
+def slug(name: str) -> str:
+    """`name` in kebab-case, or empty if it has no Latin letter or digit."""
+    letters = "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
+    return re.sub(r"[^a-z0-9]+", "-", letters.lower()).strip("-")[:MAX_NAME].rstrip("-")
 
 
 def read_skill(path: Path) -> Skill:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ValueError(f"it is larger than {MAX_BYTES // 1024} KB")
-        text = path.read_text(encoding="utf-8-sig")
-        front = _FRONT_MATTER.match(text)
-        fields = yaml.load(front[1], yaml.CSafeLoader) if front else None
-        if not front or not isinstance(fields, dict) or not isinstance(fields.get("description"), str):
-            raise ValueError("it needs front matter with a description, between two --- lines")
-        tags = fields.get("tags") or ()
-        return Skill(
-            name=path.parent.name,
-            description=fields["description"].strip(),
-            body=text[front.end() :].strip(),
-            path=path,
-            tags=tuple(map(str.strip, tags.split(",") if isinstance(tags, str) else tags)),
-            auto_extracted=((fields.get("metadata") or {}).get("palapa") or {}).get("auto_extracted") is True,
-        )
-    except (OSError, ValueError, TypeError, AttributeError, yaml.YAMLError) as error:
-        raise StoreError(f"The skill {path} is left out: {' '.join(str(error).split())}") from None
+        return parse_skill(read_text(path), path)
+    except ValueError as error:
+        raise left_out(path, error) from None
+
+
+def left_out(path: Path, reason: object) -> StoreError:
+    return StoreError(f"The skill {path} is left out: {reason}.")
+
+
+def read_text(path: Path) -> str:
+    """Raises ValueError with the reason, as do `decode` and `parse_skill`."""
+    try:
+        if not path.is_file():
+            raise ValueError("it is not a file, or a link to one")
+        with path.open("rb") as file:
+            return decode(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise ValueError(f"it cannot be read ({error.strerror})") from None
+
+
+def decode(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    if len(content) > MAX_BYTES:
+        raise ValueError(f"it is larger than {MAX_BYTES // 1024} KB")
+    encodings = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+    text = str(from_bytes(content, cp_isolation=encodings, threshold=100, preemptive_behaviour=False).best() or "")
+    if "\0" in text or (len(content) > 4 and not text):
+        raise ValueError("it is not text. Save it as UTF-8")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def parse_skill(text: str, path: Path) -> Skill:
+    """The skill is named by its folder, whatever the front matter says."""
+    before, *rest = _FENCE.split(text, maxsplit=2)
+    if before.strip() or len(rest) < 2:
+        raise ValueError(_NEEDS_FRONT_MATTER + ", at the very top" * (len(rest) == 2))
+    front = _front_matter(before + rest[0])
+    folder = path.parent.name
+    return Skill(
+        name=folder if re.fullmatch(r"[\w.-]+", folder) else slug(folder) or folder,
+        description=" ".join(front.description.split()),
+        body=rest[1].strip(),
+        path=path,
+        tags=tuple(filter(None, map(str.strip, front.tags))),
+        auto_extracted=front.auto_extracted,
+        delegation_only=front.delegation_only,
+    )
+
+
+def _front_matter(text: str) -> _FrontMatter:
+    if len(text) > _MAX_FRONT_MATTER:
+        raise ValueError(f"its front matter is longer than {_MAX_FRONT_MATTER // 1024} KB")
+    # People write a description as prose, in which YAML would trip on ": " and drop all that follows " #".
+    text = _PLAIN_DESCRIPTION.sub(lambda line: "description: '" + line[1].replace("'", "''") + "'", text.expandtabs(2))
+    try:
+        _refuse_bombs(text)
+        fields = yaml.load(text, yaml.CBaseLoader)  # every value stays text: a tag may be 802.1 or "no"
+    except yaml.MarkedYAMLError as error:
+        line = (error.context_mark or error.problem_mark).line + 1  # type: ignore[union-attr]
+        raise ValueError(f"its front matter is not valid YAML near line {line}: {error.problem}") from None
+    except yaml.YAMLError as error:
+        raise ValueError(f"its front matter is not valid YAML: {str(error).splitlines()[0]}") from None
+    given = fields.items() if isinstance(fields, dict) else ()
+    fields = {key.lower(): value for key, value in given if value not in ("", "null", "~")}
+    if not str(fields.get("description", "")).strip():
+        raise ValueError(_NEEDS_FRONT_MATTER)
+    try:
+        return _FrontMatter.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].lower()}") from None
+
+
+def _refuse_bombs(text: str) -> None:
+    depth = 0
+    for event in yaml.parse(text, yaml.CBaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.AliasEvent):
+            raise ValueError("its front matter has a YAML alias. Write the value out, or quote one that starts with *")
+        if depth > _MAX_DEPTH:
+            raise ValueError(f"its front matter is nested deeper than {_MAX_DEPTH} levels")
+
+
+def skill_text(
+    name: str,
+    description: str,
+    body: str,
+    tags: Sequence[str] = (),
+    auto_extracted: bool = False,
+    delegation_only: bool = False,
+) -> str:
+    fields = {
+        "name": name,
+        "description": " ".join(description.split()),
+        "tags": list(tags),
+        "metadata": {"palapa": {"auto_extracted": auto_extracted, "delegation_only": delegation_only}},
+    }
+    front = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=_MAX_FRONT_MATTER)
+    return f"---\n{front}---\n\n{body.strip()}\n"

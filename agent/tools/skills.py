@@ -1,0 +1,119 @@
+"""Reading a skill on demand, and running a script that comes with one."""
+
+import asyncio
+import json
+import os
+import shlex
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from agent.errors import ToolError
+from agent.settings import BashSettings
+from agent.shell import ShellPolicy
+from agent.tools.bash import Bash
+from agent.tools.tool import Call, Permission, Tool, ToolParameter
+from memory.errors import StoreError
+from memory.skills import Skill, SkillLibrary
+from netops.report import Report
+
+_LISTED_FILES = 20
+_INTERPRETERS = {".py": sys.executable, ".sh": "bash"}
+
+
+class LoadSkill(Tool):
+    """Adds the name of each skill that it hands out to `loaded`."""
+
+    name = "load_skill"
+    group = "skill_manage"
+    description = "Read a listed skill's steps."
+    parameters = (ToolParameter("name", "skill name"),)
+
+    def __init__(self, library: SkillLibrary, loaded: set[str], delegated: bool = False) -> None:
+        self._library = library
+        self._loaded = loaded
+        self._delegated = delegated
+
+    async def run(self, arguments: Mapping[str, Any], call: Call) -> Report:
+        skill = await asyncio.to_thread(_skill, self._library, arguments["name"])
+        if skill.delegation_only and not self._delegated:
+            raise ToolError(f"{skill.name} is only for a delegated agent. Name it in a task for delegate_task.")
+        text = f"Skill {skill.name}: {skill.description}\n\n{skill.body}"
+        if files := await asyncio.to_thread(skill.files):
+            text += f"\n\nOther files in {skill.path.parent}: {_listing(files)}"
+        self._loaded.add(skill.name)
+        return Report.of_text(text)
+
+
+class RunSkillScript(Bash):
+    """It only spells out a command line: the ruling, environment and limits are the shell's."""
+
+    name = "run_skill_script"
+    description = "Run a script from a skill's folder, when the skill's steps say so."
+    parameters = (  # type: ignore[assignment]
+        ToolParameter("skill", "skill name"),
+        ToolParameter("script", "file name"),
+        ToolParameter("device", "device name", required=False),
+        ToolParameter("args", "arguments, as on a command line", required=False),
+    )
+
+    def __init__(self, library: SkillLibrary, settings: BashSettings, policy: ShellPolicy) -> None:
+        super().__init__(settings, policy)
+        self._library = library
+
+    def only_reads(self, written: Mapping[str, Any]) -> bool:
+        return False
+
+    def validate(self, written: Mapping[str, Any]) -> dict[str, Any]:
+        """palapa-agent's skills tell the model to give `args` as a JSON array."""
+        words = written.get("args")
+        if isinstance(words, str):
+            with suppress(ValueError, RecursionError):
+                words = json.loads(words)
+        return super().validate(
+            {**written, "args": shlex.join(map(str, words))} if isinstance(words, list) else written
+        )
+
+    async def permission(self, arguments: Mapping[str, Any]) -> Permission:
+        line = await asyncio.to_thread(self._command_line, arguments)
+        if not self._settings.enabled:
+            return Permission("never", line, "tools.bash.enabled is false.")
+        return await super().permission({"command": line})
+
+    async def run(self, arguments: Mapping[str, Any], call: Call) -> Report:
+        return await super().run({"command": await asyncio.to_thread(self._command_line, arguments)}, call)
+
+    def _command_line(self, arguments: Mapping[str, Any]) -> str:
+        script = _script(_skill(self._library, arguments["skill"]), arguments["script"].strip())
+        interpreter = _INTERPRETERS.get(script.suffix.lower())
+        if not interpreter and not os.access(script, os.X_OK):
+            raise ToolError(f"{script.name} is not a .py or .sh file, and not executable.")
+        try:
+            words = shlex.split(arguments.get("args", ""))
+        except ValueError as error:
+            raise ToolError(f"'args' cannot be split into words: {error}.") from None
+        device = f"PALAPA_DEVICE={shlex.quote(arguments['device'])} " if "device" in arguments else ""
+        return device + shlex.join([*filter(None, [interpreter]), str(script), *words])
+
+
+def _skill(library: SkillLibrary, name: str) -> Skill:
+    try:
+        return library.get(name)
+    except StoreError as error:
+        raise ToolError(str(error)) from None
+
+
+def _script(skill: Skill, name: str) -> Path:
+    """The name is only looked up among the skill's own files, so neither `..` nor a link leads anywhere."""
+    files = skill.files()
+    for path in (Path("scripts", name), Path(name)):
+        if path in files:
+            return (skill.path.parent / path).absolute()
+    raise ToolError(f"{skill.name} has no script {name[:100]!r}. Its files: {_listing(files) or 'none'}.")
+
+
+def _listing(files: list[Path]) -> str:
+    more = len(files) - _LISTED_FILES
+    return ", ".join(map(str, files[:_LISTED_FILES])) + f" and {more} more" * (more > 0)
