@@ -124,5 +124,27 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         END""",
         # For each of palapa-agent's tables, the last row that was imported.
         "CREATE TABLE imported_rows (source TEXT PRIMARY KEY, last INTEGER NOT NULL)",
+        # `key` stands for the failure, or palapa-agent's row, that a lesson came from.
+        """CREATE TABLE lessons (
+            id INTEGER PRIMARY KEY,
+            key TEXT UNIQUE,
+            text TEXT NOT NULL,
+            state TEXT NOT NULL,
+            reason TEXT NOT NULL,
+            sessions INTEGER NOT NULL,
+            uses INTEGER NOT NULL DEFAULT 0,
+            created_at REAL NOT NULL,
+            decided_at REAL NOT NULL,
+            used_at REAL
+        )""",
+        "CREATE TABLE seen_failures (key TEXT PRIMARY KEY, session_id TEXT NOT NULL, seen_at REAL NOT NULL)",
+        """CREATE TABLE pending_work (
+            session_id TEXT PRIMARY KEY REFERENCES chat_sessions (id) ON DELETE CASCADE,
+            last_message INTEGER NOT NULL,
+            state TEXT NOT NULL DEFAULT 'waiting',
+            tries INTEGER NOT NULL DEFAULT 0,
+            tried_at REAL NOT NULL DEFAULT 0,
+            reason TEXT NOT NULL DEFAULT ''
+        )""",
     ),
 )

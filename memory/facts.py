@@ -1,0 +1,50 @@
+"""What a line of text asserts, as far as code can tell: enough to hold a small model's wording to its source."""
+
+import re
+
+_LEAD = re.compile(r"^(?:[-*•§]\s*|\d{1,2}[.)]\s+)?(?:\d{4}-\d\d-\d\d\s+)?")  # palapa-agent dates its lines
+_TOKEN = re.compile(r"\w+(?:[-.:/@'’]+\w+)*")
+_NEGATION = re.compile(r"not|no|never|cannot|without|avoid|\w+n['’]t")
+_FILLER = re.compile(r"the|and|are|was|were|has|have|had|for|with|that|this|its|from|which|there|been|all|also")
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(c for c in text if c.isprintable() or c.isspace()).split())
+
+
+def bare(line: str) -> str:
+    """Without its bullet or date."""
+    return _LEAD.sub("", line.strip())
+
+
+def plain(line: str) -> str:
+    """The same for two spellings of one fact."""
+    return " ".join(bare(line).casefold().split()).strip(".!\"'` ")
+
+
+def values_in(text: str) -> set[str]:
+    """Addresses, ports, numbers and device names: the words in which one wrong character is a wrong fact."""
+    tokens = (token.removesuffix("'s").removesuffix("’s") for token in _TOKEN.findall(text.casefold()))
+    return {token for token in tokens if re.search(r"\d|@|\w\w\.\w\w", token)}
+
+
+def names_in(line: str) -> set[str]:
+    """The words that are capitalised though no sentence starts with them."""
+    return {word.casefold() for word in re.findall(r"(?<=[\w,] )[A-Z][a-z]{2,}\b", line)}
+
+
+def words_in(text: str) -> set[str]:
+    return {word.casefold() for word in re.findall(r"[^\W\d_]+", text)}
+
+
+def stems_in(text: str) -> set[str]:
+    return {word[:4] for word in words_in(text) if len(word) > 2 and not _FILLER.fullmatch(word)}
+
+
+def is_negated(line: str) -> bool:
+    return any(_NEGATION.fullmatch(token) for token in _TOKEN.findall(line.casefold()))
+
+
+def share(part: set[str], whole: set[str]) -> float:
+    """How much of `part` is in `whole`."""
+    return len(part & whole) / len(part) if part else 1.0
