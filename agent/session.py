@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from agent.brief import MAX_CHARACTERS, MIN_CHARACTERS
 from agent.compaction import HARD, SOFT, compact, shrink_results
@@ -26,6 +27,15 @@ class Usage:
     requests: int = 0
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    largest_request: int = 0  # in tokens; estimated if the server gives no count
+
+
+class Recall(Protocol):
+    """What memory adds to a message, for the model alone. Both methods block, and often give nothing."""
+
+    def for_question(self, question: str, room: int) -> str: ...
+
+    def for_result(self, result: str) -> str: ...
 
 
 class Session:
@@ -37,7 +47,9 @@ class Session:
         tools: Sequence[Tool],
         dispatcher: Dispatcher,
         transcript: Transcript,
+        recall: Recall | None = None,
     ) -> None:
+        self.recall = recall
         self.provider = provider
         self.settings = settings
         self.system_prompt = system_prompt
@@ -77,6 +89,8 @@ class Session:
         self.usage.requests += 1
         self.usage.prompt_tokens += reply.prompt_tokens
         self.usage.completion_tokens += reply.completion_tokens
+        size = reply.prompt_tokens or self.budget.tokens(self.history)
+        self.usage.largest_request = max(self.usage.largest_request, size)
         self.budget.calibrate(self.history, reply.prompt_tokens)
         return reply
 

@@ -16,6 +16,7 @@ from agent.session import Session
 from netops.masking import mask
 
 _REPEATS = 2  # the same call may be made twice, as when counters are compared
+_RECALLED_SHARE = 0.1  # of the room for history
 _CANCELLED = "Cancelled by the user."
 _INTERRUPTED = "(This reply was interrupted.)"
 
@@ -35,7 +36,11 @@ class _Turn:
 
     async def run(self, question: str, context: str) -> int:
         now = f"(Now: {datetime.now().astimezone():%a %Y-%m-%d %H:%M %Z})"
-        self._session.remember(Message("user", mask(None, question), context=f"{context}\n{now}".strip()))
+        question, recalled = mask(None, question), ""
+        if recall := self._session.recall:
+            room = round(self._session.budget.room(1) * _RECALLED_SHARE)
+            recalled = await asyncio.to_thread(recall.for_question, question, room)
+        self._session.remember(Message("user", question, context="\n".join(filter(None, (context, recalled, now)))))
         try:
             await self._converse()
         except BaseException:
@@ -57,6 +62,7 @@ class _Turn:
             requests = reply.tool_calls[: self._session.admit(reply.tool_calls)]
             self._session.remember(Message("assistant", reply.content, requests))
             progressed = await self._call_tools(requests)
+            await self._recall_for(len(requests))
             if len(requests) < len(reply.tool_calls):
                 self._tell_of_unrun(len(reply.tool_calls), len(requests))
             if not progressed:
@@ -78,7 +84,16 @@ class _Turn:
     def _tell_of_unrun(self, made: int, run: int) -> None:
         self._emit(Notice(f"The model made {made} calls at once; only {run} were run."))
         told = f"(Only the first {run} of your {made} calls were run. Make the others now, or say that they were not.)"
-        self._session.history[-1] = replace(self._session.history[-1], context=told)
+        self._add_context(told)
+
+    async def _recall_for(self, results: int) -> None:
+        if recall := self._session.recall:
+            text = "\n".join(message.content for message in self._session.history[-results:])
+            self._add_context(await asyncio.to_thread(recall.for_result, text))
+
+    def _add_context(self, text: str) -> None:
+        last = self._session.history[-1]
+        self._session.history[-1] = replace(last, context=f"{last.context}\n{text}".strip())
 
     def _conclude(self, reply: Reply) -> None:
         if not reply.content:

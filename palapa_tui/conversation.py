@@ -11,7 +11,9 @@ from uuid import uuid4
 
 from agent.approval import Approver
 from agent.brief import brief
-from agent.events import Emit, Error, Event, Notice, Output, ToolCall
+from agent.errors import ModelError
+from agent.events import Delta, Emit, Error, Event, Evidence, Notice, Output, ToolCall, ToolStart
+from agent.evidence import Ledger
 from agent.mcp_client import McpServers
 from agent.messages import Message
 from agent.session import Session
@@ -92,6 +94,7 @@ class Conversation:
         self.calls = 0
         self.failures: deque[dict[str, str]] = deque(maxlen=_FAILURES_KEPT)
         self._toolbox = None
+        self._ledger = Ledger()
 
     async def _end(self) -> None:
         await self.sessions.transcript.save(lambda notice: None)  # whatever kept it from being saved has been told
@@ -143,7 +146,34 @@ class Conversation:
             context, *contents = await asyncio.to_thread(lambda: [mask(None, text) for text in texts])
             for message, content in zip(earlier, contents, strict=True):
                 session.remember(replace(message, content=content))
-        return await run_turn(session, question, emit, context)
+        asked = (message.content for message in earlier if message.role == "user")
+        self._ledger.begin("\n".join([question, context, *asked]))
+        answer: list[str] = []
+
+        def watch(event: Event) -> None:
+            self._ledger.observe(event)
+            if isinstance(event, Delta):
+                answer.append(event.content)
+            elif isinstance(event, ToolStart):
+                answer.append("\n")
+            emit(event)
+
+        try:
+            status = await run_turn(session, question, watch, context)
+        except ModelError:
+            await self._weigh("".join(answer), emit)
+            raise
+        await self._weigh("".join(answer), emit)
+        return status
+
+    async def _weigh(self, answer: str, emit: Emit) -> None:
+        names = (device.name for device in self.runtime.inventory)
+        evidence = await asyncio.to_thread(self._ledger.weigh, answer, names)
+        if evidence != Evidence():
+            emit(evidence)
+        if evidence.message:
+            self.sessions.transcript.note("notice", mask(None, evidence.message))
+            await self.sessions.transcript.save(emit)
 
     async def _operate(self, operation: Operation, arguments: Mapping[str, Any], emit: Emit) -> int:
         dispatcher, transcript = await asyncio.to_thread(self.sessions.dispatcher), self.sessions.transcript
@@ -151,6 +181,7 @@ class Conversation:
             f"call_{uuid4().hex[:8]}", OperationTool(operation, self.runtime), arguments, emit
         )
         emit(Output(call.report))
+        self._ledger.keep(call)
         transcript.note("command", f"/{operation.name} {call.arguments}")
         transcript.note("output", await asyncio.to_thread(brief, call.report))
         await transcript.save(emit)

@@ -29,12 +29,14 @@ class Demo:
 
 
 @contextmanager
-def serve_demo() -> Iterator[Demo]:
-    campus = build_campus()
-    for fault in os.environ.get(_VARIABLE, _USUAL_FAULTS).lower().replace(",", " ").split():
-        if fault != "none":
-            name, _, device = fault.partition(":")
-            inject(campus, name, device or None)
+def serve_demo(campus: Campus | None = None) -> Iterator[Demo]:
+    """Serve `campus` as it is, or else the usual one with its faults."""
+    if campus is None:
+        campus = build_campus()
+        for fault in os.environ.get(_VARIABLE, _USUAL_FAULTS).lower().replace(",", " ").split():
+            if fault != "none":
+                name, _, device = fault.partition(":")
+                inject(campus, name, device or None)
     with TemporaryDirectory(prefix="palapa-demo-") as folder, Lab.of_campus(campus) as lab:
         demo = Demo(campus, lab, Path(folder))
         add_devices(demo.inventory_path, lab.devices)

@@ -6,7 +6,7 @@ import sys
 from contextlib import aclosing
 
 from agent.approval import deny_unattended
-from agent.events import Delta, Done, Error, Event, Notice, Output, ToolCall, ToolStart
+from agent.events import Delta, Done, Error, Event, Evidence, Notice, Output, ToolCall, ToolStart
 from netops.operations import OPERATIONS
 from netops.rows import cell_text
 from netops.text import strip_controls
@@ -49,7 +49,7 @@ def print_event(event: Event) -> bool:
     """One line of JSON, and whether it was read. Clients that read only `delta` get a slash command's answer too."""
     if isinstance(event, Output):
         print_event(Delta(plain_report(event.report)))
-    elif isinstance(event, Error):
+    elif isinstance(event, Error | Evidence) and event.message:
         note(event.message)
     return write(json.dumps(event.as_dict(), default=cell_text) + "\n")
 
@@ -76,9 +76,9 @@ class _Transcriber:
                     note(f"  {problem}")
             case Output(report) if text := plain_report(report):
                 say(text)
-            case Notice(message) | Error(message):
+            case Notice() | Error() | Evidence() if event.message:
                 self._end_text(final=True)
-                note(message)
+                note(event.message)
             case Done():
                 self._end_text(final=True)
 

@@ -23,9 +23,15 @@ from netops.text import strip_controls
 from palapa_tui.config import ConfigError, load_config, save_model
 
 if TYPE_CHECKING:
+    from memory.archive import Archive
+    from memory.lessons import Lessons
+    from memory.notes import Notes
+    from memory.pending import Pending
+    from memory.settings import MemorySettings
     from memory.skills import SkillLibrary
     from memory.store import Store
     from netops.checks.settings import CheckSettings
+    from netops.lab.campus import Campus
     from netops.network import Network
     from netops.operations import Operation
     from palapa_tui.demo import Demo
@@ -50,6 +56,12 @@ def own_fault(error: BaseException) -> str:
     return f"Palapa failed on a fault of its own ({type(error).__name__}{where}). Try again, and please report it."
 
 
+def _masked(text: str) -> str:
+    from netops.masking import mask
+
+    return mask(None, text)
+
+
 def _once(build: Callable[[Runtime], _Part]) -> Callable[[Runtime], _Part]:
     """Build a part once, even when several threads ask for it together."""
     lock = threading.RLock()
@@ -69,10 +81,12 @@ class Runtime:
     """The properties may block, so the dashboard reads them in threads.
 
     `warn` is given problems that do not stop the work. A front end that owns the screen replaces it.
+    `campus` is served in place of the demo's own.
     """
 
-    def __init__(self, demo: bool = False, config_file: Path | None = None) -> None:
+    def __init__(self, demo: bool = False, config_file: Path | None = None, campus: Campus | None = None) -> None:
         self.demo = demo
+        self._campus = campus
         self.config = load_config(config_file)
         self.warn: Callable[[str], None] = lambda message: print(strip_controls(message), file=sys.stderr)
         self.ask_password: Callable[[str], str | None] | None = None
@@ -90,6 +104,10 @@ class Runtime:
     def state_dir(self) -> Path:
         """Where files that no setting names are kept."""
         return self.config.home / "demo" if self.demo else self.config.home
+
+    @property
+    def memory_settings(self) -> MemorySettings:
+        return self.config.memory.within(self.state_dir) if self.demo else self.config.memory
 
     @property
     def check_settings(self) -> CheckSettings:
@@ -136,7 +154,7 @@ class Runtime:
     @property
     @_once
     def database(self) -> Database:
-        return Database(self.state_dir / "sessions.db" if self.demo else self.config.memory.db_path)
+        return Database(self.memory_settings.db_path)
 
     @property
     @_once
@@ -162,7 +180,35 @@ class Runtime:
     def skills(self) -> SkillLibrary:
         from memory.skills import SkillLibrary
 
-        return SkillLibrary(self.state_dir / "skills" if self.demo else self.config.memory.skills_dir)
+        return SkillLibrary(self.memory_settings.skills_dir)
+
+    @property
+    @_once
+    def archive(self) -> Archive:
+        from memory.archive import Archive
+
+        return Archive(self.database, _masked)
+
+    @property
+    @_once
+    def notes(self) -> Notes:
+        from memory.notes import Notes
+
+        return Notes(self.memory_settings, _masked)
+
+    @property
+    @_once
+    def lessons(self) -> Lessons:
+        from memory.lessons import Lessons
+
+        return Lessons(self.database, _masked)
+
+    @property
+    @_once
+    def pending(self) -> Pending:
+        from memory.pending import Pending
+
+        return Pending(self.database)
 
     def choose_model(self, base_url: str, name: str, thinking: bool | None = None) -> Path:
         """Save the model to use, and use it from the next turn on, whatever the environment says."""
@@ -177,4 +223,4 @@ class Runtime:
     def _demo(self) -> Demo:
         from palapa_tui.demo import serve_demo
 
-        return self._closing.enter_context(serve_demo())
+        return self._closing.enter_context(serve_demo(self._campus))

@@ -37,7 +37,8 @@ class Sessions:
         return self._with_reader(with_delegation(available, config.delegation, self._open_child))
 
     def prompt(self, tools: Sequence[Tool]) -> str:
-        return system_prompt(list(self._runtime.inventory) if any(tool.group == "network" for tool in tools) else None)
+        devices = list(self._runtime.inventory) if any(tool.group == "network" for tool in tools) else None
+        return system_prompt(devices, can_check=any(tool.name == "check" for tool in tools))
 
     def open_main(self, settings: ModelSettings, available: Sequence[Tool]) -> Session:
         self._model, self.transcript.model = settings, settings.name

@@ -15,6 +15,7 @@ from palapa_tui.cli import audit, config, credentials, devices, routine, whiteli
 from palapa_tui.cli.chat import FailOnOption, JsonOption, OnceOption, chat_command
 from palapa_tui.cli.context import Invocation
 from palapa_tui.cli.doctor import doctor_command
+from palapa_tui.cli.eval import eval_command
 from palapa_tui.cli.lab import lab_command
 from palapa_tui.cli.operations import command_for
 from palapa_tui.cli.output import note, say
@@ -71,6 +72,7 @@ app.command("serve")(serve_command)
 app.command("doctor")(doctor_command)
 app.command("prompt")(prompt_command)
 app.command("lab")(lab_command)
+app.command("eval")(eval_command)
 for _name, _group in _GROUPS.items():
     app.add_typer(_group, name=_name)
 

@@ -1,0 +1,61 @@
+"""`palapa eval`."""
+
+from typing import Annotated
+
+import typer
+
+from palapa_tui.cli.context import get_runtime
+from palapa_tui.cli.output import Format, FormatOption, note, print_rows, say
+
+_COLUMNS = ("scenario", "kind", "right", "calls", "tokens", "largest_request", "seconds", "miss")
+
+
+def eval_command(
+    ctx: typer.Context,
+    model: Annotated[str | None, typer.Option(help="Another model on the configured server.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Picks the campus and the wordings.")] = 1,
+    only: Annotated[str, typer.Option(metavar="NAMES", help="Scenarios or kinds, with commas.")] = "",
+    bare: Annotated[bool, typer.Option("--bare", help="Give the model run_command alone, for comparison.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the last run of this model and seed.")] = False,
+    timeout: Annotated[float, typer.Option(min=1, help="Seconds for one scenario.")] = 900,
+    list_only: Annotated[bool, typer.Option("--list", help="List the scenarios, and ask no model.")] = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """Score a model on faults in a simulated campus. No real device is touched."""
+    from agent.servers import check_model
+    from palapa_tui.cli.signals import run_until_stopped
+    from palapa_tui.evaluation.record import Record, as_row, totals
+    from palapa_tui.evaluation.scenarios import load_scenarios, set_up
+    from palapa_tui.evaluation.trial import try_case
+    from palapa_tui.sessions import named_model
+
+    scenarios = load_scenarios(only)
+    if list_only:
+        rows = [
+            {"scenario": each.name, "kind": each.kind, "question": set_up(each, seed).question} for each in scenarios
+        ]
+        print_rows(rows, format)
+        return
+    config = get_runtime(ctx, attended=False).config
+
+    async def run() -> int:
+        settings = await named_model(config.model.overridden_by(model), lambda notice: None)
+        await check_model(settings)
+        record = Record(config.home / "evals", settings.name or "", seed, bare, resume)
+        note(f"Scoring {settings.name} on {len(scenarios)} scenarios. If it is stopped, --resume goes on.")
+        for number, scenario in enumerate(scenarios, 1):
+            if scenario.name in record.outcomes:
+                continue
+            outcome = await try_case(set_up(scenario, seed), ctx.find_root().obj.config_file, settings, bare, timeout)
+            if outcome.error:
+                await check_model(settings)  # a server that has gone ends the run, and costs the model no point
+            record.add(outcome)
+            verdict = f"wrong: {outcome.error or outcome.miss}" if outcome.miss else "right"
+            note(f"[{number}/{len(scenarios)}] {scenario.name} in {outcome.seconds:.0f} s: {verdict}")
+        outcomes = [record.outcomes[scenario.name] for scenario in scenarios]
+        print_rows([as_row(each) for each in outcomes], format, columns=_COLUMNS)
+        (say if format is Format.table else note)(totals(outcomes))
+        note(f"Questions, calls and answers are in {record.path}")
+        return 0
+
+    raise typer.Exit(run_until_stopped(run()))

@@ -1,0 +1,48 @@
+"""A run's outcomes on disk, one JSON line each, so that it can be read afterwards and resumed."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+from statistics import median
+
+from pydantic import TypeAdapter, ValidationError
+
+from netops.errors import InputError
+from netops.results import Row
+from netops.userfile import rewrite
+from palapa_tui.evaluation.trial import Outcome
+
+
+class Record:
+    def __init__(self, folder: Path, model: str, seed: int, bare: bool, resume: bool) -> None:
+        stem = f"{re.sub(r'[^A-Za-z0-9.]+', '-', model)[:100]}_seed{seed}{'_bare' * bare}"
+        self.path = folder / f"{stem}_{datetime.now().astimezone():%Y%m%d-%H%M%S-%f}.jsonl"
+        self.outcomes: dict[str, Outcome] = {}
+        if resume and (earlier := sorted(folder.glob(f"{stem}_[0-9]*.jsonl"))):
+            self.path = earlier[-1]
+            try:
+                outcomes = map(TypeAdapter(Outcome).validate_json, self.path.read_bytes().splitlines())
+                self.outcomes = {each.scenario: each for each in outcomes}
+            except ValidationError:
+                raise InputError(f"{self.path} is not a record of a run. Start afresh, without --resume.") from None
+
+    def add(self, outcome: Outcome) -> None:
+        rewrite(self.path, lambda text: f"{text}{json.dumps(asdict(outcome))}\n")
+        self.outcomes[outcome.scenario] = outcome
+
+
+def as_row(outcome: Outcome) -> Row:
+    return asdict(outcome) | {"right": not outcome.miss, "calls": len(outcome.calls), "trace": outcome.calls}
+
+
+def totals(outcomes: Sequence[Outcome]) -> str:
+    right = sum(not each.miss for each in outcomes)
+    return (
+        f"{right} of {len(outcomes)} right ({right / len(outcomes):.0%}). "
+        f"Medians: {median(len(each.calls) for each in outcomes):g} calls, "
+        f"{median(each.tokens for each in outcomes):,.0f} tokens, {median(each.seconds for each in outcomes):.0f} s. "
+        f"Largest request: {max(each.largest_request for each in outcomes):,} tokens."
+    )
