@@ -6,7 +6,7 @@ This layer does without SQLModel, whose import takes longer than a small `palapa
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,6 +15,7 @@ from memory.errors import StoreError
 from memory.migrations import MIGRATIONS
 
 _BUSY_SECONDS = 30
+_ALWAYS_CHECKED_BYTES = 8 * 2**20  # reading more than this at each start would show
 
 
 class Database:
@@ -25,8 +26,10 @@ class Database:
             if not path.exists():
                 # SQLite gives its side files the mode of this one.
                 os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-            with closing(self.connect()) as connection:
-                if self._version(connection) < len(MIGRATIONS):
+            version = self._inspect()
+            self._make_private()
+            if version < len(MIGRATIONS):
+                with closing(self.connect()) as connection:
                     self._migrate(connection)
 
     def connect(self) -> sqlite3.Connection:
@@ -41,6 +44,13 @@ class Database:
         with self.explained(), closing(self.connect()) as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
+
+    def scrub(self) -> None:
+        """Rewrite the file and empty its log, so that neither holds what has been deleted."""
+        with self.explained(), closing(self.connect()) as connection:
+            connection.execute("VACUUM")
+            if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise sqlite3.OperationalError("another program is still reading it")
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -59,8 +69,34 @@ class Database:
                 fix = "Check the disk's free space and the file's permissions, or set memory.db_path."
             raise StoreError(f"Cannot use the database {self.path}: {cause}. {fix}") from None
 
+    def _inspect(self) -> int:
+        """The schema's version, once the file is known to be usable. Nothing is written before that."""
+        # A connection that may write folds a log that was left behind into the file as it closes.
+        mode = "ro" if self._beside("-wal").exists() else "rw"
+        uri = f"{self.path.absolute().as_uri()}?mode={mode}"
+        with closing(sqlite3.connect(uri, _BUSY_SECONDS, uri=True)) as connection:
+            connection.execute("BEGIN")
+            version = self._version(connection)
+            if version and not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'audit_log'").fetchone():
+                raise _damage("Palapa's tables are missing")
+            due = version < len(MIGRATIONS) or self.path.stat().st_size <= _ALWAYS_CHECKED_BYTES
+            if due and (damage := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise _damage(" ".join(damage.split()))
+        return version
+
+    def _beside(self, suffix: str) -> Path:
+        return Path(f"{self.path.resolve()}{suffix}")
+
+    def _make_private(self) -> None:
+        for file in map(self._beside, ("", "-wal", "-shm")):
+            with suppress(FileNotFoundError):
+                if file.stat().st_mode & 0o077:
+                    file.chmod(0o600)
+
     def _version(self, connection: sqlite3.Connection) -> int:
         version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        if version < 0:
+            raise _damage(f"its schema is {version}")
         if version > len(MIGRATIONS):
             raise StoreError(
                 f"The database {self.path} was written by a newer Palapa (schema {version}; this one knows "
@@ -71,11 +107,6 @@ class Database:
     def _migrate(self, connection: sqlite3.Connection) -> None:
         # SQLite does not wait for its turn to switch to WAL, so processes that start together queue here.
         with FileLock(f"{self.path}.lock", timeout=_BUSY_SECONDS, mode=0o600):
-            if (damage := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                error = sqlite3.DatabaseError(" ".join(damage.split()))
-                error.sqlite_errorname = "SQLITE_CORRUPT"
-                raise error
-            self.path.chmod(0o600)
             connection.execute("PRAGMA journal_mode = WAL")
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
@@ -83,3 +114,9 @@ class Database:
                     for statement in statements:
                         connection.execute(statement)
                 connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _damage(what: str) -> sqlite3.DatabaseError:
+    error = sqlite3.DatabaseError(what)
+    error.sqlite_errorname = "SQLITE_CORRUPT"
+    return error

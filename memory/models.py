@@ -16,10 +16,14 @@ class StoredSession(SQLModel, table=True):
     started_at: datetime = Field(default_factory=_now)
     source: str  # dashboard, once, ...
     model: str | None = None
+    parent: str | None = None  # the session that delegated to this one
 
 
 class StoredMessage(SQLModel, table=True):
-    """`role` is a chat role, or `command` and `output` for a slash command and its answer."""
+    """`role` is a chat role, `command` and `output` for a slash command and its answer, or `evidence`.
+
+    Evidence is a call's result before it was cut down for the model.
+    """
 
     __tablename__ = "chat_messages"
 
@@ -30,6 +34,7 @@ class StoredMessage(SQLModel, table=True):
     content: str
     tool_calls: str | None = None  # a JSON array of {id, name, arguments}
     tool_call_id: str | None = None
+    terms: str | None = None  # for the search index
 
 
 class Routine(SQLModel, table=True):

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from sqlalchemy import NullPool
+from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Session, col, create_engine, select
 
 from memory.database import Database
 from memory.models import StoredMessage, StoredSession
+from memory.terms import terms_of
 
 
 class Store:
@@ -24,13 +26,16 @@ class Store:
 
     def append(self, session: StoredSession, messages: Sequence[StoredMessage]) -> None:
         """Add `messages`, and with the first of them their session."""
+        for message in messages:
+            message.terms = terms_of(message.content, message.tool_calls)
         with self.transaction() as transaction:
-            if transaction.get(StoredSession, session.id) is None:
-                transaction.add(session)
-                transaction.flush()
+            # One statement, since two processes may go on with the same session.
+            transaction.exec(insert(StoredSession).values(session.model_dump()).on_conflict_do_nothing())
             transaction.add_all(messages)
 
-    def messages(self, session_id: str) -> list[StoredMessage]:
+    def messages(self, session_id: str, evidence: bool = False) -> list[StoredMessage]:
         query = select(StoredMessage).where(StoredMessage.session_id == session_id).order_by(col(StoredMessage.id))
+        if not evidence:
+            query = query.where(StoredMessage.role != "evidence")
         with self.transaction() as transaction:
             return list(transaction.exec(query))
