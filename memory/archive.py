@@ -10,9 +10,9 @@ from typing import Any
 
 from memory.database import Database
 from memory.errors import StoreError
+from memory.index_terms import calls_text, mentions, terms_of
 from memory.legacy import import_new_rows
 from memory.search import Wanted, excerpt, one_line, sessions_with, wanted_in
-from memory.terms import calls_text, mentions, terms_of
 
 MAX_SEARCH_CHARACTERS = 1000
 _TITLE = 100

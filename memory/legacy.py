@@ -10,8 +10,8 @@ from typing import Any
 
 from memory.audit import _COLUMNS, _link
 from memory.database import Database
+from memory.index_terms import terms_of
 from memory.search import one_line
-from memory.terms import terms_of
 
 SOURCE = "palapa-agent"
 _BATCH = 50

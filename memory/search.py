@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from memory.terms import mac_ending, mentions, subnet_start
+from memory.index_terms import mac_ending, mentions, subnet_start
 
 _MESSAGE_BITS = 32  # the low bits of an index row's id, as the triggers compose it
 _STEPS_WORTH_A_SEEK = 300

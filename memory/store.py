@@ -8,8 +8,8 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Session, col, create_engine, select
 
 from memory.database import Database
+from memory.index_terms import terms_of
 from memory.models import StoredMessage, StoredSession
-from memory.terms import terms_of
 
 
 class Store:

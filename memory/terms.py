@@ -1,142 +1,121 @@
-"""One index term for all the spellings of an address or a port.
+"""Turning an engineer's words into the terms that retrieval compares, each with what a match on it is worth."""
 
-The index splits text at punctuation, which would make 10.0.0.1 equal to four counters, and two spellings of a MAC
-differ. Terms are stored: a change to them needs a migration that sets `terms` back to NULL.
-"""
-
-import json
+import ipaddress
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from ipaddress import IPv6Address
-from typing import Any
+from functools import cache, lru_cache
 
-_MARK = "zq"  # no word starts so, which keeps a search by prefix off these terms
-_PATTERN = re.compile(
-    r"""(?<![a-z0-9])(?=[a-z:-]{0,26}\ ?[0-9]|[a-f]{2})(?:
-        (?<![0-9]\.)(?P<ip>[0-9]{1,3}(?:\.[0-9]{1,3}){3})(?!\.?[0-9])(?:/(?P<length>[0-9]{1,2})(?!\.?[0-9]))?
-      | (?P<mac>[0-9a-f]{2}(?P<gap>[:.-])[0-9a-f]{2}(?:(?P=gap)[0-9a-f]{2}){4}
-            | [0-9a-f]{4}[.-][0-9a-f]{4}[.-][0-9a-f]{4}
-            | (?<![0-9a-f]:)[0-9a-f]{4}:[0-9a-f]{4}:[0-9a-f]{4}(?!:)
-            | [0-9a-f]{6}[:-]?[0-9a-f]{6})(?![a-z0-9])
-      | (?P<ip6>(?=[0-9a-f:]{0,36}::|(?:[0-9a-f]{1,4}:){7})[0-9a-f]{1,4}(?::{1,2}[0-9a-f]{1,4}){0,7}(?:::)?)
-            (?![a-z0-9]|\.[0-9])(?:/(?P<length6>[0-9]{1,3}))?
-      | (?P<kind>[a-z][a-z-]{0,25})?(?P<space>(?<=[a-z])\ )?(?P<port>[0-9]{1,4}(?:/[0-9]{1,4}){1,4})
-            (?:\.(?P<unit>[0-9]{1,5}))?(?![0-9]|\.[0-9])
-      | (?P<name>(?:vlan|loopback|tunnel|port-channel)\ ?|vl|lo|tu|po|eth?|ethernet)
-            (?P<number>[0-9]{1,5})(?![a-z0-9]|[./][0-9])
-    )""",
-    re.VERBOSE | re.IGNORECASE | re.ASCII,
-)
-# An abbreviation means the first of these that it starts.
-_KINDS = (
-    *("ethernet", "fastethernet", "gigabitethernet", "tengigabitethernet", "twogigabitethernet", "twentyfivegige"),
-    *("fivegigabitethernet", "fortygigabitethernet", "hundredgigabitethernet", "portchannel", "vlan", "loopback"),
-    *("tunnel", "serial", "appgigabitethernet"),
-)
-_ALSO = {
-    "gige": "gigabitethernet",
-    "ge": "gigabitethernet",
-    "tengige": "tengigabitethernet",
-    "twentyfivegigabitethernet": "twentyfivegige",
-    "fortygige": "fortygigabitethernet",
-    "hundredgige": "hundredgigabitethernet",
-}
+NAME, SUBJECT, WORD, COMMON = 2.0, 1.0, 0.6, 0.15
+_MAX_CHARACTERS = 20_000
+_LONGEST_TOKEN = 64
+
+_STOP = """
+a about after again all also always am an and any anybody anyone anything are aren around as ask at be because been
+before being both but by can cannot could couldn did didn do does doesn doing don done each either else even ever every
+everyone everything few for from get gets getting give go goes going gone good got had has hasn have haven having he
+hello help her here hey hi him his how i if in into is isn it its just keep keeps kept know let like ll look make many
+may maybe me might more most much must my need never no nobody none nor not nothing now of off ok okay on one only onto
+or other others our out over own per please re really right said same say says see seem seems she should since so some
+somebody someone something still such sure take tell than thank thanks that the their them then there these they thing
+things think this those though through to too try two under until up us use used uses using ve very via want was wasn
+way we well went were what when whether which while who whom whose why will with within without won would yes yet you
+your
+"""
+# So usual in this trade that they say next to nothing about the subject.
+_COMMON = """
+address bad building campus cause check command current data day device diagnose down explain fail failure fault fine
+fix high investigate issue last line link list low network new number port print problem read report result router run
+see set show site skill state status step switch test time tool troubleshoot user value verify work wrong
+cisco mikrotik ruckus juniper huawei aruba
+"""
+# One of these says what a text is about. The words of a group count as its first.
+_SUBJECTS = """
+aaa radius tacacs; acl firewall; arp; backup; bfd; bgp ebgp ibgp asn; cpu; crc fcs runt; dhcp apipa lease; dns; duplex;
+dot1x 802.1x; errdisable errdisabled err-disable err-disabled; flap bounce flapping bouncing; harden hardening;
+igmp multicast; ipsec vpn wireguard; ipv6; lacp lag etherchannel port-channel bonding; lldp cdp; loop storm; mac; mpls;
+mtu jumbo; nat masquerade; ntp; optic optical sfp sfp28 qsfp transceiver fiber fibre dbm gbic; ospf ospfv2 ospfv3;
+poe 802.3af 802.3at 802.3bt; pppoe; qos; snmp snmpv2 snmpv3; stp rstp mstp pvst spanning spanning-tree bpdu; telnet;
+vlan 802.1q dot1q; vrf; vrrp hsrp; vxlan evpn; wifi wi-fi wireless wlan ssid
+"""
+_SYNONYMS = """
+port interface; find where locate found; slow sluggish laggy slowness; neighbor neighbour adjacency peer peering;
+congestion congested saturated; utilization utilisation; config configuration; reboot reload restart; log syslog;
+firmware software; secure security insecure; mikrotik routeros ros6 ros7; ruckus fastiron icx brocade; cisco ios catalyst
+"""
+_TOKEN = re.compile(r"[^\W_]+(?:(?:::|[-_./:])[^\W_]+)*")
+_SEPARATOR = re.compile(r"[-_./:]+")
+_MAC = re.compile(r"[\da-f]{2}([:-][\da-f]{2}){5}|[\da-f]{4}([.:-][\da-f]{4}){2}|[\da-f]{6}-?[\da-f]{6}")
+_PORT = re.compile(r"(?:([a-z]{2})[a-z-]*|e)?(\d+(?:/\d+)+(?:\.\d+)?)|(?:ether|eth|sfp|sfp-sfpplus|combo)\d+")
+_QUANTITY = re.compile(r"[\d.:-]+(?:[a-z]{0,4})")
+_VLAN_NUMBER = re.compile(r"\bvlan[ -]?(\d{1,4})\b")
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
-    """An address or a port in a text."""
-
-    start: int
-    end: int
-    stored: tuple[str, ...]  # the terms that it is indexed under
-    sought: tuple[str, ...]  # the terms of which a search for it needs one
-    clue: str  # lower-case text that every spelling holds
+class Term:
+    text: str
+    weight: float
+    family: str = ""  # what core-1 and core-2, or ether5 and ether7, have in common
 
 
-def mentions(text: str) -> Iterator[Mention]:
-    for found in _PATTERN.finditer(text):
-        start, end = found.span()
-        if address := found["ip"]:
-            yield _address(found, "ip" + address.replace(".", "x"), found["length"], address)
-        elif found["mac"]:
-            digits = re.sub(r"[:.-]", "", found["mac"].lower())
-            whole = _term("mac", digits)
-            yield Mention(start, end, (whole, mac_ending(digits[-4:])), (whole,), digits[-2:])
-        elif found["ip6"]:
-            with suppress(ValueError):
-                yield _address(found, f"six{int(IPv6Address(found['ip6'])):x}", found["length6"], ":")
-        elif found["port"]:
-            yield _port(found)
-        else:
-            term = _term(_kind(found["name"]) or "", found["number"])
-            yield Mention(start, end, (term,), (term,), found["number"])
+@lru_cache(maxsize=4096)
+def terms_of(text: str) -> Mapping[Term, int]:
+    """How often each term occurs."""
+    text = _VLAN_NUMBER.sub(r"vlan vlan\1", text[:_MAX_CHARACTERS].casefold())
+    return Counter(term for token in _TOKEN.findall(text) if len(token) <= _LONGEST_TOKEN for term in _terms(token))
 
 
-def terms_of(text: str, tool_calls: str | None = None) -> str:
-    """What is indexed beside `text`: the calls' names and arguments, and the terms of both."""
-    called = calls_text(tool_calls)
-    terms = dict.fromkeys(term for mention in mentions(f"{text}\n{called}") for term in mention.stored)
-    return " ".join([called, *terms]).strip()
+def _terms(token: str) -> Iterator[Term]:
+    if token.isalpha() or _stem(token) in _vocabulary():
+        yield from _word(token)
+    elif _MAC.fullmatch(token):
+        yield from (Term(_SEPARATOR.sub("", token), NAME), *_word("mac"))
+    elif address := _address(token):
+        yield from (Term(address, NAME), *_word("ip"))
+    elif port := _PORT.fullmatch(token):
+        name = (port[1] or "").replace("et", "") + port[2] if port[2] else token
+        yield from (Term(name, NAME, "port"), *_word("port"))
+    elif _QUANTITY.fullmatch(token):
+        yield Term(token, COMMON)
+    elif any(map(str.isdigit, token)):
+        yield Term(token, NAME, re.sub(r"\d+", "#", token))
+    else:  # a phrase such as link-flap, or a name such as gate-north
+        yield Term(token, SUBJECT)
+        for part in _SEPARATOR.split(token):
+            yield from _word(part)
 
 
-def calls_text(tool_calls: str | None) -> str:
-    """A line for each call, without JSON's escapes, which would stick to the words after them."""
-    lines = []
-    with suppress(ValueError, TypeError, KeyError, RecursionError):
-        for call in json.loads(tool_calls or "[]"):
-            try:
-                values = list(_values(json.loads(call["arguments"])))
-            except ValueError:
-                values = [call["arguments"]]
-            lines.append(" ".join([call["name"], *values]))
-    return "\n".join(lines).encode(errors="replace").decode()
+def _address(token: str) -> str:
+    try:
+        return str(ipaddress.ip_address(token.partition("/")[0]))
+    except ValueError:
+        return ""
 
 
-def mac_ending(digits: str) -> str:
-    return _term("end", digits)
+def _word(word: str) -> Iterator[Term]:
+    if len(word) > 1 and word not in _stop_words():
+        stem = _stem(word)
+        yield _vocabulary().get(stem) or Term(stem, WORD)
 
 
-def subnet_start(octets: str) -> str:
-    """What the terms of all the addresses that start with `octets`, such as 10.20, start with."""
-    return f"{_MARK}ip{octets.replace('.', 'x')}x"
+@lru_cache(maxsize=16_384)
+def _stem(word: str) -> str:
+    from snowballstemmer import stemmer
+
+    return str(stemmer("english").stemWord(word))  # a stemmer holds state, so threads cannot share one
 
 
-def _term(*parts: str) -> str:
-    # The last digit keeps the index's English stemmer off it.
-    return f"{_MARK}{''.join(parts)}z0"
+@cache
+def _stop_words() -> frozenset[str]:
+    return frozenset(_STOP.split())
 
 
-def _address(found: re.Match[str], name: str, length: str | None, clue: str) -> Mention:
-    stored = (_term(name), _term(name, "p", length)) if length else (_term(name),)
-    return Mention(*found.span(), stored, stored[-1:], clue)
-
-
-def _port(found: re.Match[str]) -> Mention:
-    word, start = (found["kind"] or "").lower(), found.start()
-    kind = _kind(word)
-    if found["space"] and (not kind or word == "port"):  # a word of the sentence
-        kind, start = "", found.start("port")
-    elif kind is None:
-        kind = word.replace("-", "")
-    numbers = [found["port"].replace("/", "x")]
-    numbers += [f"{numbers[0]}u{found['unit']}"] if found["unit"] else []
-    stored = tuple(_term(each, number) for number in numbers for each in ("any", kind or "bare"))
-    # FastIron takes `ethernet 1/1/1` and prints `1/1/1`.
-    kinds = [kind or "any", *["bare"] * bool(kind and (kind == "ethernet" or found["space"]))]
-    return Mention(start, found.end(), stored, tuple(_term(each, numbers[-1]) for each in kinds), found["port"])
-
-
-def _kind(word: str) -> str | None:
-    word = word.lower().replace("-", "").strip()
-    return _ALSO.get(word) or next((kind for kind in _KINDS if word and kind.startswith(word)), None)
-
-
-def _values(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _values(item)
-    elif value is not None:
-        yield str(value)
+@cache
+def _vocabulary() -> dict[str, Term]:
+    known = {stem: Term(stem, COMMON) for stem in map(_stem, _COMMON.split())}
+    for groups, weight in ((_SUBJECTS, SUBJECT), (_SYNONYMS, WORD)):
+        for group in groups.split(";"):
+            stems = [_stem(word) for word in group.split()]
+            known |= dict.fromkeys(stems, known.get(stems[0]) or Term(stems[0], weight))
+    return known
