@@ -42,7 +42,8 @@ vlan 802.1q dot1q; vrf; vrrp hsrp; vxlan evpn; wifi wi-fi wireless wlan ssid
 _SYNONYMS = """
 port interface; find where locate found; slow sluggish laggy slowness; neighbor neighbour adjacency peer peering;
 congestion congested saturated; utilization utilisation; config configuration; reboot reload restart; log syslog;
-firmware software; secure security insecure; mikrotik routeros ros6 ros7; ruckus fastiron icx brocade; cisco ios catalyst
+firmware software; secure security insecure;
+mikrotik routeros ros6 ros7; ruckus fastiron icx brocade; cisco ios catalyst
 """
 _TOKEN = re.compile(r"[^\W_]+(?:(?:::|[-_./:])[^\W_]+)*")
 _SEPARATOR = re.compile(r"[-_./:]+")

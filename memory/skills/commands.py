@@ -28,7 +28,8 @@ _ACTION = re.compile(
 )
 # Each is a command by itself. Most of them are English too, so what may follow is spelled out.
 _UNMISTAKABLE = (
-    r"conf(?:ig(?:ure)?)? (?:t|term|terminal|replace|private|exclusive)\b|system-view|(?:reload|reboot)(?: (?:in|at) \d.*)?$"
+    r"conf(?:ig(?:ure)?)? (?:t|term|terminal|replace|private|exclusive)\b|system-view"
+    r"|(?:reload|reboot)(?: (?:in|at) \d.*)?$"
     r"|wr(?:ite)? (?:mem|memory|erase)\b|wr$|copy (?:run|start|t?ftp|scp|flash)|erase (?:start|nvram|flash)"
     r"|(?:delete|format) (?:/\w|\w*flash|nvram|vlan\.dat)|no (?:shut|shutdown|switchport|spanning-tree|inline power)\b"
     r"|(?:shut|shutdown)$|clear (?:counters|ip|ipv6|arp|arp-cache|mac|mac-address|bgp|ospf|logging|statistics|interface"

@@ -35,7 +35,7 @@ class SkillLibrary:
     def get(self, name: str) -> Skill:
         """Raises StoreError with the nearest names, or with why the skill is broken."""
         skills, _ = self.load()
-        if skill := _among(skills, name):
+        if skill := among(skills, name):
             return skill
         if (folder := self._folder_of(name)) and (path := skill_file(folder)):
             return read_skill(path)
@@ -63,7 +63,7 @@ class SkillLibrary:
         replace: bool = False,
         delegation_only: bool = False,
     ) -> Skill:
-        """Write a skill under the slug of `name`. Even with `replace`, an auto-extracted one never replaces a user's."""
+        """Write a skill under the slug of `name`. An auto-extracted one never replaces a user's."""
         if not slug(name):
             raise StoreError(f"{name[:MAX_NAME]!r} cannot name a skill. Use letters, digits and hyphens.")
         name = slug(name)
@@ -137,13 +137,13 @@ class SkillLibrary:
 
     def _replaceable(self, name: str, replace: bool, by_user: bool) -> Skill | None:
         """The skill that has this name now. Raises StoreError if it must stay, as a broken one always must."""
-        old = _among(list(_scan(self.local, move=False)[0].values()), name) if self.local else None
+        old = among(list(_scan(self.local, move=False)[0].values()), name) if self.local else None
         if old:
             old = with_fields(old, local=True)
         elif folder := self._folder_of(name):
             old = read_skill(skill_file(folder) or folder)
         else:
-            old = _among(list(_scan(self.folder, move=False)[0].values()), name)
+            old = among(list(_scan(self.folder, move=False)[0].values()), name)
         if old and not (replace and (by_user or old.auto_extracted)):
             whose = "A skill" if old.auto_extracted else "Your own skill"
             raise StoreError(f"{whose} named {name} is in {old.path}, and was kept. Rename or delete it first.")
@@ -160,7 +160,7 @@ def unknown_skill(name: str, skills: Sequence[Skill], kind: str = "skill") -> St
     return StoreError(f"There is no {kind} named {name!r}. {hint}")
 
 
-def _among(skills: Sequence[Skill], name: str) -> Skill | None:
+def among(skills: Sequence[Skill], name: str) -> Skill | None:
     wanted = key(name)
     return next((skill for skill in skills if key(skill.name) == wanted), None)
 

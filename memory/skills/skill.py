@@ -124,7 +124,7 @@ def _front_matter(text: str) -> _FrontMatter:
     # People write a description as prose, in which YAML would trip on ": " and drop all that follows " #".
     text = _PLAIN_DESCRIPTION.sub(lambda line: "description: '" + line[1].replace("'", "''") + "'", text.expandtabs(2))
     try:
-        _refuse_bombs(text)
+        refuse_bombs(text)
         fields = yaml.load(text, yaml.CBaseLoader)  # every value stays text: a tag may be 802.1 or "no"
     except yaml.MarkedYAMLError as error:
         line = (error.context_mark or error.problem_mark).line + 1  # type: ignore[union-attr]
@@ -142,14 +142,14 @@ def _front_matter(text: str) -> _FrontMatter:
         raise ValueError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].lower()}") from None
 
 
-def _refuse_bombs(text: str) -> None:
+def refuse_bombs(text: str | bytes) -> None:
     depth = 0
     for event in yaml.parse(text, yaml.CBaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if isinstance(event, yaml.AliasEvent):
-            raise ValueError("its front matter has a YAML alias. Write the value out, or quote one that starts with *")
+            raise ValueError("it has a YAML alias. Write the value out, or quote one that starts with *")
         if depth > _MAX_DEPTH:
-            raise ValueError(f"its front matter is nested deeper than {_MAX_DEPTH} levels")
+            raise ValueError(f"its YAML is nested deeper than {_MAX_DEPTH} levels")
 
 
 def skill_text(

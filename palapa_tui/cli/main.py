@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from netops.operations import OPERATIONS
-from palapa_tui.cli import audit, config, credentials, devices, routine, whitelist
+from palapa_tui.cli import audit, config, credentials, devices, routine, skills, whitelist
 from palapa_tui.cli.chat import FailOnOption, JsonOption, OnceOption, chat_command
 from palapa_tui.cli.context import Invocation
 from palapa_tui.cli.doctor import doctor_command
@@ -62,6 +62,7 @@ _GROUPS = {
     "audit": audit.app,
     "config": config.app,
     "routine": routine.app,
+    "skills": skills.app,
 }
 app.command("chat")(chat_command)
 for _name, _operation in OPERATIONS.items():
