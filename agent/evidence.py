@@ -4,7 +4,7 @@ from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator
 
 from agent.events import Event, Evidence, ToolCall, ToolProgress, ToolStart
-from agent.mentions import DeviceNames, addresses, interface_keys, interfaces, words
+from agent.mentions import DeviceNames, addresses, interfaces, keys_of
 from netops.report import Report
 from netops.rows import cell_text
 
@@ -29,7 +29,7 @@ class Ledger:
         self.trust(question)
 
     def trust(self, text: str, call_id: str = _ASKED) -> None:
-        for key in _keys(text):
+        for key in keys_of(text):
             earlier = self._sources.pop(key, _ASKED)
             self._sources[key] = call_id or earlier
         while len(self._sources) > _KEYS_KEPT:
@@ -60,15 +60,11 @@ class Ledger:
             for text in _texts(call.report):
                 if not missing:
                     break
-                sources |= dict.fromkeys(missing & _keys(text), call.id)
+                sources |= dict.fromkeys(missing & keys_of(text), call.id)
                 missing -= sources.keys()
         unverified = sorted({each.text for each in mentions if each.key in missing}, key=answer.index)
         calls = dict.fromkeys(filter(None, [*self._calls, *sources.values()]))
         return Evidence(tuple(calls), tuple(unverified), tuple(sorted(self._unanswered)))
-
-
-def _keys(text: str) -> set[str]:
-    return {each.key for each in addresses(text)} | interface_keys(text) | words(text)
 
 
 def _texts(report: Report) -> Iterator[str]:

@@ -99,6 +99,11 @@ def words(text: str) -> set[str]:
     return found | {word.partition(".")[0] for word in found}
 
 
+def keys_of(text: str) -> set[str]:
+    """The key of every mention that `text` bears out."""
+    return {each.key for each in addresses(text)} | interface_keys(text) | words(text)
+
+
 class DeviceNames:
     """Finds the inventory's names, and names that look like them, which is how a model invents one."""
 

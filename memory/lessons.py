@@ -99,11 +99,13 @@ class Lessons:
         from memory.ranking import rank
 
         found = [accepted[at] for at in rank(question, [lesson.text for lesson in accepted], limit)]
-        if found:
-            with self._database.writing() as connection:
-                used = [(self._clock(), lesson.id) for lesson in found]
-                connection.executemany("UPDATE lessons SET uses = uses + 1, used_at = ? WHERE id = ?", used)
+        self.use(found)
         return found
+
+    def use(self, lessons: Iterable[Lesson]) -> None:
+        if used := [(self._clock(), lesson.id) for lesson in lessons]:
+            with self._database.writing() as connection:
+                connection.executemany("UPDATE lessons SET uses = uses + 1, used_at = ? WHERE id = ?", used)
 
     def note_failures(self, session_id: str, failures: Iterable[str]) -> None:
         """Stage as a candidate each failure that another session has had too."""

@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING
 
 from agent.context import ContextBudget
 from netops.errors import InputError
-from netops.report import Report
+from netops.operations import OPERATIONS
+from netops.report import Report, Section
 
 if TYPE_CHECKING:
     from palapa_tui.conversation import Conversation
 
 _Handler = Callable[["Conversation", str], Awaitable[Report]]
 _AUDIT_SHOWN = 50
+_LISTED = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +79,49 @@ async def _tools(conversation: Conversation, argument: str) -> Report:
     return Report.of_rows([{"tool": name, "state": state} for name, state in pairs])
 
 
-@_command("List the skills that were loaded from the skills folder.")
+@_command("List the skills, and which of them the model has been given.")
 async def _skills(conversation: Conversation, argument: str) -> Report:
     skills, problems = await asyncio.to_thread(lambda: conversation.runtime.skills.load())
-    rows = [{"skill": skill.name, "description": skill.description} for skill in skills]
-    return Report.of_rows(rows, "\n".join([f"{len(rows)} skills", *problems]))
+    recall = conversation.sessions.recall
+    given = dict.fromkeys(recall.listed_skills, "listed") | dict.fromkeys(recall.loaded_skills, "loaded")
+    rows = [{"skill": each.name, "given": given.get(each.name, ""), "description": each.description} for each in skills]
+    advice = "" if rows else ". `palapa skills install-defaults` adds the starter skills."
+    return Report.of_rows(rows, "\n".join([f"{len(rows)} skills{advice}", *problems]))
+
+
+@_command("Show the notes, skills, lessons and past sessions that the model has now.")
+async def _memory(conversation: Conversation, argument: str) -> Report:
+    recall = conversation.sessions.recall
+    notes, sizes = await asyncio.to_thread(lambda: (recall.notes, conversation.runtime.notes.sizes()))
+    sections = [Section("Notes", sizes), Section("In the prompt since this session began", text=notes or "(no notes)")]
+    return Report(sections=[*sections, *[Section("Recalled", recall.rows())] * bool(recall.rows())], rows=sizes)
+
+
+@_command("Keep a one-line rule, to be recalled when it is relevant: /learn TEXT.")
+async def _learn(conversation: Conversation, text: str) -> Report:
+    if not text:
+        raise InputError("Give the rule, as in `/learn ether5 on core-2 flaps by design`.")
+    lesson = await asyncio.to_thread(lambda: conversation.runtime.lessons.add(text))
+    return Report(summary=f"Lesson {lesson.id} is kept: {lesson.text}")
+
+
+@_command("List the latest sessions, or search them: /sessions TEXT.")
+async def _sessions(conversation: Conversation, text: str) -> Report:
+    archive = await asyncio.to_thread(lambda: conversation.runtime.archive)
+    found = await asyncio.to_thread(lambda: archive.search(text, _LISTED) if text else archive.latest(_LISTED))
+    rows = [
+        {"id": each.id, "started": f"{each.started_at.astimezone():%Y-%m-%d %H:%M}", "about": each.match or each.title}
+        for each in found
+    ]
+    return Report.of_rows(rows, "/resume ID goes on with one." if rows else "No session was found.")
+
+
+@_command("Go on with a stored session: /resume ID, or /resume last.")
+async def _resume(conversation: Conversation, session_id: str) -> Report:
+    if not session_id:
+        raise InputError("Give a session's id, or `last`. /sessions lists them.")
+    messages = await conversation.resume(session_id)
+    return Report(summary=f"Session {conversation.sessions.transcript.id} goes on, after {len(messages)} messages.")
 
 
 @_command("Show what fills the model's context.")
@@ -136,7 +176,8 @@ async def _errors(conversation: Conversation, argument: str) -> Report:
 
 @_command("List the commands.")
 async def _help(conversation: Conversation, argument: str) -> Report:
-    return Report.of_text("\n".join(f"/{name:<9} {does}" for name, does in conversation.commands.items()))
+    lines = [f"/{name:<9} {each.summary}" for name, each in (OPERATIONS | COMMANDS).items()]
+    return Report.of_text("\n".join([*lines, "/SKILL     Follow a skill, as in /SKILL on core-1. /skills lists them."]))
 
 
 @_command("Leave Palapa.")

@@ -4,9 +4,10 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from agent.approval import Approver
@@ -19,7 +20,9 @@ from agent.messages import Message
 from agent.session import Session
 from agent.stream import stream_events
 from agent.tools.operations import OperationTool
+from agent.transcript import history_of
 from agent.turn import run_turn
+from memory.errors import StoreError
 from netops.errors import InputError
 from netops.masking import mask
 from netops.operations import OPERATIONS, Operation
@@ -28,6 +31,10 @@ from palapa_tui.commands import COMMANDS
 from palapa_tui.runtime import USER_ERRORS, Runtime, exit_status, own_fault
 from palapa_tui.sessions import Sessions, named_model
 from palapa_tui.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from memory.models import StoredMessage
+    from memory.skills import Skill
 
 MAX_INPUT_CHARACTERS = 200_000
 _FAILURES_KEPT = 500
@@ -48,7 +55,6 @@ class Conversation:
         self, runtime: Runtime, approve: Approver, source: str = "dashboard", mcp: McpServers | None = None
     ) -> None:
         self.runtime = runtime
-        self.commands = {name: each.summary for name, each in (OPERATIONS | COMMANDS).items()}
         self.quit_requested = False
         self.verbose = False
         self.mcp = mcp or McpServers(runtime.config.mcp_servers, runtime.config.tools.offline)
@@ -56,6 +62,17 @@ class Conversation:
         self._approve = approve
         self._source = source
         self._begin()
+
+    @property
+    def commands(self) -> dict[str, str]:
+        """What may follow a slash, skills included, and what each does."""
+        own = {name: each.summary for name, each in (OPERATIONS | COMMANDS).items()}
+        skills = (each for each in self.runtime.skills.load()[0] if each.name not in own and not each.delegation_only)
+        return own | {skill.name: skill.description for skill in skills}
+
+    @property
+    def loaded_skills(self) -> set[str]:
+        return self.sessions.recall.loaded_skills
 
     @property
     def context_used(self) -> float:
@@ -76,12 +93,24 @@ class Conversation:
     async def toolbox(self) -> Toolbox:
         """Built once, since the tools are part of the prompt. It waits for the MCP servers."""
         if self._toolbox is None:
-            self._toolbox = await asyncio.to_thread(Toolbox, self.runtime, await self.mcp.tools())
+            self._toolbox = await asyncio.to_thread(Toolbox, self.runtime, await self.mcp.tools(), self.sessions)
         return self._toolbox
 
     async def clear(self) -> None:
         await self._end()
         self._begin()
+
+    async def resume(self, session_id: str) -> "list[StoredMessage]":
+        """Go on with a stored session, named by the start of its id or as `last`, and return its messages."""
+        found = await asyncio.to_thread(lambda: self.runtime.archive.find(session_id))
+        await self.clear()
+        stored = await asyncio.to_thread(lambda: self.runtime.store.messages(found.id))
+        self.sessions.transcript.id, self.sessions.recall.recalls_sessions = found.id, False
+        self._resumed = history_of(stored)
+        for message in self._resumed:
+            if message.role != "assistant":
+                await asyncio.to_thread(self._ledger.trust, message.content, message.tool_call_id or "")
+        return stored
 
     async def aclose(self) -> None:
         await self._end()
@@ -95,13 +124,25 @@ class Conversation:
         self.failures: deque[dict[str, str]] = deque(maxlen=_FAILURES_KEPT)
         self._toolbox = None
         self._ledger = Ledger()
+        self._resumed: list[Message] = []
 
     async def _end(self) -> None:
         await self.sessions.transcript.save(lambda notice: None)  # whatever kept it from being saved has been told
+        if self.session or self.calls:
+            await asyncio.shield(asyncio.to_thread(self._file_away, self.sessions.transcript.id, [*self.failures]))
         if self._toolbox:
             await self._toolbox.aclose()
         if self.session:
             await self.session.provider.aclose()
+
+    def _file_away(self, session_id: str, failures: Sequence[Mapping[str, str]]) -> None:
+        """Only quick writes: what needs the model is left as pending work."""
+        with suppress(StoreError):  # told when the transcript could not be saved
+            self.runtime.archive.close(session_id)
+            self.runtime.pending.add(session_id)
+            self.runtime.lessons.note_failures(
+                session_id, (each["what"] for each in failures if each["where"] != "turn")
+            )
 
     def _stream(self, work: Callable[[Emit], Awaitable[int]], operation: Operation | None) -> Events:
         async def explained(emit: Emit) -> int:
@@ -121,6 +162,7 @@ class Conversation:
         now = time.strftime("%H:%M:%S")
         if isinstance(event, ToolCall):
             self.calls += 1
+            self.sessions.transcript.note_call(event)
             self.failures += ({"time": now, "where": event.name, "what": each} for each in event.report.problems)
         elif isinstance(event, Error):
             self.failures.append({"time": now, "where": "turn", "what": event.message})
@@ -132,12 +174,23 @@ class Conversation:
         if name in OPERATIONS:
             return await self._operate(OPERATIONS[name], slash.parse_arguments(OPERATIONS[name], rest), emit)
         if name not in COMMANDS:
+            skill = await asyncio.to_thread(self._skill, name)
+            await self._current_session(emit)  # or, with no model, the steps would go with a later question
+            self.sessions.recall.choose(skill)
+            return await self._turn(f"Use the skill {skill.name}. {rest.strip()}".strip(), emit)
+        emit(Output(await COMMANDS[name].run(self, rest.strip())))
+        return 0
+
+    def _skill(self, name: str) -> "Skill":
+        skill = next((each for each in self.runtime.skills.load()[0] if each.name.lower() == name), None)
+        if skill is None:
             hint = "".join(f" Did you mean /{near}?" for near in get_close_matches(name, self.commands, n=1))
             raise InputError(
                 f"There is no command /{name}.{hint} /help lists them; a device command goes after /run DEVICES."
             )
-        emit(Output(await COMMANDS[name].run(self, rest.strip())))
-        return 0
+        if skill.delegation_only:
+            raise InputError(f"The skill {name} is only for a delegated agent (metadata.palapa.delegation_only).")
+        return skill
 
     async def _turn(self, question: str, emit: Emit, earlier: Sequence[Message] = (), context: str = "") -> int:
         session = await self._current_session(emit)
@@ -159,7 +212,8 @@ class Conversation:
             emit(event)
 
         try:
-            status = await run_turn(session, question, watch, context)
+            with self.runtime.pending.answering(self.sessions.transcript.id):
+                status = await run_turn(session, question, watch, context)
         except ModelError:
             await self._weigh("".join(answer), emit)
             raise
@@ -198,6 +252,9 @@ class Conversation:
             self.session.history, self.session.usage = earlier.history, earlier.usage
             await earlier.provider.aclose()
         else:
+            self.session.history = self._resumed
+            for problem in await asyncio.to_thread(self.sessions.recall.problems):
+                emit(Notice(problem))
             for name, failure in self.mcp.failures.items():
                 emit(Notice(f"The MCP server {name} is left out: {failure}."))
         return self.session

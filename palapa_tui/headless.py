@@ -18,13 +18,15 @@ from palapa_tui.tables import plain_report
 _OK, _WARNING, _CRITICAL, _UNKNOWN = range(4)
 
 
-async def run_once(runtime: Runtime, text: str, as_json: bool, fail_on: str | None) -> int:
+async def run_once(runtime: Runtime, text: str, as_json: bool, fail_on: str | None, resume: str | None = None) -> int:
     show = print_event if as_json else _Transcriber().show
     checking = {each.tool_name or each.name: each for each in OPERATIONS.values() if each.monitoring}
     verdicts: list[int] = []
     status = 0
     conversation = Conversation(runtime, deny_unattended, source="once")
     async with aclosing(conversation), aclosing(conversation.send(text)) as events:
+        if resume:
+            await conversation.resume(resume)
         async for event in events:
             if isinstance(event, ToolCall) and event.name in checking and event.state != "invalid":
                 verdicts.append(checking[event.name].status_of(event.report))

@@ -180,7 +180,11 @@ class Runtime:
     def skills(self) -> SkillLibrary:
         from memory.skills import SkillLibrary
 
-        return SkillLibrary(self.memory_settings.skills_dir)
+        folder = self.memory_settings.skills_dir
+        library = SkillLibrary(folder, None if self.demo else Path(".palapa", "skills").absolute())
+        if self.demo and not folder.exists():
+            library.install_defaults()
+        return library
 
     @property
     @_once

@@ -13,7 +13,9 @@ from agent.session import Session
 from agent.settings import ModelSettings
 from agent.tools import Tool
 from agent.tools.results import ReadResult, Results
+from agent.tools.skills import LoadSkill
 from agent.transcript import Transcript
+from palapa_tui.recall import Recall
 from palapa_tui.runtime import Runtime
 
 
@@ -22,11 +24,12 @@ class Sessions:
 
     def __init__(self, runtime: Runtime, approve: Approver, source: str) -> None:
         self.transcript = Transcript(lambda: runtime.store, source)
+        self.recall = Recall(runtime, lambda: self.transcript.id)
+        self.model = runtime.config.model
         self._runtime = runtime
         self._source = source
         self._results = Results()
         self._permissions = Permissions(approve, runtime.config.tools.bash.confirmation_timeout_seconds)
-        self._model = runtime.config.model
 
     def dispatcher(self, agent: str = "") -> Dispatcher:
         caller = f"{self._source}/{agent}" if agent else self._source
@@ -38,21 +41,25 @@ class Sessions:
 
     def prompt(self, tools: Sequence[Tool]) -> str:
         devices = list(self._runtime.inventory) if any(tool.group == "network" for tool in tools) else None
-        return system_prompt(devices, can_check=any(tool.name == "check" for tool in tools))
+        return system_prompt(devices, self.recall.notes, can_check=any(tool.name == "check" for tool in tools))
 
     def open_main(self, settings: ModelSettings, available: Sequence[Tool]) -> Session:
-        self._model, self.transcript.model = settings, settings.name
-        return _session(
-            settings, self.prompt(available), self.main_tools(available), self.dispatcher(), self.transcript
-        )
+        self.model, self.transcript.model = settings, settings.name
+        prompt, tools = self.prompt(available), self.main_tools(available)
+        return _session(settings, prompt, tools, self.dispatcher(), self.transcript, self.recall)
 
     def _open_child(self, name: str, tools: Sequence[Tool]) -> Session:
         preset = self._runtime.config.delegation.agents[name]
-        settings = self._model.overridden_by(preset.model)
+        settings = self.model.overridden_by(preset.model)
         settings = settings.model_copy(update={"max_iterations": min(settings.max_iterations, MAX_CHILD_ITERATIONS)})
         prompt = child_prompt(self.prompt(tools), preset.alias or name, preset.description)
-        transcript = Transcript(lambda: self._runtime.store, f"{self._source}/{name}", settings.name)
-        return _session(settings, prompt, self._with_reader(tools), self.dispatcher(name), transcript)
+        transcript = Transcript(
+            lambda: self._runtime.store, f"{self._source}/{name}", settings.name, self.transcript.id
+        )
+        recall = Recall(self._runtime, lambda: transcript.id, delegated=True)
+        own = LoadSkill(self._runtime.skills, recall.loaded_skills, delegated=True)
+        tools = self._with_reader([own if tool.name == own.name else tool for tool in tools])
+        return _session(settings, prompt, tools, self.dispatcher(name), transcript, recall)
 
     def _with_reader(self, tools: Sequence[Tool]) -> list[Tool]:
         disabled = set(self._runtime.config.tools.disabled)
@@ -61,11 +68,17 @@ class Sessions:
 
 
 def _session(
-    settings: ModelSettings, prompt: str, tools: Sequence[Tool], dispatcher: Dispatcher, transcript: Transcript
+    settings: ModelSettings,
+    prompt: str,
+    tools: Sequence[Tool],
+    dispatcher: Dispatcher,
+    transcript: Transcript,
+    recall: Recall,
 ) -> Session:
     from agent.providers.openai_compatible import OpenAICompatible
 
-    return Session(OpenAICompatible(settings), settings, prompt, tools, dispatcher, transcript)
+    recall.offers_skills = any(tool.name == LoadSkill.name for tool in tools)
+    return Session(OpenAICompatible(settings), settings, prompt, tools, dispatcher, transcript, recall)
 
 
 async def named_model(settings: ModelSettings, emit: Emit) -> ModelSettings:

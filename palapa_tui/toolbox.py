@@ -11,9 +11,12 @@ from agent.shell import ShellPolicy
 from agent.tools import Tool
 from agent.tools.bash import Bash
 from agent.tools.file import File
+from agent.tools.memory import Memory
 from agent.tools.operations import OperationTool
+from agent.tools.skills import LoadSkill, RunSkillScript
 from netops.operations import OPERATIONS
 from palapa_tui.runtime import Runtime
+from palapa_tui.sessions import Sessions
 
 ENTRY_POINT_GROUP = "palapa.tools"
 _ADDED_LATER = ("read_result", "delegate_task", "delegate_tasks")
@@ -23,7 +26,7 @@ _PACKAGES = ("whitelists", "netops", "agent", "memory", "palapa_tui")
 class Toolbox:
     """Building it blocks."""
 
-    def __init__(self, runtime: Runtime, remote: list[Tool]) -> None:
+    def __init__(self, runtime: Runtime, remote: list[Tool], sessions: Sessions | None = None) -> None:
         from agent.web.browser import Browser, find_browser
         from agent.web.fetch import WebFetch
         from agent.web.search import WebSearch
@@ -37,7 +40,8 @@ class Toolbox:
         for operation in OPERATIONS.values():
             if operation.tool_name:
                 self._add(OperationTool(operation, runtime), no_network)
-        self._add(Bash(settings.bash, shell), "" if shutil.which("bash") else "bash is not on PATH")
+        no_bash = "" if shutil.which("bash") else "bash is not on PATH"
+        self._add(Bash(settings.bash, shell), no_bash)
         self._add(File(protected))
         offline = "tools.offline is true" * settings.offline
         self._add(WebSearch(), offline)
@@ -46,6 +50,10 @@ class Toolbox:
         self._add(
             Browser(settings.browser, shell.environment, runtime.state_dir / "screenshots"), offline or no_browser
         )
+        self._add(Memory(runtime.notes, runtime.archive, lambda: sessions.model if sessions else runtime.config.model))
+        self._add(LoadSkill(runtime.skills, sessions.recall.loaded_skills if sessions else set()))
+        no_scripts = "" if runtime.config.network.scripts_enabled else "network.scripts_enabled is false"
+        self._add(RunSkillScript(runtime.skills, settings.bash, shell), no_scripts or no_bash)
         self._add_plugins()
         for tool in remote:
             self._add(tool)
@@ -90,6 +98,9 @@ def _protected_files(runtime: Runtime) -> ProtectedFiles:
         config.source or config.home / "config.yaml",
         "config.yaml",
         config.network.inventory_path,
+        *(memory.soul_md for memory in (config.memory, runtime.memory_settings)),
     ]
     keys = [device.key_file for device in runtime.inventory if device.key_file]
-    return ProtectedFiles(own, [config.home / ".env", *keys], instructions=[config.home, config.memory.skills_dir])
+    memory = config.memory
+    instructions = [config.home, memory.skills_dir, memory.user_model, memory.memory_md, Path(".palapa").absolute()]
+    return ProtectedFiles(own, [config.home / ".env", *keys], instructions=instructions)

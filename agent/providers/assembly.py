@@ -16,6 +16,10 @@ MAX_REPLY_CHARACTERS = 1_000_000
 _OPENING = ("<think>", "<tool_call>")
 _JSON_STARTS = ("{", "```json")
 _FENCE = re.compile(r"^```(?:json)?|```$")
+# A small model may wrap a call in any tag or fence, or in nothing, and may write a remark before it.
+_WRAPPING = re.compile(r"(?:\s|</?\w{1,20}>|```\w{0,10}|,)*+")
+_LOOSE_CALL = re.compile(r'(?:\A|\n)\s{0,9}(?:<\w{1,20}>|```\w{0,10})?\s{0,9}\{\s{0,9}"name"')
+_LOOSE_START = re.compile(r'(?:\A|\n)\s{0,9}(?:<\w{0,20}>?|`{1,3}\w{0,10})?\s{0,9}(?:\{\s{0,9}(?:"\w{0,4})?)?\Z')
 
 
 @dataclass(slots=True)
@@ -55,8 +59,8 @@ class ReplyAssembler:
 
     def finish(self) -> Reply:
         if self._inside == "<tool_call>":
-            self._add_text_call(self._held, tagged=True)
-        elif self._inside is None and (self._content or not self._add_text_call(self._held, tagged=False)):
+            self._add_text_call(self._held)
+        elif self._inside is None and not self._add_loose_calls(self._held):
             self._answer(self._held)
         # Ids are Palapa's own: servers leave them out, or repeat them from one reply to the next.
         calls = tuple(ToolRequest(f"call_{uuid4().hex[:8]}", call.name, call.arguments) for call in self._calls)
@@ -98,7 +102,7 @@ class ReplyAssembler:
             at, tag = min(found)
             text, self._held = self._held[:at], self._held[at + len(tag) :]
             if self._inside == "<tool_call>":
-                self._add_text_call(text, tagged=True)
+                self._add_text_call(text)
             else:
                 self._pass_on(text)
             self._inside = None if self._inside else tag
@@ -114,6 +118,9 @@ class ReplyAssembler:
         at = self._held.rfind("<")
         if at < 0 or not any(tag.startswith(self._held[at:]) for tag in tags):
             at = len(self._held)
+        if self._inside is None and self._tool_names:
+            loose = _LOOSE_CALL.search(self._held) or _LOOSE_START.search(self._held)
+            at = min(at, loose.start()) if loose else at
         text, self._held = self._held[:at], self._held[at:]
         self._pass_on(text)
 
@@ -128,12 +135,24 @@ class ReplyAssembler:
             self._content.append(text)
             self._emit(Delta(text))
 
-    def _add_text_call(self, text: str, tagged: bool) -> bool:
+    def _add_loose_calls(self, text: str) -> bool:
+        """Untagged JSON is a call only where it names a tool and ends the reply. Elsewhere it is being talked about."""
+        pieces, at = [], 0
+        while (wrapping := _WRAPPING.match(text, at)) and wrapping.end() < len(text):
+            try:
+                _, at = json.JSONDecoder(strict=False).raw_decode(text, wrapping.end())
+            except (ValueError, RecursionError):
+                return False
+            pieces.append(text[wrapping.end() : at])
+        if not pieces or any(str((json_object(each) or {}).get("name")) not in self._tool_names for each in pieces):
+            return False
+        for piece in pieces:
+            self._add_text_call(piece)
+        return True
+
+    def _add_text_call(self, text: str) -> None:
         """Tagged text is a call even when it is malformed, so that the model is told what is wrong with it."""
         written = json_object(_FENCE.sub("", text.strip())) or {}
         name = str(written.get("name", ""))
-        if not tagged and name not in self._tool_names:
-            return False
         arguments = written.get("arguments", written.get("parameters", {})) if written else text
         self._calls.append(_Fragments("", -1, name, arguments if isinstance(arguments, str) else json.dumps(arguments)))
-        return True
