@@ -22,6 +22,7 @@ class NetworkSettings(BaseModel):
     idle_timeout: float = Field(120, gt=0)
     max_output_mb: float = Field(32, gt=0)
     scripts_enabled: bool = False
+    poll_interval: float | None = Field(None, ge=5)  # seconds; with it, the dashboard polls from its start
 
     @field_validator("whitelist_extend", mode="before")
     @classmethod
