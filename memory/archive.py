@@ -10,7 +10,7 @@ from typing import Any
 
 from memory.database import Database
 from memory.errors import StoreError
-from memory.index_terms import calls_text, mentions, terms_of
+from memory.index_terms import calls_text, terms_of
 from memory.legacy import import_new_rows
 from memory.search import Wanted, excerpt, one_line, sessions_with, wanted_in
 
@@ -128,9 +128,9 @@ class Archive:
                 info = replace(info, summary=info.summary or _summary(connection, info.id))  # it was never closed
                 # A routine asks the same thing every day, and only its latest answer is news.
                 if (asked := _questions(connection, info.id).lower()) not in candidates:
-                    candidates[asked] = info, _with_terms(f"{asked} {info.summary}")
+                    candidates[asked] = info, f"{asked} {info.summary}"
         found = list(candidates.values())
-        return [found[index][0] for index in rank(_with_terms(question), [text for _, text in found], limit)]
+        return [found[index][0] for index in rank(question, [text for _, text in found], limit)]
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
@@ -201,10 +201,3 @@ def _candidates(connection: sqlite3.Connection, question: str, exclude: str) -> 
         kept = (number for number in numbers if connection.execute(eligible, (number, exclude)).fetchone())
         found.update(islice(kept, _CANDIDATES_A_WORD))
     return found
-
-
-def _with_terms(text: str) -> str:
-    """`text` with each address and port in its one spelling."""
-    for mention in reversed(list(mentions(text))):
-        text = f"{text[: mention.start]} {mention.sought[0]} {text[mention.end :]}"
-    return text

@@ -8,7 +8,7 @@ import typer
 
 from netops.errors import InputError
 from palapa_tui.cli.context import get_runtime
-from palapa_tui.cli.output import Format, FormatOption, print_rows, say
+from palapa_tui.cli.output import Format, FormatOption, note, print_rows, say
 
 if TYPE_CHECKING:
     from netops.credentials import Login
@@ -71,3 +71,31 @@ def remove(ctx: typer.Context, name: _Name) -> None:
     """Delete a credential from the keyring."""
     get_runtime(ctx).credentials.remove(name)
     say(f"Removed {name} from the keyring.")
+
+
+@app.command()
+def migrate(
+    ctx: typer.Context,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would move, and change nothing.")] = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """Move the devices' passwords and enable secrets from .env into the keyring."""
+    from palapa_tui.env_passwords import carry_out, plan_move
+
+    runtime = get_runtime(ctx)
+    move = plan_move(runtime)
+    if not dry_run:
+        carry_out(move, runtime.credentials)
+    rows = [
+        {
+            "variable": variable,
+            "devices": len(devices),
+            "result": "kept" if variable in move.kept else "would move" if dry_run else "moved",
+            "reason": move.kept.get(variable, ""),
+        }
+        for variable, devices in move.users.items()
+    ]
+    print_rows(rows, format, empty=f"{move.path} holds no password that a device names, so there is nothing to move.")
+    if len(move.kept) < len(rows):
+        note("Cron jobs and palapa-agent cannot read the keyring. If you use them, set these variables for them.")
+    raise typer.Exit(1 if move.kept else 0)

@@ -11,8 +11,8 @@ from typing import Annotated
 import typer
 
 from netops.operations import OPERATIONS
-from palapa_tui.cli import audit, config, credentials, devices, routine, skills, whitelist
-from palapa_tui.cli.chat import FailOnOption, JsonOption, OnceOption, chat_command
+from palapa_tui.cli import audit, config, credentials, devices, routine, sessions, skills, whitelist
+from palapa_tui.cli.chat import FailOnOption, JsonOption, OnceOption, ResumeOption, chat_command
 from palapa_tui.cli.context import Invocation
 from palapa_tui.cli.doctor import doctor_command
 from palapa_tui.cli.eval import eval_command
@@ -40,6 +40,7 @@ def _start(
     once: OnceOption = None,
     as_json: JsonOption = False,
     fail_on: FailOnOption = None,
+    resume: ResumeOption = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Question Mikrotik, Ruckus and Cisco devices over SSH, read-only. With no command, open the dashboard."""
@@ -50,9 +51,11 @@ def _start(
         say(f"palapa {version_of('palapa-tui')}")
         raise typer.Exit
     if ctx.invoked_subcommand is None:
-        chat_command(ctx, once, as_json, fail_on)
-    elif once is not None or as_json or fail_on:
-        raise typer.BadParameter("--once, --json and --fail-on go after `chat`, or with no command. Try --format json.")
+        chat_command(ctx, once, as_json, fail_on, resume)
+    elif once is not None or as_json or fail_on or resume is not None:
+        raise typer.BadParameter(
+            "--once, --json, --fail-on and --resume go after `chat`, or with no command. Try --format json."
+        )
 
 
 _GROUPS = {
@@ -62,6 +65,7 @@ _GROUPS = {
     "audit": audit.app,
     "config": config.app,
     "routine": routine.app,
+    "sessions": sessions.app,
     "skills": skills.app,
 }
 app.command("chat")(chat_command)
