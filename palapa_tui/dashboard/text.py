@@ -46,3 +46,8 @@ class Note(Static):
             self._said = text, style
             self.update(plain(text, style))
         self.display = bool(text)
+
+
+def progress_bar(done: int, total: int, width: int = 20) -> str:
+    filled = width * min(done, total) // max(1, total)
+    return "█" * filled + "░" * (width - filled)

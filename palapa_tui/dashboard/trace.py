@@ -1,17 +1,15 @@
-"""The live tree of calls, and the page that one call opens to."""
+"""The live tree of calls."""
 
-import json
 import time
-from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from collections.abc import Iterator
+from typing import ClassVar, NamedTuple
 
 from rich.style import Style
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.color import Color
-from textual.containers import Horizontal, VerticalScroll
-from textual.widgets import Static, Tree
+from textual.widgets import Tree
 from textual.widgets.tree import TreeNode
 
 from agent.events import Event, ToolCall, ToolProgress, ToolStart
@@ -19,54 +17,40 @@ from netops.report import Report
 from netops.rows import cell_text
 from netops.wording import count
 from palapa_tui.dashboard.backend import Backend
-from palapa_tui.dashboard.frame import KeyBar
+from palapa_tui.dashboard.call_page import CallScreen
+from palapa_tui.dashboard.calls import BUDGET, Call, describe_call
 from palapa_tui.dashboard.pane import Pane
-from palapa_tui.dashboard.results import ResultsScreen
-from palapa_tui.dashboard.text import Note, plain
+from palapa_tui.dashboard.text import Note, progress_bar, toast
+from palapa_tui.dashboard.watching import Source
 
-_KEPT = 100  # calls; each holds its whole result
-_LISTED = 30  # devices under a call that answered, and as many again that did not
+__all__ = ["CallScreen", "TracePane", "describe_call"]
+
+_KEPT = 200  # calls, those of child agents included
+_LISTED = 15  # devices under a call that answered, and as many again that did not
 _SYMBOLS = {"ok": "✓", "failed": "✗", "denied": "⊘", "invalid": "✗", "cancelled": "■"}
 
 
-@dataclass(slots=True)
-class _Call:
-    start: ToolStart
-    began: float = field(default_factory=time.monotonic)
-    progress: ToolProgress | None = None
-    heard: set[tuple[str, str]] = field(default_factory=set)
-    answered: int = 0
-    failed: int = 0
-    end: ToolCall | None = None
+class _Entry(NamedTuple):
+    call: Call
+    device: str = ""
 
 
-def describe_call(name: str, arguments: str) -> str:
-    return f"{cell_text(name)} {' · '.join(map(cell_text, _arguments(arguments).values()))}"[:200].strip()
-
-
-def _arguments(text: str) -> dict[str, Any]:
-    try:
-        values = json.loads(text)
-    except (ValueError, RecursionError):
-        values = text
-    if not isinstance(values, dict):
-        return {"arguments": text}
-    return {name: value for name, value in values.items() if value is not False and value not in (None, "")}
-
-
-class _Calls(Tree[_Call]):
+class _Calls(Tree[_Entry]):
+    ICON_NODE, ICON_NODE_EXPANDED = "▸ ", "▾ "
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "select_cursor", "Open"),
-        Binding("space", "toggle_node", "Fold"),
-        Binding("j", "cursor_down", "Down", show=False),
-        Binding("k", "cursor_up", "Up", show=False),
-        Binding("g", "scroll_home", "First call", show=False),
-        Binding("G", "scroll_end", "Last call", show=False),
+        Binding("enter", "select_cursor", "Open", id="trace.open"),
+        Binding("space", "toggle_node", "Fold", id="trace.fold"),
+        Binding("j", "cursor_down", "Down", show=False, id="trace.down"),
+        Binding("k", "cursor_up", "Up", show=False, id="trace.up"),
+        Binding("g", "scroll_home", "First call", show=False, id="trace.first"),
+        Binding("G", "scroll_end", "Last call", show=False, id="trace.last"),
     ]
 
-    def render_label(self, node: TreeNode[_Call], base_style: Style, style: Style) -> Text:
+    def render_label(self, node: TreeNode[_Entry], base_style: Style, style: Style) -> Text:
         label = super().render_label(node, base_style, style)
-        label.truncate(max(20, self.size.width - 1), overflow="ellipsis")
+        if not node.allow_expand and node.parent is self.root:
+            label = Text.assemble(("  ", base_style), label)
+        label.truncate(max(20, self.size.width - 1 - self.guide_depth * _depth(node)), overflow="ellipsis")
         return label
 
 
@@ -79,7 +63,8 @@ class TracePane(Pane):
         self._calls.show_root = self._calls.auto_expand = False
         self._calls.guide_depth = 3
         self._note = Note("Each call shows here as it runs. Enter opens one.")
-        self._live: dict[str, TreeNode[_Call]] = {}
+        self._live: dict[str, Call] = {}
+        self._branches: dict[Call, TreeNode[_Entry]] = {}  # oldest first
         backend.observers.append(self._follow)
 
     def compose(self) -> ComposeResult:
@@ -88,61 +73,114 @@ class TracePane(Pane):
 
     def on_mount(self) -> None:
         self.set_interval(0.2, self._tick)
+        self.app.theme_changed_signal.subscribe(self, lambda theme: self._relabel())
 
-    def on_tree_node_selected(self, event: Tree.NodeSelected[_Call]) -> None:
-        if call := event.node.data:
-            self.app.push_screen(CallScreen(call.start, call.end))
+    def on_resize(self) -> None:
+        self._relabel()
+
+    def open_call(self, call_id: str) -> bool:
+        """Open the page of the latest call with this id. False, and the user is told, if it is no longer kept."""
+        call = next((each for each in reversed(self._branches) if each.start.id == call_id), None)
+        if call:
+            self.app.push_screen(CallScreen(call.start, call.end, call))
+        else:
+            toast(self.app, f"The trace keeps the last {_KEPT} calls of this run. `palapa audit` has the older ones.")
+        return call is not None
+
+    def source_of(self, report: Report) -> Source | None:
+        """The operation that gave this very report."""
+        starts = (call.start for call in reversed(self._branches) if call.end and call.end.report is report)
+        return next((Source.of_call(start.name, start.arguments) for start in starts), None)
+
+    def on_tree_node_selected(self, event: Tree.NodeSelected[_Entry]) -> None:
+        if entry := event.node.data:
+            self.app.push_screen(CallScreen(entry.call.start, entry.call.end, *entry))
 
     def _follow(self, event: Event) -> None:
         if isinstance(event, ToolStart):
             self._begin(event)
-        elif isinstance(event, ToolProgress) and (node := self._live.get(event.id)) and (call := node.data):
-            call.progress, ok = event, event.status == "ok"
-            if (event.device, event.status) in call.heard:  # a call may ask a device in several rounds
-                return
-            call.heard.add((event.device, event.status))
-            call.answered, call.failed = call.answered + ok, call.failed + (not ok)
-            if (call.answered if ok else call.failed) <= _LISTED:
-                label = f"✓ {event.device}" if ok else f"✗ {event.device} {event.status}"
-                node.add_leaf(Text(cell_text(label)), call, before=None if ok or not node.children else 0)
+        elif isinstance(event, ToolProgress) and event.id in self._live:
+            self._hear(self._live[event.id], event)
         elif isinstance(event, ToolCall):
             if event.id not in self._live:
                 self._begin(ToolStart(event.id, event.name, event.arguments, event.parent))
-            node = self._live.pop(event.id)
-            if call := node.data:
-                call.end = event
-                if unlisted := max(0, call.answered - _LISTED) + max(0, call.failed - _LISTED):
-                    node.add_leaf(Text(f"and {unlisted:,} more"), call)
-                node.set_label(self._label(call))
-                if not call.failed:
-                    node.collapse()
+            self._end(self._live.pop(event.id), event)
 
     def _begin(self, start: ToolStart) -> None:
         self._note.say("")
-        call, root = _Call(start), self._calls.root
-        node = self._live[start.id] = self._live.get(start.parent or "", root).add(self._label(call), call, expand=True)
-        if len(root.children) > _KEPT and root.children[0] not in self._live.values():
-            root.children[0].remove()
+        call, above = Call(start), self._live.get(start.parent or "")
+        parents = {each.start.parent for each in self._live.values()} | {start.parent}
+        for other in self._live.values():
+            if other.start.id not in parents:
+                other.in_company = call.in_company = True
+        parent = self._branches[above] if above else self._calls.root
+        parent.allow_expand = True
+        self._live[start.id] = call
+        node = self._branches[call] = parent.add(self._label(call), _Entry(call), expand=True, allow_expand=False)
         if not self._calls.has_focus:
             self.call_after_refresh(self._reveal, node)
 
-    def _reveal(self, node: TreeNode[_Call]) -> None:
-        self._calls.get_node_at_line(0)  # lays the tree out, so that the new node has a line
-        self._calls.move_cursor(node)
+    def _hear(self, call: Call, progress: ToolProgress) -> None:
+        call.progress, node, device, ok = progress, self._branches[call], progress.device, progress.status == "ok"
+        if (before := call.devices.get(device)) and (ok or before != "ok"):  # a call may ask in several rounds
+            return
+        call.devices[device] = progress.status
+        call.failed += not ok
+        for leaf in [each for each in node.children if before and each.data == (call, device)]:
+            leaf.remove()
+        if (len(call.devices) - call.failed if ok else call.failed) <= _LISTED:
+            node.allow_expand = True
+            label = Text(cell_text(f"✓ {device}" if ok else f"✗ {device} {progress.status}"))
+            node.add_leaf(label, _Entry(call, device), before=None if ok or not node.children else 0)
+
+    def _end(self, call: Call, end: ToolCall) -> None:
+        call.finish(end)
+        node = self._branches[call]
+        if unlisted := len(call.devices) - sum(bool(each.data and each.data.device) for each in node.children):
+            node.add_leaf(Text(f"and {unlisted:,} more"), _Entry(call))
+        node.set_label(self._label(call))
+        if call.devices and not call.failed:
+            node.collapse()
+        self._forget(call)
+
+    def _forget(self, latest: Call) -> None:
+        for top in list(self._calls.root.children):
+            if len(self._branches) <= _KEPT:
+                break
+            within = list(_calls_in(top))
+            if latest not in within and all(call.end for call in within):
+                for call in within:
+                    del self._branches[call]
+                top.remove()
+        weight = sum(call.weight for call in self._branches)
+        for call in sorted(self._branches, key=lambda call: call.weight < BUDGET / _KEPT):  # the big ones, oldest first
+            if weight > BUDGET and call is not latest:
+                weight -= call.weight
+                call.shorten()
+
+    def _reveal(self, node: TreeNode[_Entry]) -> None:
+        if node.data and node.data.call is next(reversed(self._branches)):
+            self._calls.get_node_at_line(0)  # lays the tree out, so that the new node has a line
+            self._calls.move_cursor(node)
 
     def _tick(self) -> None:
-        for node in self._live.values():
-            if node.data:
-                node.set_label(self._label(node.data))
+        for call in self._live.values():
+            self._branches[call].set_label(self._label(call))
 
-    def _label(self, call: _Call) -> Text:
+    def _relabel(self) -> None:
+        for call, node in self._branches.items():
+            node.set_label(self._label(call))
+
+    def _label(self, call: Call) -> Text:
         what = describe_call(call.start.name, call.start.arguments)
         if not (end := call.end):
-            progress = f"{call.progress.done}/{call.progress.total} " if call.progress else ""
-            return Text(f"● {time.monotonic() - call.began:.1f}s running {progress}{what}")
+            progress = ""
+            if each := call.progress:
+                progress = f"{each.done}/{each.total} {progress_bar(each.done, each.total, 5)} "
+            return Text(f"● {time.time() - call.began:.1f}s running {progress}{what}")
         colour = Color.parse(self.app.theme_variables["success" if end.state == "ok" else "error"]).rich_color
-        rows = sum(len(section.rows or ()) for section in end.report.sections)
-        outcome = count(rows, "row") if rows else cell_text(end.report.summary or end.result[:80])
+        told = end.report.summary or next(iter(end.report.problems), end.result)
+        outcome = count(call.rows, "row") if call.rows else cell_text(told[:200])
         # The outcome matters more than the end of the arguments, which the call's page shows whole.
         asked = Text(what)
         asked.truncate(max(30, self.size.width - len(end.state) - min(len(outcome), 40) - 16), overflow="ellipsis")
@@ -154,29 +192,13 @@ class TracePane(Pane):
         )
 
 
-class CallScreen(ResultsScreen):
-    """The arguments, and what the model saw beside the full result."""
+def _depth(node: TreeNode[_Entry]) -> int:
+    return 1 + _depth(node.parent) if node.parent and node.parent.parent else 0
 
-    def __init__(self, start: ToolStart, end: ToolCall | None) -> None:
-        report = end.report if end else Report(summary="The call was still running when this page was opened.")
-        if end and not (report.sections or report.problems or report.summary):
-            report = Report.of_text(end.result)
-        super().__init__(report)
-        self._call, self._end = start, end
 
-    def compose(self) -> ComposeResult:
-        lines = [
-            f"{name}: {value if isinstance(value, str) else cell_text(value)}"
-            for name, value in _arguments(self._call.arguments).items()
-        ]
-        with VerticalScroll(id="arguments") as arguments:
-            state = f"{self._end.state} · {self._end.duration:.2f}s" if self._end else "running"
-            arguments.border_title = plain(f"{cell_text(self._call.name)} · {state}")
-            yield Static(plain("\n".join(lines) or "No arguments."))
-        with Horizontal():
-            if self._end and self._end.result:
-                with VerticalScroll(id="seen") as seen:
-                    seen.border_title = "What the model saw"
-                    yield Static(plain(self._end.result))
-            yield self.results
-        yield KeyBar()
+def _calls_in(node: TreeNode[_Entry]) -> Iterator[Call]:
+    if node.data:
+        yield node.data.call
+    for child in node.children:
+        if child.data and node.data and child.data.call is not node.data.call:
+            yield from _calls_in(child)

@@ -1,0 +1,107 @@
+"""What the findings and the topology share: a list with a filter, and the details of its current row."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Vertical, VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.timer import Timer
+from textual.widgets import Static
+
+from netops.results import Row
+from palapa_tui.dashboard.backend import Backend
+from palapa_tui.dashboard.frame import KeyBar
+from palapa_tui.dashboard.grid import Grid
+from palapa_tui.dashboard.pane import FilterBar
+from palapa_tui.dashboard.text import Note
+
+_DETAILS_SECONDS = 0.04  # new details lay the screen out, so they wait until the cursor's own move is drawn
+
+
+class ListScreen(ModalScreen[None]):
+    DEFAULT_CSS = """
+    ListScreen { background: $background; }
+    ListScreen #boxes { height: 1fr; }
+    ListScreen #list, ListScreen #details {
+        height: 1fr;
+        border: round $foreground 30%;
+        border-title-color: $foreground;
+        border-title-style: bold;
+        border-subtitle-color: $text-muted;
+    }
+    ListScreen #list:focus-within, ListScreen #details:focus {
+        border: round $primary;
+        border-title-color: $text-primary;
+    }
+    ListScreen #list:focus-within:nocolor, ListScreen #details:focus:nocolor { border: double $primary; }
+    ListScreen #list > Note { padding: 0 1; color: $text-muted; }
+    ListScreen #list > Grid { scrollbar-size-horizontal: 0; }
+    ListScreen #details { padding: 0 1; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("slash", "filter", "Filter", id="list.filter"),
+        Binding("tab", "app.focus_next", "To the details, or back", show=False, id="list.details"),
+        Binding("escape,q", "back", "Close", id="list.close"),
+        Binding("question_mark,f1", "app.keys", "Keys", id="list.keys"),
+    ]
+
+    def __init__(self, backend: Backend, devices: str, placeholder: str) -> None:
+        super().__init__()
+        self.backend, self.devices = backend, devices
+        self.grid = Grid()
+        self.grid.moved = self._moved
+        self.note = Note()
+        self.bar = FilterBar(self.grid, placeholder)
+        self.listing = Vertical(self.note, self.grid, self.bar, id="list")
+        self._text = Static()
+        self.details = VerticalScroll(self._text, id="details")
+        self._detailed: Row | None = None
+        self._waiting: Timer | None = None
+
+    @property
+    def words(self) -> list[str]:
+        """Those of the filter, which must all be found."""
+        return self.bar.value.casefold().split()
+
+    def compose(self) -> ComposeResult:
+        yield Container(self.listing, self.details, id="boxes")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.details.display = False
+        self.set_focus(self.grid)
+
+    def fill(self) -> None:
+        """Put the rows that pass the filter into the grid."""
+        raise NotImplementedError
+
+    def details_of(self, row: Row) -> tuple[str, Content]:
+        """A title and a text."""
+        raise NotImplementedError
+
+    def on_input_changed(self) -> None:
+        self.fill()
+
+    def action_filter(self) -> None:
+        self.bar.begin()
+
+    def action_back(self) -> None:
+        if self.bar.value:
+            self.bar.action_drop()
+        else:
+            self.dismiss()
+
+    def _moved(self) -> None:
+        if self._waiting:
+            self._waiting.stop()
+        self._waiting = self.set_timer(_DETAILS_SECONDS, self._show_details)
+
+    def _show_details(self) -> None:
+        if (row := self.grid.current) is not self._detailed:
+            self._detailed = row
+            title, text = self.details_of(row) if row else ("", Content())
+            self.details.display, self.details.border_title = True, Content(title)
+            self.details.scroll_home(animate=False)
+            self._text.update(text)

@@ -1,0 +1,318 @@
+"""The one table for commands, views and tool results."""
+
+import asyncio
+import time
+from collections.abc import Collection, Sequence
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.message import Message
+
+from netops.errors import InputError
+from netops.report import Report, Section
+from netops.results import Row
+from netops.rows import cell_text
+from netops.wording import count
+from palapa_tui.dashboard import exporting
+from palapa_tui.dashboard.dialogs import Reader
+from palapa_tui.dashboard.following import addresses_in, names_a_device
+from palapa_tui.dashboard.grid import TEXT, Grid
+from palapa_tui.dashboard.pane import FilterBar
+from palapa_tui.dashboard.sheet import Sheet, places, sheet_of
+from palapa_tui.dashboard.slices import collected, in_slices
+from palapa_tui.dashboard.text import Note, plain, toast
+from palapa_tui.dashboard.watching import Source
+
+_PROBLEMS = "Problems"
+_PROBLEMS_ON_TOP = 3
+_SIGNS = {"new": "+", "changed": "~", "gone": "-", "unknown": "?"}
+_TONES = {"new": "new", "gone": "gone", "unknown": "muted"}
+_STATE_COLUMNS = ("state", "status", "severity", "outcome", "verdict", "lag_state", "link_status")
+_STATE_TONES = {
+    **dict.fromkeys(("up", "ok", "full", "established", "connected", "allow"), "good"),
+    **dict.fromkeys(("err-disabled", "failed", "fault", "alarm", "critical", "error", "deny", "refused"), "bad"),
+    **dict.fromkeys(("warning", "suspended", "down", "ask", "timeout", "unreachable", "device_error"), "warning"),
+}
+
+
+class Results(Vertical):
+    DEFAULT_CSS = """
+    Results > #remark { max-height: 3; }
+    Results > #remark.alone { max-height: 100%; }
+    Results #problems { text-wrap: nowrap; text-overflow: ellipsis; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "follow", "Follow the cell, or open the row", show=False, id="results.follow"),
+        Binding("o", "open", "Open the whole row", show=False, id="results.open"),
+        Binding("slash", "filter", "Filter", id="results.filter"),
+        Binding("escape", "clear", "Clear filter", id="results.clear"),
+        Binding("s", "sort", "Sort", id="results.sort"),
+        Binding("S", "reverse", "Reverse the order", show=False, id="results.reverse"),
+        Binding("t", "raw", "Text", id="results.text"),
+        Binding("a", "all_columns", "All columns, or the usual ones", show=False, id="results.columns"),
+        Binding("n", "section(1)", "Next", id="results.next"),
+        Binding("p", "section(-1)", "Previous result", show=False, id="results.previous"),
+        Binding("c", "copy_cell", "Copy the cell", show=False, id="results.copy_cell"),
+        Binding("y", "copy(False)", "Copy", id="results.copy"),
+        Binding("Y", "copy(True)", "Copy all rows shown", show=False, id="results.copy_all"),
+        Binding("e", "export", "Export", id="results.export"),
+    ]
+
+    class Followed(Message):
+        """Enter was pressed on a cell. The screen decides where it leads."""
+
+        def __init__(self, results: "Results", column: str, text: str) -> None:
+            super().__init__()
+            self.results, self.column, self.text = results, column, text
+
+    def __init__(self, report: Report | None = None, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.grid = Grid(cell_cursor=True)
+        self.grid.tone, self.grid.sign, self.grid.moved = self._tone, self._sign, self._label
+        self.remark = Note(id="remark")
+        self.source: Source | None = None
+        self.settled = asyncio.Event()  # set while the grid shows all that was asked of it
+        self._bar = FilterBar(self.grid, "vlan=10  crc>0  name~core  or any word")
+        self._problems = Note(id="problems")
+        self._report = report
+        self._sections: list[Section] = []
+        self._position = 0
+        self._raw = self._all_columns = self._slow = False
+        self._sheet: Sheet | None = None
+        self._silent: Collection[str] = ()
+        self._state = ""
+
+    def compose(self) -> ComposeResult:
+        yield VerticalScroll(self._problems, classes="problems", can_focus=False)
+        yield self.remark
+        yield self.grid
+        yield self._bar
+
+    def on_mount(self) -> None:
+        if self._report:
+            self.show(self._report)
+
+    def show(self, report: Report) -> None:
+        self._sheet, self._position = None, 0
+        self._take(report, list(report.sections))
+
+    def show_changes(self, report: Report, silent: Collection[str] = ()) -> None:
+        """A later reading of the same result. The cursor, the order and the filter stay. `silent` devices failed."""
+        sections, self._silent = list(report.sections), silent
+        if not self._sections:
+            self._sheet = Sheet(Section()) if self._report else None
+        elif (current := self._sections[self._position]).title == _PROBLEMS:
+            self._sheet, self._position = None, len(sections) if report.problems else 0
+        elif (position := _successor(current, sections)) is not None:
+            self._position = position
+        else:  # it stays in view, so that its rows show as gone or unknown
+            self._position = min(self._position, len(sections))
+            emptied = Section(current.title, None if current.rows is None else [], columns=current.columns)
+            sections.insert(self._position, emptied)
+        self._take(report, sections)
+
+    def tell_state(self, state: str) -> None:
+        """A few words for the lower border."""
+        self._state = state
+        self._label()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "clear":
+            return bool(self._bar.value)
+        return len(self._sections) > (action == "section")
+
+    def action_filter(self) -> None:
+        self._bar.begin()
+
+    def action_clear(self) -> None:
+        self._bar.action_drop()
+
+    def on_input_changed(self) -> None:
+        self._arrange(keep_cursor=True)
+
+    def action_sort(self) -> None:
+        """By the cursor's column: rising, then falling, then as it came."""
+        if column := self.grid.current_column:
+            following = {(column, False): (column, True), (column, True): None}
+            self.grid.order = following.get(self.grid.order or (TEXT, False), (column, False))
+            self._arrange()
+
+    def action_reverse(self) -> None:
+        if column := self.grid.current_column:
+            self.grid.order = column, self.grid.order != (column, True)
+            self._arrange()
+
+    def action_raw(self) -> None:
+        section = self._sections[self._position]
+        if self._raw or (section.rows is not None and section.text):
+            self._raw = not self._raw
+            self._start_over()
+        elif section.rows is None:
+            toast(self.app, "This result has only text.")
+        else:
+            toast(self.app, "This result has only rows. The trace lists its commands; run one to see its text.")
+
+    def action_all_columns(self) -> None:
+        self._all_columns = not self._all_columns
+        self._arrange(keep_cursor=True)
+
+    def action_section(self, step: int) -> None:
+        self._position = (self._position + step) % len(self._sections)
+        self._start_over()
+
+    def on_grid_chosen(self) -> None:
+        self.action_follow()
+
+    def action_follow(self) -> None:
+        if row := self.grid.current:
+            column = self.grid.current_column
+            self.post_message(self.Followed(self, column, cell_text(row.get(column))))
+
+    def action_open(self) -> None:
+        if row := self.grid.current:
+            change = self._sheet.changes.get(id(row)) if self._sheet else None
+            title = f"{'Line' if TEXT in row else 'Row'} {self.grid.cursor + 1:,}"
+            title += f" ({change.kind})" if change else ""
+            self.app.push_screen(Reader(title, _whole_row(row, change.was if change else {})))
+
+    @work(group="copy")
+    async def action_copy_cell(self) -> None:
+        if row := self.grid.current:
+            await exporting.copy(self.app, cell_text(row.get(self.grid.current_column)), "the cell")
+
+    @work(group="copy")
+    async def action_copy(self, everything: bool) -> None:
+        rows = await self._present() if everything else self.grid.rows[self.grid.cursor : self.grid.cursor + 1]
+        if rows:
+            text = await asyncio.to_thread(exporting.as_text, rows, self.grid.columns)
+            await exporting.copy(self.app, text, count(len(rows), "line" if TEXT in rows[0] else "row"))
+
+    @work(group="export")
+    async def action_export(self) -> None:
+        await exporting.export(self.app, await self._present(), self.grid.columns)
+
+    async def _present(self) -> Sequence[Row]:
+        await self.settled.wait()
+        return await in_slices(collected(self.grid.rows, self._sheet.is_present)) if self._sheet else []
+
+    def _take(self, report: Report, sections: list[Section]) -> None:
+        self._report, self._sections = report, sections
+        failures = [f"✗ {cell_text(problem)}" for problem in report.problems[: _PROBLEMS_ON_TOP if sections else 50]]
+        if more := len(report.problems) - len(failures):
+            failures.append(f"… and {count(more, 'more failure')}" + ", in the last result (p)" * bool(sections))
+        self._problems.say("\n".join(failures) if sections else "")
+        self.remark.set_class(not sections, "alone")
+        if not sections:
+            self.grid.show((), ())
+            self.border_title = plain(self.source.title if self.source else "Results")
+            said = "\n".join([report.summary, *failures]).strip() or "The answer was empty."
+            self.remark.say(said, "$text-error" if failures and not report.summary else "")
+        elif report.problems:
+            sections.append(Section(_PROBLEMS, text="\n".join(report.problems)))
+        self.refresh_bindings()
+        self._arrange(keep_cursor=True)
+
+    def _start_over(self) -> None:
+        self._sheet = self.grid.order = None
+        self.grid.column_cursor = 0
+        self.grid.scroll_to(x=0, animate=False)
+        self._bar.action_drop()
+        self._arrange()
+
+    def _arrange(self, keep_cursor: bool = False) -> None:
+        if self._sections:
+            self.settled.clear()
+            self._fill(keep_cursor)
+        else:
+            self.settled.set()
+
+    @work(exclusive=True, group="arrange")
+    async def _fill(self, keep_cursor: bool) -> None:
+        """Nothing is changed until all is ready, so a later key can drop this work at any point."""
+        section, schema = self._sections[self._position], self.source and self.source.schema
+        keep_cursor = keep_cursor and self._sheet is not None
+        if not self._sheet or self._sheet.section is not section:
+            sheet = await in_slices(sheet_of(section, self._raw), self._note_slowness)
+            if self._sheet:
+                from palapa_tui.dashboard.comparing import compare
+
+                sheet = await in_slices(compare(self._sheet, sheet, time.monotonic(), self._silent, schema))
+            self._sheet = sheet
+        sheet, grid, fault = self._sheet, self.grid, ""
+        try:
+            rows = await in_slices(sheet.select(self._bar.value, grid.order, schema), self._note_slowness)
+        except InputError as error:
+            rows, fault = await in_slices(sheet.select("", grid.order)), str(error)
+        found, cursor = await in_slices(places(rows)) if keep_cursor else {}, 0
+        if keep_cursor and (row := grid.current):
+            cursor = found.get(
+                id(row), found.get(id(sheet.successors.get(id(row))), 0 if self._bar.has_focus else grid.cursor)
+            )
+        self._slow = False
+        grid.show(rows, sheet.known if self._all_columns else sheet.columns, cursor, steady=keep_cursor)
+        self._describe(section, fault)
+        self.settled.set()
+
+    def _describe(self, section: Section, fault: str) -> None:
+        place = f"{self._position + 1}/{len(self._sections)} " if len(self._sections) > 1 else ""
+        title = plain(place + cell_text(section.title or (self.source.title if self.source else "Results")))
+        self.border_title = title
+        lines = [fault or (self._report.summary if self._report else "")]
+        if not self.grid.rows:
+            lines.insert(0, "Nothing matches the filter. Escape clears it." if self._bar.value else "No rows.")
+        self.remark.say("\n".join(lines).strip(), "$text-warning" if fault else "")
+
+    def _note_slowness(self) -> None:
+        self._slow = True
+        self._label()
+
+    def _label(self) -> None:
+        parts = [self._hint(), "working…" * self._slow, self._state]
+        if self._sheet and self._sections:
+            shown, total, tally = len(self.grid.rows), len(self._sheet.rows), self._sheet.tally
+            parts.append(" ".join(f"{sign}{tally[kind]:,}" for kind, sign in _SIGNS.items() if tally.get(kind)))
+            size = count(total, "line" if TEXT in self._sheet.known else "row")
+            parts.append(size if shown == total else f"{shown:,} of {size}")
+        if (label := " · ".join(filter(None, parts))) != (self.border_subtitle or ""):
+            self.border_subtitle = label
+
+    def _hint(self) -> str:
+        column = self.grid.current_column
+        if not (text := cell_text((self.grid.current or {}).get(column))):
+            return ""
+        return "⏎ device" if names_a_device(column) else "⏎ find host" if addresses_in(text) else ""
+
+    def _sign(self, row: Row) -> str:
+        return _SIGNS[change.kind] if self._sheet and (change := self._sheet.changes.get(id(row))) else ""
+
+    def _tone(self, row: Row, column: str) -> str | None:
+        if self._sheet and (change := self._sheet.changes.get(id(row))):
+            return "changed" if column in change.was else _TONES.get(change.kind)
+        return _STATE_TONES.get(cell_text(row.get(column)).casefold()) if column in _STATE_COLUMNS else None
+
+
+def _successor(old: Section, sections: Sequence[Section]) -> int | None:
+    """A title lists the devices that answered, so that of a table which several share can change."""
+
+    def parts(section: Section) -> tuple[set[str], str]:
+        names, _, command = section.title.removesuffix(" (incomplete)").partition(": ")
+        return set(names.split(", ")), command
+
+    (names, command), others = parts(old), list(map(parts, sections))
+    same = [at for at, each in enumerate(sections) if each.title == old.title]
+    near = [at for at, (its_names, its_command) in enumerate(others) if its_command == command and its_names & names]
+    return next(iter(same + near), None)
+
+
+def _whole_row(row: Row, was: Row) -> Content:
+    width = max(len(cell_text(key)) for key in row)
+    return Content("\n").join(
+        plain(f"{cell_text(key):{width}}  " * bool(key), "bold $text-primary")
+        + plain(cell_text(value))
+        + plain(f"  (was {cell_text(was[key]) or 'empty'})" if key in was else "", "$text-warning")
+        for key, value in row.items()
+    )
