@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import signal
 import sys
 from itertools import pairwise
@@ -16,6 +17,7 @@ from palapa_tui.cli.chat import FailOnOption, JsonOption, OnceOption, ResumeOpti
 from palapa_tui.cli.context import Invocation
 from palapa_tui.cli.doctor import doctor_command
 from palapa_tui.cli.eval import eval_command
+from palapa_tui.cli.keys import keys_command
 from palapa_tui.cli.lab import lab_command
 from palapa_tui.cli.operations import command_for
 from palapa_tui.cli.output import note, say
@@ -76,6 +78,7 @@ app.command("parse")(parse_command)
 app.command("serve")(serve_command)
 app.command("doctor")(doctor_command)
 app.command("prompt")(prompt_command)
+app.command("keys")(keys_command)
 app.command("lab")(lab_command)
 app.command("eval")(eval_command)
 for _name, _group in _GROUPS.items():
@@ -89,6 +92,10 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    if "_PALAPA_COMPLETE" in os.environ:
+        from palapa_tui.cli.completion import completing
+
+        completing(app)()
     try:
         app()
     except SystemExit as exit:

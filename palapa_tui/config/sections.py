@@ -42,6 +42,7 @@ class Config(BaseModel):
     delegation: DelegationSettings
     api: ApiSettings
     evaluator: EvaluatorSettings = EvaluatorSettings()
+    keys: dict[str, Any] = Field(default_factory=dict)  # the dashboard judges these: a bad one is only a warning
     home: Path
     source: Path | None = None
     warnings: list[str] = Field(default_factory=list)
@@ -65,7 +66,7 @@ def entry_section(annotation: Any) -> Any:
 SECTIONS: dict[str, Any] = {
     name: field.annotation
     for name, field in Config.model_fields.items()
-    if is_section(field.annotation) or entry_section(field.annotation)
+    if is_section(field.annotation) or entry_section(field.annotation) or name == "keys"
 }
 
 

@@ -18,7 +18,7 @@ from palapa_tui.dashboard.worst import CheckFollower
 from palapa_tui.runtime import USER_ERRORS, Runtime
 
 if TYPE_CHECKING:
-    from memory.store import StoredMessage
+    from memory.models import StoredMessage
     from netops.network import Network
     from palapa_tui.conversation import Conversation
 

@@ -2,56 +2,66 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from typing import ClassVar
 
-from textual.app import ComposeResult
+from textual import work
+from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.worker import Worker
 
-from agent.events import Delta, Error, Event, Notice, Output, Reasoning, ToolCall, ToolStart
-from netops.report import Report
+from netops.errors import InputError
 from netops.wording import count
+from palapa_tui import slash
 from palapa_tui.dashboard.backend import Backend
+from palapa_tui.dashboard.dialogs import Choice
+from palapa_tui.dashboard.history import save_input, saved_inputs
+from palapa_tui.dashboard.idle import IdleLearner
+from palapa_tui.dashboard.keys import key_hint
+from palapa_tui.dashboard.narration import Narrator
 from palapa_tui.dashboard.pane import Pane
 from palapa_tui.dashboard.prompt import Prompt
-from palapa_tui.dashboard.results import ResultsScreen
-from palapa_tui.dashboard.text import toast
-from palapa_tui.dashboard.trace import describe_call
+from palapa_tui.dashboard.text import plain, toast
 from palapa_tui.dashboard.transcript import Transcript
-from palapa_tui.tables import plain_table
-
-_PREVIEW_ROWS = 15
-_PREVIEW_LINES = 40
-_PREVIEW_SECTIONS = 4
+from palapa_tui.runtime import USER_ERRORS
 
 
 class ChatPane(Pane):
     BORDER_TITLE = "Chat"
+    # With priority, or the input would keep any of its editing keys that one of these is remapped to.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "cancel", "Cancel"),
-        Binding("ctrl+o", "open", "Open result"),
-        Binding("ctrl+r", "reasoning", "Unfold or fold reasoning", show=False),
-    ]
+        Binding("escape", "cancel", "Cancel", priority=True, id="chat.cancel"),
+        Binding("ctrl+o", "open", "Result", tooltip="Open the latest result", priority=True, id="chat.open"),
+        Binding(
+            "ctrl+t", "evidence", "Evidence", tooltip="Open the calls that the last answer rests on", priority=True,
+            id="chat.evidence",
+        ),
+        Binding("ctrl+r", "reasoning", "Unfold or fold reasoning", show=False, priority=True, id="chat.reasoning"),
+    ]  # fmt: skip
 
     class TurnEnded(Message):
         pass
 
+    class OpenCall(Message):
+        def __init__(self, call_id: str) -> None:
+            super().__init__()
+            self.call_id = call_id
+
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
         self.transcript = Transcript()
-        self.prompt = Prompt(lambda: backend.commands, self.send, self.transcript.page)
+        self.prompt = Prompt(lambda: backend.commands, self._send_typed, self.transcript.page)
+        self.learner = IdleLearner(backend.runtime, lambda: self.busy, self.tell)
+        self._narrator = Narrator(self.transcript)
+        self._inputs = backend.runtime.state_dir / "input_history"
         self._turn: Worker[None] | None = None
         self._began = 0.0
-        self._latest: Report | None = None
 
     @property
     def busy(self) -> bool:
         return self._turn is not None and not self._turn.is_finished
-
-    @property
-    def _verbose(self) -> bool:
-        return bool(self.backend.conversation and self.backend.conversation.verbose)
 
     def compose(self) -> ComposeResult:
         yield self.transcript
@@ -59,105 +69,123 @@ class ChatPane(Pane):
         yield self.prompt
 
     def on_mount(self) -> None:
-        self.set_interval(0.5, self._show_state)
+        self.set_interval(0.5, self._tick)
+        self.prompt.inputs.restore(saved_inputs(self._inputs))
+
+    def on_unmount(self) -> None:
+        self.learner.stop()
+
+    def commands(self) -> Iterable[SystemCommand]:
+        yield SystemCommand("New conversation", "Store this one and start afresh", partial(self.send, "/clear"))
+        if answer := next((each.text for each in reversed(self.transcript.entries) if each.kind == "answer"), ""):
+            yield SystemCommand("Copy the last answer", "To the clipboard", partial(self.app.copy_to_clipboard, answer))
+
+    def tell(self, notice: str) -> None:
+        """Safe to call from any thread."""
+        self.call_later(self.transcript.add, "notice", notice)
 
     def draft(self, text: str) -> None:
         self.prompt.insert(text)
 
     def send(self, text: str, context: str = "") -> bool:
+        """False if a turn is still running. The model also gets `context`, which is not shown."""
         if self.busy:
-            toast(self.app, "A turn is still running. Escape cancels it.")
+            toast(self.app, f"A turn is still running. {key_hint(self.app, 'chat.cancel')} in the chat cancels it.")
             return False
-        if text.casefold() == "/clear":
-            self.transcript.clear()
-            self._latest = None
+        name, rest = (None, "") if context else slash.parts(text)
+        if name == "resume" and not rest.strip():
+            self.call_later(self.app.run_action, "sessions")
+        elif name == "resume":
+            self._begin(partial(self._resume, rest.strip()))
         else:
-            self.transcript.add("user", text)
-        self._began = time.monotonic()
-        self._turn = self.run_worker(self._converse(text, context))
-        self._show_state()
+            if name == "clear":
+                self._narrator.clear()
+            else:
+                self.transcript.add("user", text)
+            self._begin(partial(self._converse, text, context))
         return True
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"cancel": self.busy, "open": self._latest is not None}.get(action, True)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "cancel" and self.prompt.menu.display:
+            return False
+        possible = {"cancel": self.busy, "open": self._narrator.latest, "evidence": self._narrator.evidence}
+        return True if possible.get(action, True) else None
 
     def action_cancel(self) -> None:
         if self._turn and not self._turn.is_cancelled:
             self._turn.cancel()
 
     def action_open(self) -> None:
-        self.app.push_screen(ResultsScreen(self._latest))
+        from palapa_tui.dashboard.results import ResultsScreen
+
+        self.app.push_screen(ResultsScreen(self._narrator.latest))
+
+    def action_evidence(self) -> None:
+        calls = self._narrator.evidence
+
+        def open_call(index: int | None) -> None:
+            if index is not None:
+                self.post_message(self.OpenCall(list(calls)[index]))
+
+        if len(calls) == 1:
+            open_call(0)
+        else:
+            self.app.push_screen(Choice("The answer rests on", list(calls.values())), open_call)
 
     def action_reasoning(self) -> None:
         self.transcript.toggle_reasoning()
 
-    async def _converse(self, text: str, context: str) -> None:
+    def _send_typed(self, text: str) -> bool:
+        if taken := self.send(text):
+            self._save(text)
+        return taken
+
+    @work(thread=True, group="history")
+    def _save(self, text: str) -> None:
         try:
-            await self.backend.send(text, self._follow, context)
-        except asyncio.CancelledError:
-            self.call_later(self.transcript.add, "notice", "Cancelled.")
-            raise
-        finally:
-            self._turn = None
-            self.call_later(self._show_state)
-            self.post_message(self.TurnEnded())
+            save_input(self._inputs, text)
+        except (InputError, OSError) as error:
+            self.log.warning(error)  # a full disk is told of by the store, which matters more
 
-    def _follow(self, event: Event) -> None:
-        match event:
-            case Delta():
-                self.transcript.extend("answer", event.content)
-            case Reasoning():
-                self.transcript.extend("reasoning", event.content)
-            case ToolStart(parent=None) if self.transcript.entries and not self._is_command():
-                raw = f"{event.name} {event.arguments}"
-                self.transcript.add("call", f"→ {raw if self._verbose else describe_call(event.name, event.arguments)}")
-            case ToolCall():
-                self._latest = event.report if event.report.sections else self._latest
-                if event.result and self._verbose:
-                    self.transcript.add("output", event.result)
-                elif event.result and event.state != "invalid" and not event.parent:  # whatever the model makes of it
-                    self._show_problems(event.report)
-            case Output():
-                self._show_report(event.report)
-                self.transcript.show_from_question()
-            case Notice():
-                self.transcript.add("notice", event.message)
-            case Error():
-                self.transcript.add("error", f"✗ {event.message}")
+    def _begin(self, turn: Callable[[], Awaitable[None]]) -> None:
+        async def run() -> None:
+            try:
+                await turn()
+            except asyncio.CancelledError:
+                self.tell("Cancelled.")
+                raise
+            finally:
+                self._turn = None
+                self.learner.touch()
+                self.call_later(self._show_state)
+                self.post_message(self.TurnEnded())
 
-    def _is_command(self) -> bool:
-        """A slash command names its call itself."""
-        last = self.transcript.entries[-1]
-        return last.kind == "user" and last.text.startswith("/")
+        self.learner.stop()
+        self._began = time.monotonic()
+        self._turn = self.run_worker(run)  # type: ignore[arg-type]
+        self._show_state()
 
-    def _show_report(self, report: Report) -> None:
-        if report.summary:
-            self.transcript.add("notice", report.summary)
-        for section in report.sections[:_PREVIEW_SECTIONS]:
-            if section.rows is None:
-                lines = section.text.splitlines()
-                body, size, limit, unit = "\n".join(lines[:_PREVIEW_LINES]), len(lines), _PREVIEW_LINES, "line"
-            else:
-                body = plain_table(section.rows[:_PREVIEW_ROWS], section.columns) if section.rows else "No rows."
-                size, limit, unit = len(section.rows), _PREVIEW_ROWS, "row"
-            more = f"… {count(size, unit)} in all (Ctrl+O)" if size > limit else ""
-            text = "\n".join(filter(None, [section.title, body, more]))
-            self.transcript.add("output" if section.rows or section.title else "notice", text)
-        if len(report.sections) > _PREVIEW_SECTIONS:
-            self.transcript.add("notice", f"… {count(len(report.sections), 'result')} in all (Ctrl+O)")
-        self._show_problems(report)
-        if report.sections:
-            self._latest = report
+    async def _converse(self, text: str, context: str) -> None:
+        verbose = bool(self.backend.conversation and self.backend.conversation.verbose)
+        await self.backend.send(text, partial(self._narrator.follow, verbose=verbose), context)
 
-    def _show_problems(self, report: Report) -> None:
-        lines = [f"✗ {problem}" for problem in report.problems[:_PREVIEW_ROWS]]
-        if len(report.problems) > _PREVIEW_ROWS:
-            lines.append(f"… {count(len(report.problems), 'failure')} in all (open the call in Trace)")
-        if lines:
-            self.transcript.add("error", "\n".join(lines))
+    async def _resume(self, session_id: str) -> None:
+        try:
+            stored = await self.backend.resume(session_id)
+        except USER_ERRORS as error:
+            self.transcript.add("error", f"✗ {error}")
+        else:
+            self._narrator.replay(stored)
+            self.transcript.add("notice", f"Resumed, with {count(len(stored), 'message')}. The results above are old.")
+
+    def _tick(self) -> None:
+        self.learner.tick()
+        self._show_state()
 
     def _show_state(self) -> None:
-        state = f"working {time.monotonic() - self._began:.0f}s · Esc cancels" if self.busy else ""
+        state = "learning from earlier sessions" * self.learner.running
+        if self.busy:
+            state = f"working {time.monotonic() - self._began:.0f}s · {key_hint(self.app, 'chat.cancel')} cancels"
         if state != (self.border_subtitle or ""):
-            self.border_subtitle = state
+            self.border_subtitle = plain(state)
             self.refresh_bindings()

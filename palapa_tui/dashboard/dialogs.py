@@ -1,5 +1,6 @@
 """Small screens that ask or show one thing."""
 
+from collections.abc import Sequence
 from typing import ClassVar, TypeVar
 
 from textual import events
@@ -8,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Button, Input, Static
+from textual.widgets import Button, Checkbox, Input, OptionList, Static
 
 from agent.approval import Approval, ApprovalRequest
 from palapa_tui.dashboard.text import Note, plain, spelled_out
@@ -23,10 +24,21 @@ class Box(Vertical):
         self.border_title, self.border_subtitle = plain(title), plain(keys)
 
 
+class Tick(Checkbox):
+    """Textual's own box tells on from off by colour alone."""
+
+    def __init__(self, label: str = "", value: bool = False) -> None:
+        super().__init__(label, value, compact=True)
+
+    @property
+    def BUTTON_INNER(self) -> str:  # type: ignore[override]  # noqa: N802
+        return "✓" if self.value else " "
+
+
 class Dialog(ModalScreen[_Answer | None]):
     """Escape answers None."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "answer", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "answer", "Close", id="dialog.close")]
     _answered = False
     _withdrawn = False
 
@@ -47,7 +59,7 @@ class Dialog(ModalScreen[_Answer | None]):
 
 
 class Reader(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,enter,question_mark", "answer", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,enter,question_mark", "answer", "Close", id="dialog.done")]
 
     def __init__(self, title: str, content: Content) -> None:
         super().__init__()
@@ -73,15 +85,30 @@ class Question(Dialog[str]):
         self.action_answer(event.value)
 
 
+class Choice(Dialog[int]):
+    """Answers with the index of the option that was chosen."""
+
+    def __init__(self, title: str, options: Sequence[str]) -> None:
+        super().__init__()
+        self._heading, self._options = title, options
+
+    def compose(self) -> ComposeResult:
+        with Box(self._heading, "Enter open · Esc close"):
+            yield OptionList(*map(plain, self._options), compact=True)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_answer(event.option_index)
+
+
 class Confirmation(Dialog[Approval]):
     """The buttons that allow stay off until the keyboard has been still, so keys typed ahead cannot reach them."""
 
     AUTO_FOCUS = "#deny"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "app.focus_previous", "Previous choice"),
-        Binding("right", "app.focus_next", "Next choice"),
-        Binding("down,pagedown", "page(1)", "Scroll down"),
-        Binding("up,pageup", "page(-1)", "Scroll up"),
+        Binding("left", "app.focus_previous", "Previous choice", id="confirm.previous"),
+        Binding("right", "app.focus_next", "Next choice", id="confirm.next"),
+        Binding("down,pagedown", "page(1)", "Scroll down", id="confirm.down"),
+        Binding("up,pageup", "page(-1)", "Scroll up", id="confirm.up"),
     ]
 
     def __init__(self, request: ApprovalRequest) -> None:

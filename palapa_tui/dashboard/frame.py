@@ -1,14 +1,23 @@
 """The status bar, and the keys in brief and in full."""
 
+from collections import Counter
+from functools import cache
 from typing import Any
 
+from textual.binding import ActiveBinding, Binding
 from textual.content import Content
+from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widgets import Static
 
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.grid import Grid
+from palapa_tui.dashboard.keys import keys_of, spelled
 from palapa_tui.dashboard.text import plain
+
+_SEVERITIES = {"critical": ("✗", "$text-error"), "warning": ("▲", "$text-warning"), "unknown": ("?", "$text-warning")}
+_NEARLY_FULL = 0.8
+_PINNED = ("dismiss", "keys", "command_palette")  # the ways out and the ways to the other keys
 
 
 class StatusBar(Static):
@@ -17,17 +26,29 @@ class StatusBar(Static):
         self._backend = backend
 
     def on_mount(self) -> None:
-        self._draw()
         self.set_interval(0.5, self._draw)
 
+    def on_resize(self) -> None:
+        self._draw()
+
     def _draw(self) -> None:
-        backend = self._backend
+        backend, roomy = self._backend, self.size.width >= 110
         used = backend.conversation.context_used if backend.conversation else 0
         connections = backend.network.open_connections if backend.network else 0
-        parts = [plain("DEMO: simulated devices", "bold $text-warning")] * backend.runtime.demo
-        parts += [plain("read-only", "$text-success"), plain(f"{connections} ssh"), plain(f"ctx {used:.0%}")]
-        parts.append(plain(backend.runtime.config.model.name or "no model"))
-        content = plain(" Palapa ", "bold reverse $primary") + " " + plain(" · ", "dim").join(parts)
+        left = [plain(" Palapa ", "bold reverse $primary")]
+        left += [plain("DEMO: simulated devices" if roomy else "DEMO: simulated", "bold $text-warning")] * (
+            backend.runtime.demo
+        )
+        left.append(plain("read-only", "$text-success"))
+        tally = Counter(row["severity"] for row in backend.findings.values())
+        left += [
+            plain(f"{symbol} {f'{name} on ' * roomy}{tally[name]:,}", f"bold {style}")
+            for name, (symbol, style) in _SEVERITIES.items()
+            if tally[name]
+        ]
+        right = [plain(f"{connections} ssh"), plain(f"ctx {used:.0%}", "bold $text-warning" * (used >= _NEARLY_FULL))]
+        right.append(plain(" ".join((backend.runtime.config.model.name or "no model").split())))
+        content = _spread(plain("  ").join(left), plain(" · ", "dim").join(right) + " ", self.size.width)
         if content != self.content:
             self.update(content, layout=False)
 
@@ -38,25 +59,63 @@ class KeyBar(Static):
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, self._draw)
 
+    def on_resize(self) -> None:
+        self._draw(self.screen)
+
     def _draw(self, screen: Screen[Any]) -> None:
-        shown: dict[str, str] = {}
-        for _, binding, _, _ in screen.active_bindings.values():
-            if binding.show:
-                shown.setdefault(binding.description, self.app.get_key_display(binding))
-        hints = (plain(f" {key}", "bold $text-accent") + plain(f" {action} ") for action, key in shown.items())
-        self.update(Content("").join(hints), layout=False)
+        shown: dict[str, Binding] = {}
+        for _, binding, enabled, _ in _in_order(screen):
+            if binding.show and enabled:
+                shown.setdefault(binding.description, binding)
+        left, right, others = Content(), Content(), []
+        for binding in shown.values():
+            key = spelled(binding.key).replace("Ctrl+", "^")
+            hint = plain(f" {key}", "bold $text-accent") + plain(f" {binding.description} ")
+            if binding.action.removeprefix("app.") in _PINNED:
+                right += hint
+            else:
+                others.append(hint)
+        for hint in others:
+            if left.cell_length + hint.cell_length + right.cell_length > self.size.width:
+                break
+            left += hint
+        self.update(_spread(left, right, self.size.width, gap=0), layout=False)
 
 
 def key_list(screen: Screen[Any]) -> Content:
-    """The keys that work now, from the bindings themselves. Textual's own editing and scrolling keys are left out."""
-    keys: dict[str, list[str]] = {}
-    active = sorted(
-        screen.active_bindings.values(), key=lambda each: (each.node is screen.app, isinstance(each.node, Grid))
+    """The keys of this place, from the bindings themselves. Textual's own editing and scrolling keys are left out."""
+    app = screen.app
+    groups: dict[str, dict[str, list[str]]] = {"Here": {}, "In any table": {}, "Everywhere": {}}
+    active = [(node, each.key, each) for node, each, _, _ in _in_order(screen) if each.id]
+    for each in Binding.make_bindings(app.BINDINGS):  # these reach through a screen that hides the app's other keys
+        if each.priority and each.id and app.check_action(each.action.partition("(")[0], ()):
+            active += [(app, key, each) for key in keys_of(app, each.id)]
+    for node, key, binding in active:
+        everywhere = node is app or str(binding.id).startswith(("app.", "pane."))
+        group = groups["Everywhere" if everywhere else "In any table" if isinstance(node, Grid) else "Here"]
+        names = group.setdefault(binding.tooltip or binding.description, [])
+        names += [spelled(key)] * (spelled(key) not in names)
+    lines = []
+    for title, group in groups.items():
+        lines += [plain(""), plain(title, "bold $text-primary")] * bool(group)
+        lines += (plain(f"{' '.join(keys):>18}  ", "bold $text-accent") + plain(does) for does, keys in group.items())
+    return Content("\n").join(lines[1:])
+
+
+def _in_order(screen: Screen[Any]) -> list[ActiveBinding]:
+    """The nearest first and then as declared. Textual moves a key up to the place of any binding that it hides."""
+    chain = [*(screen.focused or screen).ancestors_with_self]
+    return sorted(
+        screen.active_bindings.values(),
+        key=lambda each: (chain.index(each.node), _places(type(each.node)).get(each.binding.id, 0)),
     )
-    for node, binding, _, _ in active:
-        ours = [vars(kind).get("BINDINGS", ()) for kind in type(node).__mro__ if kind.__module__.startswith("palapa")]
-        if any(binding.action == declared.action for bindings in ours for declared in bindings):
-            keys.setdefault(binding.description, []).append(screen.app.get_key_display(binding))
-    return Content("\n").join(
-        plain(f"{' '.join(names):>16}  ", "bold $text-accent") + plain(action) for action, names in keys.items()
-    )
+
+
+@cache
+def _places(kind: type[DOMNode]) -> dict[str | None, int]:
+    declared = (each for base in kind.__mro__ for each in vars(base).get("BINDINGS", ()) if isinstance(each, Binding))
+    return {each.id: place for place, each in enumerate(declared)}
+
+
+def _spread(left: Content, right: Content, width: int, gap: int = 2) -> Content:
+    return left + " " * max(gap, width - left.cell_length - right.cell_length) + right

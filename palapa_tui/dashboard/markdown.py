@@ -1,9 +1,24 @@
-"""The Markdown that a model may use. Tags, links and entities stay the text that they are."""
+"""The Markdown that a model may use, as lines for the screen. Tags, links and entities stay the text that they are."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+from rich import box
 from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+UNVERIFIED = "(?)"
+_INLINE = {"strong": Style(bold=True), "em": Style(italic=True)}
+_NARROWEST = 8
 
 
 def parser() -> MarkdownIt:
@@ -13,8 +28,80 @@ def parser() -> MarkdownIt:
     return markdown
 
 
+_parser = cache(parser)
+
+
+@dataclass(frozen=True, slots=True)
+class Typesetter:
+    """`styles` has `heading`, `code`, `fence`, `muted` and `unverified`. Each value in `unverified` gets a mark."""
+
+    console: Console
+    styles: Mapping[str, Style]
+    unverified: Sequence[str] = ()
+
+    def blocks(self, source: str, width: int) -> list[tuple[int, list[Text]]]:
+        """For each outermost block, the line of `source` that it starts on, and its lines."""
+        nodes = SyntaxTreeNode(_parser().parse(source)).children
+        return [(node.map[0] if node.map else 0, list(self._block(node, width))) for node in nodes]
+
+    def _block(self, node: SyntaxTreeNode, width: int) -> Iterator[Text]:
+        width = max(width, _NARROWEST)
+        if node.type in ("paragraph", "heading"):
+            text = self._marked(self._inline(node))
+            text.style = self.styles["heading"] if node.type == "heading" else ""
+            yield from text.wrap(self.console, width)
+        elif node.type in ("bullet_list", "ordered_list"):
+            for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
+                bullet = "• " if node.type == "bullet_list" else f"{number}. "
+                lines = [line for child in item.children for line in self._block(child, width - len(bullet))]
+                for at, line in enumerate(lines or [Text()]):
+                    yield Text.assemble((" " * len(bullet) if at else bullet, self.styles["heading"]), line)
+        elif node.type == "blockquote":
+            for child in node.children:
+                yield from (Text.assemble(("▏ ", self.styles["muted"]), line) for line in self._block(child, width - 2))
+        elif node.type == "hr":
+            yield Text("─" * width, self.styles["muted"])
+        elif "table" in node.meta:
+            yield from self._table(node.meta["table"], width)
+        else:
+            for line in self._marked(Text(node.content.rstrip("\n"))).wrap(self.console, width - 2):
+                line.truncate(width - 1, pad=True)
+                yield Text.assemble(" ", line, style=self.styles["fence"])
+
+    def _inline(self, node: SyntaxTreeNode) -> Text:
+        if node.type == "hardbreak":
+            return Text("\n")
+        if not node.children:
+            return Text(node.content, self.styles["code"] if node.type == "code_inline" else "")
+        return Text.assemble(*map(self._inline, node.children), style=_INLINE.get(node.type, ""))
+
+    def _table(self, table: list[list[str]], width: int) -> Iterator[Text]:
+        header, *rows = ([self._marked(Text(cell)) for cell in row] for row in table)
+        drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+        drawn.border_style = self.styles["muted"]
+        for title in header:
+            drawn.add_column(title, header_style=self.styles["heading"], overflow="fold")
+        for row in rows:
+            drawn.add_row(*row)
+        for line in self.console.render_lines(drawn, self.console.options.update(width=width, height=None), pad=False):
+            yield Text.assemble(*((segment.text, segment.style or "") for segment in line))
+
+    def _marked(self, text: Text) -> Text:
+        if not self.unverified:
+            return text
+        values = "|".join(map(re.escape, sorted(self.unverified, key=len, reverse=True)))
+        # 10.0.0.1 is not in 10.0.0.12, nor sw-1 in sw-1-a or 1/1 in 1/1/2.
+        whole = re.compile(rf"(?<!\w)(?<!\w[./-])(?:{values})(?!\w|[.-]\w|(?<=/\d)/\d)", re.IGNORECASE)
+        marked, end = Text(), 0
+        for found in whole.finditer(text.plain):
+            marked += text[end : found.start()]
+            marked.append(found[0] + UNVERIFIED, self.styles["unverified"])
+            end = found.end()
+        return marked + text[end:]
+
+
 def _simplify(state: StateCore) -> None:
-    """Keep line breaks, and make each table one block of text: Textual would spend a widget on every cell."""
+    """Keep line breaks, and make each table one block."""
     kept: list[Token] = []
     table: list[list[str]] | None = None
     for token in state.tokens:
@@ -32,7 +119,7 @@ def _simplify(state: StateCore) -> None:
         elif token.type == "inline":
             table[-1].append("".join(child.content for child in token.children or ()))
         elif token.type == "table_close":
-            kept[-1].content, table = _aligned(table), None
+            kept[-1].content, kept[-1].meta["table"], table = _aligned(table), table, None
     state.tokens[:] = kept
 
 

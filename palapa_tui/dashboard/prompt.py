@@ -1,4 +1,4 @@
-"""The chat input: several lines, history, and completion of /commands and @devices."""
+"""The chat input: several lines, history, and completion of /commands, skills and @devices."""
 
 from collections.abc import Callable, Mapping
 from typing import ClassVar
@@ -12,6 +12,7 @@ from textual.widgets import Static, TextArea
 from netops.rows import cell_text
 from netops.text import strip_controls
 from palapa_tui.dashboard.history import History
+from palapa_tui.dashboard.keys import keys_of
 from palapa_tui.dashboard.text import plain
 
 _OFFERED = 6
@@ -21,39 +22,42 @@ class Prompt(TextArea):
     """`menu` lists the completions; the owner places it."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "submit", "Send"),
-        Binding("ctrl+j,shift+enter", "newline", "New line"),
-        Binding("up", "step(-1)", "Earlier input", show=False),
-        Binding("down", "step(1)", "Later input", show=False),
-        Binding("tab", "complete", "Complete", show=False),
-        Binding("escape", "close_menu", "Close the completions", show=False),
-        Binding("pageup", "page(-1)", "Scroll the chat up", show=False),
-        Binding("pagedown", "page(1)", "Scroll the chat down", show=False),
-        Binding("f6", "app.zoom", "Zoom", show=False),
+        Binding("enter", "submit", "Send", id="chat.send"),
+        Binding("ctrl+j,shift+enter", "newline", "New line", show=False, id="chat.new_line"),
+        Binding("up", "step(-1)", "Earlier input", show=False, id="chat.earlier"),
+        Binding("down", "step(1)", "Later input", show=False, id="chat.later"),
+        Binding(
+            "tab", "complete", "Complete", tooltip="Complete a /command, a skill or an @device", id="chat.complete"
+        ),
+        Binding("escape", "close_menu", "Close the completions", show=False, id="chat.close_menu"),
+        Binding("pageup", "page(-1)", "Scroll the chat up", show=False, id="chat.page_up"),
+        Binding("pagedown", "page(1)", "Scroll the chat down", show=False, id="chat.page_down"),
     ]
 
     def __init__(
         self, commands: Callable[[], Mapping[str, str]], send: Callable[[str], bool], page: Callable[[int], None]
     ) -> None:
         """`send` says whether it took the text."""
-        super().__init__(placeholder="Ask, or type / or @", compact=True, highlight_cursor_line=False)
+        super().__init__(
+            placeholder="Ask, or type / for commands, @ for devices", compact=True, highlight_cursor_line=False
+        )
         self.cursor_blink = False
         self.devices: list[str] = []
         self.menu = Static(id="completions")
         self.menu.display = False
         self._commands, self._send, self.action_page = commands, send, page
-        self._inputs = History()
+        self.inputs = History()
         self._offers: list[tuple[str, str]] = []
         self._choice = 0
         self._recalled: str | None = None
 
     async def _on_key(self, event: events.Key) -> None:
         # Handled here and not by their bindings, so that they keep their place among fast keystrokes.
-        if event.key == "enter":
+        if event.key in keys_of(self.app, "chat.send"):
             self.action_submit()
-        elif event.key in ("ctrl+j", "shift+enter"):
+        elif event.key in keys_of(self.app, "chat.new_line"):
             self.action_newline()
-        elif event.character == "?" and not self.text:
+        elif event.is_printable and not self.text and event.key in keys_of(self.app, "app.keys"):
             await self.app.run_action("keys")
         else:
             return
@@ -75,14 +79,16 @@ class Prompt(TextArea):
             offers = {f"@{name}": "" for name in self.devices}
         else:
             offers = dict(self._commands()) if word.startswith("/") and word == self.text else {}
-        self._offers = [offer for offer in offers.items() if offer[0].casefold().startswith(word.casefold())]
+        typed = word[1:].casefold()
+        fitting = [offer for offer in offers.items() if typed in offer[0].casefold()]
+        self._offers = sorted(fitting, key=lambda offer: (offer[0][1:] != typed, offer[0].casefold().find(typed) > 1))
         self._draw_menu()
 
     def action_submit(self) -> None:
         if self._choice:
             self.action_complete()
         elif (text := self.text.strip()) and self._send(text):
-            self._inputs.add(text)
+            self.inputs.add(text)
             self.load_text("")
 
     def action_newline(self) -> None:
@@ -103,7 +109,7 @@ class Prompt(TextArea):
             self._choice = (self._choice + step) % len(self._offers)
             self._draw_menu()
         elif at_edge(self.cursor_location):
-            self._recalled = self._inputs.step(-step, self.text)
+            self._recalled = self.inputs.step(-step, self.text)
             self.load_text(self._recalled)
             self.move_cursor(self.document.end)
         elif step < 0:
@@ -116,7 +122,9 @@ class Prompt(TextArea):
         return self.document[row][:column].rpartition(" ")[2]
 
     def _draw_menu(self) -> None:
-        self.menu.display = bool(self._offers)
+        if self.menu.display != bool(self._offers):
+            self.menu.display = bool(self._offers)
+            self.refresh_bindings()
         if self._offers:
             first = max(0, self._choice - _OFFERED + 1)
             shown = self._offers[first : first + _OFFERED]

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import asyncio
+import threading
+from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 from textual import work
 from textual.app import ComposeResult
-from textual.widgets import Checkbox, Input, OptionList
+from textual.widgets import Input, OptionList
 
 from agent.errors import ModelError
 from agent.settings import ModelSettings
-from palapa_tui.dashboard.dialogs import Box, Dialog
+from palapa_tui.dashboard.dialogs import Box, Dialog, Tick
 from palapa_tui.dashboard.text import Note, plain
 from palapa_tui.runtime import USER_ERRORS, Runtime
 
@@ -22,13 +24,19 @@ if TYPE_CHECKING:
 
 async def find_models(settings: ModelSettings) -> list[ModelInfo]:
     """`list_models` on a loop of its own: importing httpx and loading its certificates would stall the screen."""
+    found: Future[list[ModelInfo]] = Future()
 
-    def find() -> list[ModelInfo]:
+    def find() -> None:
         from agent.servers import list_models
 
-        return asyncio.run(list_models(settings))
+        try:
+            found.set_result(asyncio.run(list_models(settings)))
+        except Exception as error:
+            found.set_exception(error)
 
-    return await asyncio.to_thread(find)
+    found.set_running_or_notify_cancel()
+    threading.Thread(target=find, daemon=True).start()  # a pool's thread would keep a quit waiting for a silent server
+    return await asyncio.wrap_future(found)
 
 
 class Setup(Dialog[str]):
@@ -42,7 +50,7 @@ class Setup(Dialog[str]):
         self._address = Input(self._settings.shown_url, compact=True, select_on_focus=False)
         self._state = Note()
         self._choices = OptionList(compact=True)
-        self._quick = Checkbox("Turn thinking off (many times faster on a CPU)", value=True, compact=True)
+        self._quick = Tick("Turn thinking off (many times faster on a CPU)", value=True)
 
     def compose(self) -> ComposeResult:
         with Box("Set up a model", "Enter choose · Tab move · Esc skip"):

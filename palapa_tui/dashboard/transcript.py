@@ -1,140 +1,176 @@
-"""What has been said. The entries are plain data, and only a window of them have widgets."""
+"""What has been said. Only the entries in view are laid out, so the length of a chat costs a key nothing."""
 
-from dataclasses import dataclass
-from typing import Literal
+import time
+from typing import ClassVar
 
-from textual.containers import VerticalScroll
-from textual.content import Content
+from rich.style import Style
+from rich.text import Text
+from textual.geometry import Region
+from textual.selection import Selection
+from textual.strip import Strip
 from textual.widget import Widget
-from textual.widgets import Markdown, Static
 
 from netops.text import strip_controls
-from netops.wording import count
-from palapa_tui.dashboard.markdown import parser
-from palapa_tui.dashboard.text import plain
+from palapa_tui.dashboard.entries import Entry, Kind, Sheet
+from palapa_tui.dashboard.keys import key_hint
 
-Kind = Literal["user", "answer", "reasoning", "call", "output", "notice", "error"]
-WINDOW = 24
+__all__ = ["WINDOW", "Entry", "Kind", "Transcript"]
+
+WINDOW = 24  # entries that keep their lines once they are out of view
 _KEPT = 2000
+_BATCH_SECONDS = 0.05
+_WHEEL_LINES = 3
+_PARTS = "user heading code fence muted unverified reasoning call notice warning error evidence good more"
+_Place = tuple[int, int]  # an entry's index, and one of its lines
 
 
-@dataclass(slots=True, eq=False)
-class Entry:
-    kind: Kind
-    text: str
+class Transcript(Widget):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"transcript--{part}" for part in _PARTS.split()}
 
-
-class Transcript(VerticalScroll, can_focus=False):
     def __init__(self) -> None:
         super().__init__()
         self.entries: list[Entry] = []
-        self._first = 0
-        self._window: dict[Entry, Widget] = {}
+        self._top: _Place | None = None  # None follows the end
+        self._sheets: dict[Entry, Sheet] = {}
+        self._looks: dict[str, Style] = {}
+        self._view: list[Text] = []
         self._unfolded = False
-
-    def on_mount(self) -> None:
-        self.set_interval(0.05, self._draw_growth)
+        self._growing = False
+        self._layout_seconds = 0.0
 
     def add(self, kind: Kind, text: str) -> None:
-        at_end = self._first + len(self._window) == len(self.entries)
         self.entries.append(Entry(kind, strip_controls(text)))
-        if len(self.entries) > _KEPT and self._first:
+        if len(self.entries) > _KEPT:
             del self.entries[0]
-            self._first -= 1
-        if at_end or kind == "user":
-            self._slide(len(self.entries) - WINDOW)
+            self._top = self._top and max((0, 0), (self._top[0] - 1, self._top[1]))
         if kind == "user":
-            self.anchor()
+            self._top = None
+        self.refresh()
 
     def extend(self, kind: Kind, text: str) -> None:
-        """Add a streamed piece to the last entry, if that is of the same kind."""
+        """Add a streamed piece to the last entry, if that is of the same kind. Pieces are drawn in batches."""
         if self.entries and self.entries[-1].kind == kind:
             self.entries[-1].text += strip_controls(text)
+            if not self._growing:
+                self._growing = True
+                self.set_timer(max(_BATCH_SECONDS, 5 * self._layout_seconds), self._draw_growth)
         elif text.strip():
             self.add(kind, text)
 
+    def mark_unverified(self, values: tuple[str, ...]) -> None:
+        """Mark `values` in all that was answered since the last question."""
+        for entry in self.entries[self._last_question() :]:
+            if entry.kind == "answer":
+                entry.unverified = values
+                self._sheets.pop(entry, None)
+        self.refresh()
+
     def show_from_question(self) -> None:
         """A report leads with what matters most, so a long one is shown from its top."""
-
-        def scroll() -> None:
-            asked = [widget for entry, widget in self._window.items() if entry.kind == "user"]
-            if asked and asked[-1].virtual_region.y < self.max_scroll_y:
-                self.release_anchor()
-                self.scroll_to(y=asked[-1].virtual_region.y, animate=False)
-
-        self.call_later(self.call_after_refresh, scroll)
+        self._go((self._last_question(), 0))
 
     def clear(self) -> None:
         self.entries.clear()
-        self._slide(0)
+        self._top = None
+        self._lay_out_anew()
 
     def toggle_reasoning(self) -> None:
         self._unfolded = not self._unfolded
+        self._lay_out_anew()
 
     def page(self, step: int) -> None:
-        """Scroll a page; at the window's edge, move the window."""
-        shown = list(self._window.values())
-        if step < 0 and self.scroll_y <= 0 and self._first:
-            self.release_anchor()
-            self._slide(self._first - WINDOW // 2)
-            self.call_after_refresh(self.scroll_to_center, shown[0], animate=False)
-        elif step > 0 and self.is_vertical_scroll_end and self._first + len(shown) < len(self.entries):
-            self.anchor(False)
-            self._slide(self._first + WINDOW // 2)
-            self.call_after_refresh(self.scroll_to_center, shown[-1], animate=False)
-        else:
-            self.scroll_relative(y=step * max(1, self.size.height - 1), animate=False)
+        self._scroll_lines(step * max(1, self.size.height - 2))
 
     def on_mouse_scroll_up(self) -> None:
-        if self.scroll_y <= 0:
-            self.page(-1)
+        self._scroll_lines(-_WHEEL_LINES)
 
     def on_mouse_scroll_down(self) -> None:
-        if self.is_vertical_scroll_end:
-            self.page(1)
+        self._scroll_lines(_WHEEL_LINES)
 
-    def _slide(self, first: int) -> None:
-        self._first = max(0, min(first, len(self.entries) - WINDOW))
-        old, wanted = self._window, self.entries[self._first : self._first + WINDOW]
-        self._window = {entry: old[entry] if entry in old else self._build(entry) for entry in wanted}
-        for entry in old.keys() - self._window.keys():
-            old[entry].remove()
-        fresh = [widget for entry, widget in self._window.items() if entry not in old]
-        earlier = wanted and wanted[0] not in old and wanted[-1] in old
-        self.mount_all(fresh, before=0 if earlier else None)
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._looks = {}
+        self._sheets.clear()
 
-    def _build(self, entry: Entry) -> Widget:
-        return _Answer(entry) if entry.kind == "answer" else Static(self._content(entry), classes=entry.kind)
+    def get_selection(self, selection: Selection) -> tuple[str, str]:
+        return selection.extract("\n".join(line.plain.rstrip() for line in self._view)), "\n"
 
-    def _content(self, entry: Entry) -> Content:
-        if entry.kind != "reasoning":
-            return plain(entry.text)
-        if self._unfolded:
-            return plain(f"▾ Reasoning\n{entry.text.strip()}")
-        return plain(f"▸ Reasoning, {count(len(entry.text.split()), 'word')} (Ctrl+R)")
+    def render_lines(self, crop: Region) -> list[Strip]:
+        began, height = time.monotonic(), self.size.height
+        index, skipped = self._top or self._end()
+        view: list[Text] = []
+        first = index
+        while index < len(self.entries) and len(view) <= height:
+            view += self._lines(index)[skipped : skipped + height + 1]
+            index, skipped = index + 1, 0
+        if len(view) > height > 1:
+            more = f" ▼ more below ({key_hint(self.app, 'chat.page_down')}) "
+            view[height - 1] = Text.assemble(" " * (self.size.width - len(more)), (more, self._styles()["more"]))
+        self._view = view[:height]
+        for entry in list(self._sheets)[: -(WINDOW + index - first)]:
+            del self._sheets[entry]
+        self._layout_seconds = time.monotonic() - began
+        return super().render_lines(crop)
 
-    async def _draw_growth(self) -> None:
-        """Streamed pieces are drawn in batches, however fast they come."""
-        for entry, widget in list(self._window.items()):
-            if isinstance(widget, _Answer):
-                widget.catch_up()
-            elif entry.kind == "reasoning" and isinstance(widget, Static):
-                content = self._content(entry)
-                if content != widget.content:
-                    widget.update(content)
+    def render_line(self, y: int) -> Strip:
+        line = self._view[y] if y < len(self._view) else Text()
+        if self.text_selection and (span := self.text_selection.get_span(y)):
+            line = line.copy()
+            line.stylize(Style(reverse=True), span[0], None if span[1] < 0 else span[1])
+        segments = Text.assemble(line).render(self.app.console)  # `render` alone leaves out the line's own style
+        strip = Strip(segments).apply_style(self.rich_style)
+        return strip.crop_extend(0, self.size.width, self.rich_style).apply_offsets(0, y)
 
+    def _draw_growth(self) -> None:
+        self._growing = False
+        self.refresh()
 
-class _Answer(Markdown):
-    def __init__(self, entry: Entry) -> None:
-        super().__init__(parser_factory=parser, open_links=False)
-        self._entry = entry
-        self._drawn = 0
+    def _lay_out_anew(self) -> None:
+        self._sheets.clear()
+        self.refresh()
 
-    def catch_up(self) -> None:
-        if self.is_mounted and self._drawn < len(self._entry.text):
-            self.call_later(self._draw)
+    def _last_question(self) -> int:
+        return next((at for at in reversed(range(len(self.entries))) if self.entries[at].kind == "user"), 0)
 
-    async def _draw(self) -> None:
-        piece, self._drawn = self._entry.text[self._drawn :], len(self._entry.text)
-        if piece:
-            await self.append(piece)
+    def _styles(self) -> dict[str, Style]:
+        if not self._looks:
+            for part in _PARTS.split():
+                whole = self.get_component_rich_style(f"transcript--{part}")
+                own = self.get_component_rich_style(f"transcript--{part}", partial=True)
+                # Translucent colours are blended only in the whole style.
+                self._looks[part] = own + Style(color=own.color and whole.color, bgcolor=own.bgcolor and whole.bgcolor)
+        return self._looks
+
+    def _lines(self, index: int) -> list[Text]:
+        """An entry's lines, with the gap that follows it."""
+        entry, width = self.entries[index], max(10, self.size.width)
+        sheet = self._sheets.pop(entry, None)
+        if sheet is None or sheet.width != width:
+            folded = "" if self._unfolded else key_hint(self.app, "chat.reasoning")
+            sheet = Sheet(entry, width, self.app.console, self._styles(), folded)
+        self._sheets[entry] = sheet
+        if not (self._growing and sheet.lines):
+            sheet.catch_up()
+        following = self.entries[index + 1].kind if index + 1 < len(self.entries) else None
+        close = following is None or (entry.kind, following) in (("call", "call"), ("warning", "evidence"))
+        return sheet.lines if close else [*sheet.lines, Text()]
+
+    def _end(self) -> _Place:
+        """The top of the last page."""
+        return self._moved((len(self.entries), 0), -self.size.height)
+
+    def _moved(self, place: _Place, lines: int) -> _Place:
+        index, line = place[0], place[1] + lines
+        while line < 0 < index:
+            index -= 1
+            line += len(self._lines(index))
+        while index < len(self.entries) - 1 and line >= (length := len(self._lines(index))):
+            index, line = index + 1, line - length
+        return index, max(0, line)
+
+    def _scroll_lines(self, lines: int) -> None:
+        self._go(self._moved(self._top or self._end(), lines))
+
+    def _go(self, place: _Place) -> None:
+        self._top = place if place < self._end() else None
+        self.refresh()

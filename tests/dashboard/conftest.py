@@ -14,6 +14,7 @@ class User:
 
     def __init__(self, pilot):
         self.app = pilot.app
+        self.pilot = pilot
 
     @property
     def screen(self):
@@ -48,11 +49,11 @@ class User:
 @pytest.fixture
 def dashboard(home):
     @asynccontextmanager
-    async def start(demo=False, size=(80, 24), config="audit: {enabled: true}\n"):
+    async def start(demo=False, size=(80, 24), config="audit: {enabled: true}\n", resume=None):
         if config:
             (home / "config.yaml").write_text(config)
         with Runtime(demo=demo) as runtime:
-            async with Dashboard(runtime).run_test(size=size, notifications=True) as pilot:
+            async with Dashboard(runtime, resume).run_test(size=size, notifications=True) as pilot:
                 yield User(pilot)
 
     return start

@@ -1,0 +1,77 @@
+"""The main screen: where the panes are, and which of them has the keys."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.screen import Screen
+
+from palapa_tui.dashboard.keys import key_hint
+from palapa_tui.dashboard.pane import Pane
+from palapa_tui.dashboard.text import Note
+
+_ALL_PANES = 80, 20  # tmux's status line and a split take rows from an 80x24 terminal
+_ONE_PANE = 60, 14
+
+
+class Panes(Container):
+    def __init__(self, *panes: Pane) -> None:
+        super().__init__(*panes, id="panes")
+        self.all = panes
+        self._selected = panes[0]
+        self._zoomed = self._cramped = False
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if event.widget.has_focus and (pane := next((p for p in self.all if p in event.widget.ancestors), None)):
+            self._select(pane)
+
+    def go(self, name: str) -> None:
+        pane = self.get_child_by_id(name, Pane)
+        self._select(pane)
+        pane.enter()
+
+    def step(self, step: int) -> None:
+        self.go(str(self.all[(self.all.index(self._selected) + step) % len(self.all)].id))
+
+    def zoom(self) -> None:
+        self._zoomed = not self._zoomed
+        self._fit()
+
+    def cramp(self, cramped: bool) -> None:
+        """On a small terminal the panes take turns."""
+        self._cramped = cramped
+        self._fit()
+
+    def _fit(self) -> None:
+        if (single := self._zoomed or self._cramped) != self.has_class("zoomed"):
+            self.set_class(single, "zoomed", update=False)
+            self.app.stylesheet.update_nodes([self, *self.all])
+
+    def _select(self, chosen: Pane) -> None:
+        """Restyles two panes alone. `:focus-within`, or a plain change of class, would restyle all that they hold."""
+        if not chosen.has_class("selected"):
+            left, self._selected = self._selected, chosen
+            left.set_class(False, "selected", update=False)
+            chosen.set_class(True, "selected", update=False)
+            self.app.stylesheet.update_nodes({left, chosen})
+
+
+class MainScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "step(1)", "Next pane", show=False, id="app.next_pane"),
+        Binding("shift+tab", "step(-1)", "Previous pane", show=False, id="app.previous_pane"),
+    ]
+
+    def action_step(self, step: int) -> None:
+        self.query_one(Panes).step(step)
+
+    def on_resize(self, event: events.Resize) -> None:
+        width, height = event.size
+        for panes in self.query(Panes):
+            panes.cramp(width < _ALL_PANES[0] or height < _ALL_PANES[1])
+            message = (
+                f"This terminal is {width}x{height}, which is too small. Make it 80x24 or more. "
+                f"{key_hint(self.app, 'app.quit')} quits."
+            )
+            self.query_one("#too-small", Note).say(message * (width < _ONE_PANE[0] or height < _ONE_PANE[1]))

@@ -1,0 +1,107 @@
+"""The command palette: every screen, operation and view by its name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from textual.app import SystemCommand
+from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.content import Content
+
+from netops.operations import OPERATIONS
+from netops.rows import cell_text
+from palapa_tui.dashboard.keys import key_hint
+from palapa_tui.dashboard.pane import Draft
+from palapa_tui.dashboard.text import plain
+
+if TYPE_CHECKING:
+    from palapa_tui.dashboard.app import Dashboard
+
+TITLES = {
+    "find": "Find a host",
+    "path": "Trace a path",
+    "check": "Check with options",
+    "snapshot": "Take a snapshot",
+    "diff": "Compare with a snapshot",
+    "backup": "Back up configs",
+    "run": "Run a command by selector",
+    "show": "Show a view with options",
+    "topology": "Topology as text",
+    "devices": "List the inventory",
+}
+_TITLE_WIDTH = 28
+
+
+def entries(app: Dashboard) -> Iterator[SystemCommand]:
+    """Palapa's own entries, the most used first, and then the slash commands."""
+
+    def at_home(action: Callable[[], Any]) -> Callable[[], None]:
+        def run() -> None:
+            app.go_home()
+            app.call_later(action)
+
+        return run
+
+    def bound(title: str, name: str, does: str, action: Callable[[], Any]) -> SystemCommand:
+        return SystemCommand(title, f"{key_hint(app, f'app.{name}')}  {does}", action)
+
+    yield bound(TITLES["find"], "find", "Its switch port, by MAC, IP address or name", app.action_find)
+    yield bound("Findings", "findings", "Check every device, and list what is wrong", app.action_findings)
+    yield bound("Topology", "topology", "How the devices are cabled, with faulty links", app.action_topology)
+    yield bound("Sessions", "sessions", "Search earlier conversations, and resume one", app.action_sessions)
+    for name in sorted(OPERATIONS.keys() - {"find"}, key=[*TITLES, *OPERATIONS].index):
+        yield SystemCommand(TITLES.get(name, name), OPERATIONS[name].summary, partial(app.action_operation, name))
+    for pane in app.panes.all:
+        yield from (each._replace(callback=at_home(each.callback)) for each in pane.commands())
+    for view in OPERATIONS["show"].parameters[0].choices:
+        yield SystemCommand(f"Show {view}", "On all devices", partial(app.operate, "show", {"view": view}))
+    for pane in app.panes.all:
+        yield bound(f"Go to {pane.BORDER_TITLE}", str(pane.id), "", partial(app.action_go, str(pane.id)))
+    yield bound("Zoom", "zoom", "Give the focused pane the whole screen, or give it back", at_home(app.action_zoom))
+    yield SystemCommand("Set up a model", "Find the model server and choose a model", app.action_setup)
+    yield SystemCommand("Light or dark", "Switch between Palapa's two themes", app.action_switch_theme)
+    yield SystemCommand("Theme", "Choose among all themes", app.action_change_theme)
+    yield bound("Keys", "keys", "List the keys that work here", app.action_keys)
+    yield SystemCommand("Key ids", "Every key's id, for `keys:` in the config", app.action_key_ids)
+    yield bound("Quit", "quit", "", app.exit)
+    for name, summary in app.backend.commands.items():
+        yield SystemCommand(name, summary, partial(app.post_message, Draft(f"{name} ")))
+
+
+class Entries(Provider):
+    """Textual's own provider sorts by the alphabet, which puts slash commands first, and reads help as markup."""
+
+    async def startup(self) -> None:
+        self._entries = list(self.app.get_system_commands(self.screen))
+
+    async def discover(self) -> Hits:
+        for entry in self._entries:
+            if entry.discover:
+                yield DiscoveryHit(_line(entry), entry.callback, text=entry.title)
+
+    async def search(self, query: str) -> Hits:
+        words = query.casefold().split()
+        for place, entry in enumerate(self._entries):
+            if fit := _fit(entry, words):
+                own = not entry.title.startswith("/")
+                score = 10 * own + fit - place / len(self._entries)
+                yield Hit(score, _line(entry, words), entry.callback, text=entry.title)
+
+
+def _fit(entry: SystemCommand, words: list[str]) -> int:
+    title = entry.title.casefold()
+    if title.split() == words:
+        return 4
+    if not all(word in title for word in words):
+        return int(all(word in f"{title} {entry.help.casefold()}" for word in words) and words[0][0] != "/")
+    return 3 if all(any(part.startswith(word) for part in title.split()) for word in words) else 2
+
+
+def _line(entry: SystemCommand, words: list[str] | None = None) -> Content:
+    title = plain(cell_text(entry.title).ljust(_TITLE_WIDTH), "bold")
+    for word in words or ():
+        if (start := title.plain.casefold().find(word)) >= 0:
+            title = title.stylize("underline", start, start + len(word))
+    return title + plain(f" {cell_text(entry.help)}", "not bold dim")

@@ -1,0 +1,30 @@
+"""Palapa's two themes, and the memory of the one in use."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
+from textual.theme import Theme
+
+THEMES = (
+    Theme("palapa-dark", "#3fb8af", accent="#e9b44c", background="#12171c", surface="#1a2129", panel="#242e39",
+          foreground="#dde3e8", success="#6cc07a", warning="#e9b44c", error="#ef6461"),
+    Theme("palapa-light", "#0b7a75", accent="#a8620a", background="#fbf9f4", surface="#f0ece2", panel="#e2ddcf",
+          foreground="#22292f", success="#22803a", warning="#a8620a", error="#c0302d", dark=False),
+)  # fmt: skip
+
+
+def restore_theme(app: App[Any], path: Path) -> None:
+    for theme in THEMES:
+        app.register_theme(theme)
+    name = ""
+    with suppress(OSError):
+        name = path.read_text(encoding="utf-8", errors="replace").strip()
+    app.theme = name if name in app.available_themes else THEMES[0].name
+
+
+def remember_theme(name: str, path: Path) -> None:
+    with suppress(OSError):  # the theme then lasts until exit
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.write_text(f"{name}\n", encoding="utf-8")
