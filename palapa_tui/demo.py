@@ -3,18 +3,21 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from netops.inventory import add_devices
 from netops.lab import Lab
 from netops.lab.campus import Campus, build_campus
-from netops.lab.campus.faults import inject
+from netops.lab.campus.faults import Injected, clear, inject
+from netops.lab.campus.faults.catalogue import CATALOGUE
 
 _VARIABLE = "PALAPA_DEMO_FAULTS"
 # With these, every device still answers and every host can be found.
 _USUAL_FAULTS = "errors, lag-member-down, ospf-not-full, power-supply"
+# Offered first: the device goes on answering, and a comparison with a snapshot shows them.
+_PLAINEST = ("err-disabled", "fan")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,22 +25,41 @@ class Demo:
     campus: Campus
     lab: Lab
     folder: Path  # ports and host keys are new on each start, so the files that name them last only as long
+    faults: list[Injected] = field(default_factory=list)  # those in force, oldest first
 
     @property
     def inventory_path(self) -> Path:
         return self.folder / "inventory.yaml"
 
+    def faults_for(self, device: str) -> dict[str, str]:
+        """The faults that `device` can have and has not, each with what it is. None, if it is not of the campus."""
+        node, has = self.campus.nodes.get(device), {fault.name for fault in self.faults if fault.device == device}
+        return {
+            name: CATALOGUE[name].description
+            for name in (*_PLAINEST, *CATALOGUE)
+            if node and name not in has and CATALOGUE[name].targets(node)
+        }
+
+    def inject(self, name: str, device: str | None = None) -> Injected:
+        self.faults.append(inject(self.campus, name, device))
+        return self.faults[-1]
+
+    def clear(self, fault: Injected) -> None:
+        self.faults.remove(fault)
+        clear(self.campus, fault)
+
 
 @contextmanager
 def serve_demo(campus: Campus | None = None) -> Iterator[Demo]:
     """Serve `campus` as it is, or else the usual one with its faults."""
+    faults = []
     if campus is None:
         campus = build_campus()
         for fault in os.environ.get(_VARIABLE, _USUAL_FAULTS).lower().replace(",", " ").split():
             if fault != "none":
                 name, _, device = fault.partition(":")
-                inject(campus, name, device or None)
+                faults.append(inject(campus, name, device or None))
     with TemporaryDirectory(prefix="palapa-demo-") as folder, Lab.of_campus(campus) as lab:
-        demo = Demo(campus, lab, Path(folder))
+        demo = Demo(campus, lab, Path(folder), faults)
         add_devices(demo.inventory_path, lab.devices)
         yield demo

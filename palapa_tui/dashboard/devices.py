@@ -1,57 +1,81 @@
-"""The inventory, with each device's state as the last result showed it."""
+"""The inventory, with each device's state and worst finding, and the keys that act on devices."""
 
 import asyncio
+from collections.abc import Iterable
+from functools import partial
 from typing import ClassVar
 
 from textual import work
-from textual.app import ComposeResult
+from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.message import Message
+from textual.widgets import Static
 
 from agent.events import Event, ToolProgress
 from netops.errors import InputError
-from netops.inventory import Device, Inventory
-from netops.results import Row
+from netops.inventory import Device
 from netops.wording import count
 from palapa_tui.dashboard.backend import Backend
-from palapa_tui.dashboard.grid import Grid, sorted_rows
-from palapa_tui.dashboard.history import History
-from palapa_tui.dashboard.pane import Draft, FilterBar, Pane
-from palapa_tui.dashboard.results import OperationScreen
-from palapa_tui.dashboard.run_dialog import RunDialog
-from palapa_tui.dashboard.text import Note
+from palapa_tui.dashboard.device_actions import Actions
+from palapa_tui.dashboard.device_board import COLUMNS, Board
+from palapa_tui.dashboard.device_list import TONES, DeviceList
+from palapa_tui.dashboard.device_polling import Polling
+from palapa_tui.dashboard.pane import FilterBar, Pane
+from palapa_tui.dashboard.text import Note, plain, toast
 from palapa_tui.runtime import USER_ERRORS
 
-_COLUMNS = ("name", "state", "platform", "site", "role", "host")
-_UNKNOWN, _UP = "○ ?", "● up"
-# A refused or skipped command never reached the device, so it says nothing of its state.
-_STATES = {
-    "ok": _UP,
-    "device_error": _UP,
-    "unreachable": "✗ unreachable",
-    "auth_failed": "✗ login",
-    "host_key_changed": "✗ host key",
-    "ssh_incompatible": "✗ ssh",
-    "timeout": "✗ timeout",
+_EMPTY = "No devices yet. Press n here to add one. `palapa devices import` reads a list, and --demo simulates a campus."
+_NO_FAULTS = "No device has failed to answer or has a finding. Press f to see them all; c then checks them."
+_CURRENT_ONLY = ("open", "edit", "fault")
+_CATCH_UP_SECONDS = 0.2  # a sweep reports thousands of states, and one redraw serves all of them
+_ON_MARKS = "On the marked devices, or the current one"
+_PALETTE = {
+    "open": ("Open the device's page", "Facts, ports, neighbours, log and config history"),
+    "view": ("Open a view", _ON_MARKS),
+    "check": ("Check devices", _ON_MARKS),
+    "backup": ("Back up configs", _ON_MARKS),
+    "snapshot": ("Take a snapshot", _ON_MARKS),
+    "compare": ("Compare with the last snapshot", _ON_MARKS),
+    "ask": ("Ask about devices", "Put the marked devices, or the current one, into a question"),
+    "add": ("Add a device", "To the inventory"),
+    "edit": ("Edit the device", "Its address, platform, site and login"),
+    "test": ("Test logins", _ON_MARKS),
+    "password": ("Set a password", _ON_MARKS),
+    "remove": ("Remove devices", "From the inventory, once you have confirmed it"),
+    "fault": ("Inject or clear a fault", "In the simulated campus"),
 }
-_EMPTY = (
-    "No devices yet. Add them with `palapa devices add`, then press R here. `palapa --demo` has a simulated campus."
-)
 
 
 class DevicesPane(Pane):
     BORDER_TITLE = "Devices"
+    DEFAULT_CSS = """
+    DevicesPane > #about { height: 2; padding: 0 1; color: $text-muted; background: $surface; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("r,enter", "run", "Run"),
-        Binding("a", "ask", "Ask"),
-        Binding("space", "mark", "Mark"),
-        Binding("asterisk", "mark_all", "Mark all shown, or none", show=False),
-        Binding("slash", "filter", "Filter"),
-        Binding("s", "sort", "Sort"),
-        Binding("S", "reverse", "Reverse the order", show=False),
-        Binding("f", "faults", "Faults only", show=False),
-        Binding("R", "reload", "Read the inventory again", show=False),
-        Binding("escape", "back", "Clear filter, then marks, then leave", show=False),
+        Binding("enter", "act('open')", "Open", id="devices.open"),
+        Binding("r", "run", "Run", id="devices.run"),
+        Binding("v", "act('view')", "View", id="devices.view"),
+        Binding("c", "act('check')", "Check", id="devices.check"),
+        Binding("n", "act('add')", "Add", id="devices.add"),
+        Binding("B", "act('snapshot')", "Snapshot", id="devices.snapshot"),
+        Binding("exclamation_mark", "act('fault')", "Break", id="devices.fault"),
+        Binding("d", "act('compare')", "Compare", id="devices.compare"),
+        Binding("a", "ask", "Ask", id="devices.ask"),
+        Binding("space", "mark", "Mark", id="devices.mark"),
+        Binding("slash", "filter", "Filter", id="devices.filter"),
+        Binding("asterisk", "mark_all", "Mark all shown, or none", show=False, id="devices.mark_all"),
+        Binding("s", "sort", "Sort", show=False, id="devices.sort"),
+        Binding("S", "reverse", "Reverse the order", show=False, id="devices.reverse"),
+        Binding("f", "faults", "Faults only", show=False, id="devices.faults"),
+        Binding("b", "act('backup')", "Back up the config", show=False, id="devices.backup"),
+        Binding("e", "act('edit')", "Edit the device", show=False, id="devices.edit"),
+        Binding("t", "act('test')", "Test the login", show=False, id="devices.test"),
+        Binding("p", "act('password')", "Set the password", show=False, id="devices.password"),
+        Binding("x,delete", "act('remove')", "Remove from the inventory", show=False, id="devices.remove"),
+        Binding("P", "poll", "Poll in the background, or stop", show=False, id="devices.poll"),
+        Binding("R", "reload", "Read the inventory again", show=False, id="devices.reload"),
+        Binding("escape", "back", "Clear filter, then marks, then leave", show=False, id="devices.back"),
     ]
 
     class Loaded(Message):
@@ -61,36 +85,90 @@ class DevicesPane(Pane):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
-        self.grid = Grid(whole_columns=True)
+        self.board = Board(backend.findings, self._catch_up_soon)
+        self.actions = Actions(self, backend, self.board, lambda name: self.load(show=name))
+        self.grid = DeviceList(self.board.finding_of)
         self.grid.is_marked = lambda row: row["name"] in self._marks
-        self.grid.tone = _tone
+        self.grid.moved = self._tell_of_current
+        self._polling = Polling(self, backend.runtime, self.board)
         self._bar = FilterBar(self.grid, "core-*  site=north  or any word")
         self._note = Note("Starting the simulated campus…" if backend.runtime.demo else "Reading the inventory…")
-        self._inventory = Inventory()
-        self._rows: dict[str, Row] = {}
+        self._about = Static(id="about")
         self._marks: set[str] = set()
         self._faults_only = False
-        self._commands = History()
+        self._behind = False
+        self._loaded = False
         backend.observers.append(self._follow)
+        backend.findings_observers.append(self._catch_up_soon)
 
     def compose(self) -> ComposeResult:
         yield self._note
         yield self.grid
+        yield self._about
         yield self._bar
 
+    def commands(self) -> Iterable[SystemCommand]:
+        for action, (title, summary) in _PALETTE.items():
+            if self.check_action("act", (action,)):
+                yield SystemCommand(title, summary, partial(self.action_act, action))
+        if everything := list(self.board.inventory):
+            for action, title in (("snapshot", "Snapshot all devices"), ("compare", "Compare all devices")):
+                yield SystemCommand(title, "Before and after a change", partial(self.actions.start, action, everything))
+        title = "Stop polling" if self._polling.on else "Poll devices"
+        yield SystemCommand(title, f"Ask each device every {self._polling.seconds:g} s", self.action_poll)
+
     @work(exclusive=True)
-    async def load(self, again: bool = False) -> None:
+    async def load(self, again: bool = False, show: str = "") -> None:
+        """`show` names the device to put the cursor on."""
         runtime = self.backend.runtime
         try:
-            self._inventory = await asyncio.to_thread(runtime.reload_inventory if again else lambda: runtime.inventory)
+            inventory = await asyncio.to_thread(runtime.reload_inventory if again else lambda: runtime.inventory)
         except USER_ERRORS as error:
             self._note.say(f"✗ {error}\nPress R here to read it again.", "$text-error")
             return
-        states = {name: row["state"] for name, row in self._rows.items()}
-        self._rows = {device.name: _row(device, states.get(device.name, _UNKNOWN)) for device in self._inventory}
-        self._marks &= self._rows.keys()
-        self._arrange()
-        self.post_message(self.Loaded(list(self._rows)))
+        self.board.fill(inventory)
+        self.grid.measure(self.board.rows.values())
+        self._marks &= self.board.rows.keys()
+        if show:
+            self._faults_only = False
+            self._bar.value, self._bar.display = "", False
+        if not self._loaded and runtime.config.network.poll_interval:
+            self._polling.toggle()
+        self._loaded = True
+        self._note.say("" if self.board.rows else _EMPTY)
+        self._about.display = bool(self.board.rows)
+        self._arrange(show, stay=True)
+        self.refresh_bindings()
+        self.post_message(self.Loaded(list(self.board.rows)))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "act" and parameters == ("add",):
+            return True
+        if action == "act" and parameters == ("fault",) and not self.backend.runtime.demo:
+            return False
+        return bool(self.board.rows) or action != "act"
+
+    def action_act(self, action: str) -> None:
+        names = {self.grid.current["name"]} if self.grid.current else set()
+        names = names if action in _CURRENT_ONLY else self._marks or names
+        devices: list[Device] = [device for device in self.board.inventory if device.name in names]
+        if devices or action == "add":
+            self.actions.start(action, devices)
+        else:
+            toast(self.app, "No device is chosen. In Devices, n adds one and Escape clears the filter.", "warning")
+
+    def action_run(self) -> None:
+        self.action_act("run")
+
+    def action_ask(self) -> None:
+        self.action_act("ask")
+
+    def on_grid_chosen(self) -> None:
+        self.action_act("open")
+
+    def action_poll(self) -> None:
+        self._polling.toggle()
+        self._count()
 
     def action_reload(self) -> None:
         self.load(again=True)
@@ -133,71 +211,58 @@ class DevicesPane(Pane):
         else:
             await self.app.run_action("go('chat')")
 
-    def action_ask(self) -> None:
-        if devices := self._targets():
-            self.post_message(Draft("".join(f"@{device.name} " for device in devices)))
-
-    def on_grid_chosen(self) -> None:
-        self.action_run()
-
-    def action_run(self) -> None:
-        def run(command: str | None) -> None:
-            if command:
-                names = ",".join(f'"{each.name}"' if "," in each.name else each.name for each in devices)
-                self.app.push_screen(OperationScreen(self.backend, "run", {"devices": names, "command": [command]}))
-
-        if devices := self._targets():
-            self.app.push_screen(RunDialog(self.backend.runtime, devices, self._commands), run)
-
-    def _targets(self) -> list[Device]:
-        names = self._marks or ({self.grid.current["name"]} if self.grid.current else set())
-        return [device for device in self._inventory if device.name in names]
-
     def _follow(self, event: Event) -> None:
         if isinstance(event, ToolProgress):
-            if event.status in _STATES and (row := self._rows.get(event.device)):
-                row["state"] = _STATES[event.status]
-                self.grid.refresh()
-            if event.done == event.total:
-                self._arrange()
+            self.board.note(event.device, event.status)
 
-    def _arrange(self) -> None:
-        rows, fault = self._matching(self._bar.value.strip())
-        if self._faults_only:
-            rows = [row for row in rows if _tone(row, "state") == "bad"]
-            fault = fault or "No device has failed to answer. Press f to see them all."
-        if self.grid.order:
-            rows = sorted_rows(rows, *self.grid.order)
-        current = self.grid.current
-        self.grid.show(rows, _COLUMNS if rows else (), next((at for at, row in enumerate(rows) if row is current), 0))
-        self._note.say("" if rows else fault if self._rows else _EMPTY)
+    def _catch_up_soon(self) -> None:
+        if not self._behind:
+            self._behind = True
+            self.set_timer(_CATCH_UP_SECONDS, self._catch_up)
+
+    def _catch_up(self) -> None:
+        self._behind = False
+        self.board.note_findings()
+        self.grid.measure(self.board.rows.values(), ("state", "finding"))
+        self._arrange(stay=True)
+
+    def _arrange(self, show: str = "", stay: bool = False) -> None:
+        """The cursor keeps to its device. If that has gone, it goes to the top, or with `stay` keeps its place."""
+        typed = self._bar.value.strip()
+        why_none = "No device matches the filter. Escape clears it." if typed else _NO_FAULTS
+        try:
+            rows = self.board.select(typed, self._faults_only, self.grid.order)
+        except InputError as error:
+            rows, why_none = [], str(error)
+        show = show or (self.grid.current or {}).get("name", "")
+        cursor = next((at for at, row in enumerate(rows) if row["name"] == show), self.grid.cursor * stay)
+        # Neither the columns nor the note change with a filter, so that no key lays the screen out again.
+        self.grid.remark = why_none if self.board.rows else ""
+        self.grid.show(rows, COLUMNS, cursor)
         self._count()
 
-    def _matching(self, selector: str) -> tuple[list[Row], str]:
-        """Plain words are looked for in every column, so that half a name already narrows the list."""
-        if selector.casefold() != "all" and not any(sign in selector for sign in "=*?[,"):
-            words = selector.casefold().split()
-            texts = ((row, " ".join(filter(None, row.values())).casefold()) for row in self._rows.values())
-            rows = [row for row, text in texts if all(word in text for word in words)]
-            return rows, "" if rows or not words else "No device matches the filter."
-        try:
-            return [self._rows[device.name] for device in self._inventory.select(selector)], ""
-        except InputError as error:
-            return [], str(error)
+    def _describe(self, name: str) -> Content:
+        """What the columns may have had no room for, or else what is wrong."""
+        row, finding = self.board.rows[name], self.board.finding_of(name)
+        if not row["state"].startswith("●") and (error := self.board.errors.get(name)):
+            return plain(f"{row['state']}: ", "$text-error") + plain(error)
+        if finding:
+            return plain(finding, f"$text-{TONES[finding[0]]}")
+        state = row["state"] if name in self.board.statuses else "○ not asked yet"
+        lines = (state, row["host"]), (row["site"], row["role"], row["platform"])
+        return plain("\n".join(" · ".join(filter(None, line)) for line in lines))
+
+    def _tell_of_current(self) -> None:
+        content = self._describe(self.grid.current["name"]) if self.grid.current else Content()
+        if content != self._about.content:
+            self._about.update(content, layout=False)
 
     def _count(self) -> None:
-        shown, total = len(self.grid.rows), len(self._rows)
+        shown, total = len(self.grid.rows), len(self.board.rows)
         parts = [count(total, "device") if shown == total else f"{shown:,} of {total:,}"]
         parts += ["faults only"] * self._faults_only + [f"{len(self._marks):,} marked"] * bool(self._marks)
-        self.border_subtitle = " · ".join(parts)
+        parts += [f"by {self.grid.order[0]}"] if self.grid.order else []
+        subtitle = " · ".join(parts + ["polling"] * self._polling.on)
+        if subtitle != self.border_subtitle:
+            self.border_subtitle = subtitle
         self.grid.refresh()
-
-
-def _row(device: Device, state: str) -> Row:
-    return {column: state if column == "state" else getattr(device, column) for column in _COLUMNS}
-
-
-def _tone(row: Row, column: str) -> str | None:
-    if column != "state" or row["state"] == _UNKNOWN:
-        return None
-    return "good" if row["state"] == _UP else "bad"

@@ -27,9 +27,9 @@ _VERDICTS = {
 
 class RunDialog(Dialog[str]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "recall(1)", "Earlier command"),
-        Binding("down", "recall(-1)", "Later command"),
-        Binding("tab", "complete", "Complete"),
+        Binding("up", "recall(1)", "Earlier command", id="run.earlier"),
+        Binding("down", "recall(-1)", "Later command", id="run.later"),
+        Binding("tab", "complete", "Complete", id="run.complete"),
     ]
 
     def __init__(self, runtime: Runtime, devices: Sequence[Device], history: History) -> None:

@@ -1,0 +1,114 @@
+"""The table of devices. As it narrows, words give way to symbols, so that no column that matters is lost."""
+
+from collections.abc import Callable, Iterable
+from textwrap import wrap
+from typing import ClassVar
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from textual.strip import Strip
+
+from netops.results import Row
+from netops.rows import cell_text
+from palapa_tui.dashboard.device_board import COLUMNS
+from palapa_tui.dashboard.grid import Grid
+
+TONES = {"●": "success", "✗": "error", "▲": "warning", "?": "warning"}  # by the symbol of a state or a finding
+_SHORT = {"mikrotik_routeros": "ros", "ruckus_fastiron": "icx", "aruba_aoscx": "cx"}
+_BRIEF_HEADINGS = {"state": "S", "platform": "OS", "finding": "!"}
+_WIDEST = 32
+_GUTTER = 2
+
+
+class DeviceList(Grid):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"device-list--{tone}" for tone in TONES.values()}
+    DEFAULT_CSS = """
+    DeviceList > .device-list--success { color: $text-success; }
+    DeviceList > .device-list--warning { color: $text-warning; }
+    DeviceList > .device-list--error { color: $text-error; }
+    """
+
+    def __init__(self, sentence: Callable[[str], str]) -> None:
+        """`sentence` gives a device's finding in full, for a table that has the room."""
+        super().__init__(whole_columns=True)
+        self.remark = ""  # shown while there are no rows
+        self._sentence = sentence
+        self._needs = {column: len(column) for column in COLUMNS} | {"short": 2}
+        self._plans: dict[int, tuple[dict[str, int], set[str], int]] = {}
+
+    def measure(self, rows: Iterable[Row], columns: Iterable[str] = COLUMNS) -> None:
+        """Size the columns by all devices, so that they keep still while a filter is typed."""
+        listed = list(rows)
+        for column in columns:
+            texts = {row[column] or "" for row in listed}
+            self._needs[column] = min(_WIDEST, max(map(cell_len, {column, *texts})))
+            if column == "platform":
+                self._needs["short"] = max(map(len, {"OS", *map(_short, texts)}))
+        self._plans.clear()
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        base, room = self.rich_style, self.scrollable_content_region.width
+        index = self.scroll_offset.y + y - 1
+        if not self.rows:
+            lines = wrap(cell_text(self.remark), max(1, room - 2))
+            return Strip([Segment(f" {''.join(lines[y : y + 1])}", base)]).crop_extend(0, self.size.width, base)
+        if index >= len(self.rows):
+            return Strip.blank(self.size.width, base)
+        widths, brief, gap = self._plans.get(room) or self._plans.setdefault(room, self._plan(room - _GUTTER))
+        if y == 0:
+            base += self.get_component_rich_style("grid--header", partial=True)
+            texts, gutter, lit = {column: self._title(column, brief) for column in widths}, "  ", True
+        else:
+            row = self.rows[index]
+            marked, lit = self.is_marked(row), index == self.cursor and self.has_focus
+            if lit or marked:
+                base += self.get_component_rich_style("grid--cursor" if lit else "grid--marked", partial=not lit)
+            gutter = ("▌" if lit else " ") + ("*" if marked else " ")
+            texts = {column: self._cell(row, column, column in brief, width) for column, width in widths.items()}
+        line = [Segment(gutter, base)]
+        for column, text in texts.items():
+            tone = None if lit or column not in ("state", "finding") else TONES.get(text[:1])
+            style = base + self.get_component_rich_style(f"device-list--{tone}", partial=True) if tone else base
+            if cell_len(text) > widths[column]:
+                text = text[-1] if y == 0 and widths[column] == 1 else set_cell_size(text, widths[column] - 1) + "…"
+            line.append(Segment(set_cell_size(text, widths[column] + gap), style))
+        return Strip(line).crop_extend(0, self.size.width, base)
+
+    def _title(self, column: str, brief: set[str]) -> str:
+        title = _BRIEF_HEADINGS[column] if column in brief else column.upper()
+        if self.order and self.order[0] == column:
+            arrow = "↑↓"[self.order[1]]
+            return title[:1] + arrow if column in brief else title[: max(1, self._needs[column] - 1)] + arrow
+        return title
+
+    def _cell(self, row: Row, column: str, brief: bool, width: int) -> str:
+        if column == "finding" and width > _WIDEST:
+            return self._sentence(row["name"])
+        text = cell_text(row[column])
+        return text if not brief else _short(text) if column == "platform" else text[:1]
+
+    def _plan(self, room: int) -> tuple[dict[str, int], set[str], int]:
+        """The width of each column that is shown, those that are in brief, and the gap between them."""
+        needs, brief = self._needs, set(_BRIEF_HEADINGS)
+        widths = {"name": needs["name"], "state": 1, "platform": needs["short"], "site": needs["site"], "finding": 1}
+        gap = 1
+
+        def spare() -> int:
+            return room - sum(widths.values()) - gap * (len(widths) - 1)
+
+        for column, least in (("site", 4), ("name", 6)):
+            widths[column] = max(min(least, widths[column]), widths[column] + min(0, spare()))
+        for step in ("state", "finding", "gap", "platform", "role", "host"):
+            if step == "gap":
+                gap += spare() >= len(widths) - 1
+            elif needs[step] - widths.get(step, -gap) <= spare():
+                widths[step] = needs[step]
+                brief.discard(step)
+        if "finding" not in brief:
+            widths["finding"] += spare()
+        return {column: widths[column] for column in COLUMNS if column in widths}, brief, gap
+
+
+def _short(platform: str) -> str:
+    return _SHORT.get(platform) or platform.rpartition("_")[2]
