@@ -50,7 +50,15 @@ _SEPARATOR = re.compile(r"[-_./:]+")
 _MAC = re.compile(r"[\da-f]{2}([:-][\da-f]{2}){5}|[\da-f]{4}([.:-][\da-f]{4}){2}|[\da-f]{6}-?[\da-f]{6}")
 _PORT = re.compile(r"(?:([a-z]{2})[a-z-]*|e)?(\d+(?:/\d+)+(?:\.\d+)?)|(?:ether|eth|sfp|sfp-sfpplus|combo)\d+")
 _QUANTITY = re.compile(r"[\d.:-]+(?:[a-z]{0,4})")
-_VLAN_NUMBER = re.compile(r"\bvlan[ -]?(\d{1,4})\b")
+# What only several words say together.
+_PHRASES = (
+    (re.compile(r"\bvlan[ -]?(\d{1,4})\b"), r"vlan vlan\1"),
+    (re.compile(r"\b(?:up (?:and|&) down|down (?:and|&) up|up/down|on and off|off and on)\b"), "flap"),
+    (re.compile(r"\b169\.254\b"), r"dhcp \g<0>"),
+    (re.compile(r"\berr(?:or)? disabled?\b"), "errdisable"),
+    (re.compile(r"\bport channel\b"), "lag"),
+    (re.compile(r"\baccess points?\b|\baps\b"), "ap"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +71,9 @@ class Term:
 @lru_cache(maxsize=4096)
 def terms_of(text: str) -> Mapping[Term, int]:
     """How often each term occurs."""
-    text = _VLAN_NUMBER.sub(r"vlan vlan\1", text[:_MAX_CHARACTERS].casefold())
+    text = text[:_MAX_CHARACTERS].casefold()
+    for phrase, meaning in _PHRASES:
+        text = phrase.sub(meaning, text)
     return Counter(term for token in _TOKEN.findall(text) if len(token) <= _LONGEST_TOKEN for term in _terms(token))
 
 

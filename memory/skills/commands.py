@@ -20,10 +20,15 @@ _MENUS = (
     "|radius|routing|snmp|system|sys|tool|user"
 )
 _MENU = re.compile(rf"/({_MENUS})(?:[ /]|$)|:(?:execute|put|do|foreach|for|if|global|local|delay)\b", re.IGNORECASE)
+_BARE_MENU = re.compile(  # at the top level, the slash may be left out
+    r"system (?:reboot|shutdown|reset-configuration)\b"
+    r"|(?:interface|ip|system|routing)(?: [a-z-]+){0,3} (?:set|add|remove) \S"
+)
 _ACTION = re.compile(
     r"[ /](?:pr|print|export|monitor[\w-]*|get|find|add|set|unset|remove|enable|disable|edit|move|comment|run|reboot"
     r"|shutdown|reset[\w-]*|upgrade|downgrade|install|uninstall|save|load|flush|release|renew|refresh|resend|clear"
-    r"|make-static|power-cycle|fetch|import|ping|traceroute|torch|cable-test|start|stop|[\w-]+=)(?![\w-]*\.)",
+    r"|make-static|power-cycle|fetch|import|ping|traceroute|torch|cable-test|start|stop)(?![\w.-])"
+    r"| [\w.-]+=",
     re.IGNORECASE,
 )
 # Each is a command by itself. Most of them are English too, so what may follow is spelled out.
@@ -34,13 +39,18 @@ _UNMISTAKABLE = (
     r"|(?:delete|format) (?:/\w|\w*flash|nvram|vlan\.dat)|no (?:shut|shutdown|switchport|spanning-tree|inline power)\b"
     r"|(?:shut|shutdown)$|clear (?:counters|ip|ipv6|arp|arp-cache|mac|mac-address|bgp|ospf|logging|statistics|interface"
     r"|spanning-tree|errdisable|port-security|line)\b|(?:un)?debug (?:all|ip|ipv6|spanning-tree)\b|switchport \w"
-    r"|request system|reset (?:bgp|ospf|counters|saved)|power inline \w|boot system|undo shutdown"
+    r"|request system (?:reboot|halt|power-off|zeroize)|reset (?:bgp|ospf|counters|saved)|power inline \w"
+    r"|boot system|undo shutdown"
 )
 _LISTED = re.compile(_UNMISTAKABLE, re.IGNORECASE)
-_READING = re.compile(r"(?:show|sh|display|dis|ping|traceroute|tracert) \S")
+_READING = re.compile(
+    r"(?:show|sh|display|dis) (?!(?:the|an?|it|its|them|me|each|both|only|that|what|which|how)\b)\S"
+    r"|(?:ping|traceroute|tracert) (?:vrf |ipv?6? |[^\s\d<.]*[\d<.]|\S+$)"
+)
 _CHANGING = re.compile(
     r"(?:configure|config|conf|write|commit|rollback)$|(?:reload|reboot|clear|debug|undebug|erase|copy|delete|write"
-    r"|no|undo|set|request|reset|restart|test|configure|interface|int|router|hostname|username|snmp-server|crypto"
+    r"|undo|set|request|reset|restart|test|configure|interface(?= \S* ?[\d<])|router|hostname|username|snmp-server"
+    r"|no(?= (?:ip|ipv6|vlan|interface|router|neighbor|power|logging|snmp-server|username|cdp|lldp) \w)|crypto"
     r"|errdisable recovery|spanning-tree|inline power|ip (?:address|route|helper-address|access-list)) [^\s=]",
     re.IGNORECASE,
 )
@@ -54,10 +64,11 @@ _CALL = re.compile(
     r"""(?P<placed>(?:\\.|(?!(?P=q))[^\\\n]){1,1000})(?P=q)"""
 )
 _RUN = re.compile(r"(?:palapa |/)run (?:(?:-d|--devices)[ =](?:\"[^\"]*\"|'[^']*'|\S+)|\S+) (.+)")
-_QUOTED = re.compile(r"\"([^\"]+)\"|'([^']+)'")
+_ARGUMENT = re.compile(r"\"([^\"]+)\"|'([^']+)'|(\S+)")
 _CODE = re.compile(r"`([^`\n]+)`")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[.\] )?")
-_LABEL = re.compile(r"[\w ,/*()-]{1,40}:\** +|(?:(?:then|finally,?) )?(?:run|type|enter|execute|issue) ", re.IGNORECASE)
+_LABEL = re.compile(r"[\w ,/*()-]{1,40}:\** +")
+_VERB = re.compile(r"\b(?:run_command \S+|run|type|enter|execute|issue|send|use|using|with):? (?:the command )?", re.I)
 _PROMPT = re.compile(r"\[[^\]\s]{1,80}\] ?> ?|[\w@.-]{1,80}(?:\([\w/-]{1,40}\))?[#>] ?|<[\w.-]{1,80}>|[$>] ")
 _REMARK = re.compile(r" (?:[#!—–]|//|->|→) ")  # noqa: RUF001
 _PROSE = re.compile(r" (?:to|on|if|and|then|for|when|so|in order|[-(])(?: |(?<=\())|[.,;:](?: |$)")
@@ -66,6 +77,7 @@ _WARNING = re.compile(
 )
 _NOT_FOR_DEVICES = {"python", "py", "json", "yaml", "yml", "csv", "sql"}
 _LONGEST_LINE = 2000
+_LONGEST_LABEL = 3  # words; what follows a whole clause is an explanation
 
 
 def commands_in(body: str) -> list[tuple[str | None, str]]:
@@ -91,7 +103,7 @@ def commands_in(body: str) -> list[tuple[str | None, str]]:
 
 
 def _placed(command: str, platform: str | None) -> tuple[str | None, str]:
-    if command.startswith(("/", ":")):
+    if command.startswith(("/", ":")) or _BARE_MENU.match(command):
         return _ROUTEROS, command
     return None if platform == _ROUTEROS else platform, command
 
@@ -116,17 +128,29 @@ def _in_prose(line: str) -> Iterator[tuple[str | None, str]]:
     for code in _CODE.finditer(line):
         before, start = line[start : code.start()], code.end()
         platform = _platform(before) or (platform if len(before) < len(", and then ") + 1 else None)
-        if not _WARNING.search(before[-40:]):
+        if not _is_warning(before):
             yield from ((platform, command) for command in _in_code(code[1].strip()))
-    if not start:
-        item = _ITEM.match(line)
-        text = line[item.end() :] if item else line
-        label = _LABEL.match(text)
-        for each in (text, text[label.end() :]) if label else (text,):
-            command = _PROSE.split(_REMARK.split(each.strip("*\"' "))[0])[0].strip("\"' ")
-            if _LISTED.match(command) or ((_MENU.match(command) or _READING.match(command)) and _is_command(command)):
-                yield _platform(label[0]) if label else None, command
-                break
+    yield from _unquoted(_CODE.sub("`", line))
+
+
+def _unquoted(line: str) -> Iterator[tuple[str | None, str]]:
+    """Commands without code marks: at the start of an item, after its label, or after a word such as "run"."""
+    text = line[item.end() :] if (item := _ITEM.match(line)) else line
+    starts = [0]
+    label = _LABEL.match(text)
+    platform = _platform(label[0]) if label else None
+    if label and (platform or len(label[0].split()) <= _LONGEST_LABEL):
+        starts.append(label.end())
+    starts += (verb.end() for verb in _VERB.finditer(text) if not _is_warning(text[: verb.end()]))
+    for start in starts:
+        command = _PROSE.split(_REMARK.split(text[start:].strip("*\"' "))[0])[0].strip("\"' ")
+        could_be = _MENU.match(command) or (_READING.match(command) and start == starts[bool(platform)])
+        if "`" not in command and (_LISTED.match(command) or (could_be and _is_command(command))):
+            yield platform, command
+
+
+def _is_warning(before: str) -> bool:
+    return bool(_WARNING.search(before[-40:]))
 
 
 def _in_code(code: str) -> Iterator[str]:
@@ -134,8 +158,8 @@ def _in_code(code: str) -> Iterator[str]:
         code = code[prompt.end() :]
     code = _REMARK.split(code)[0].strip()
     if run := _RUN.match(code):
-        quoted = [double or single for double, single in _QUOTED.findall(run[1])]
-        yield from quoted if run[1].startswith(("'", '"')) else [run[1]]
+        words = ["".join(spellings) for spellings in _ARGUMENT.findall(run[1].partition(" --")[0])]
+        yield from words if run[1].startswith(("'", '"')) else [" ".join(words)]
     elif _is_command(code) or (prompt and "(config" in prompt[0] and code):
         yield code
 
@@ -143,4 +167,4 @@ def _in_code(code: str) -> Iterator[str]:
 def _is_command(text: str) -> bool:
     if menu := _MENU.match(text):  # a menu's name alone is a mention
         return not menu[1] or (bool(_ACTION.search(text)) and text != "/ping")
-    return not _OWN.match(text) and bool(_LISTED.match(text) or _READING.match(text) or _CHANGING.match(text))
+    return not _OWN.match(text) and any(kind.match(text) for kind in (_LISTED, _READING, _CHANGING, _BARE_MENU))

@@ -18,7 +18,8 @@ def export(skills: Sequence[Skill], repository: Path) -> list[Outcome]:
         git(repository, "rev-parse", "--show-toplevel")
     except StoreError as error:
         raise StoreError(f"{error}\n--repo takes a git working tree. Make one with `git init {repository}`.") from None
-    outcomes, changed = [], []
+    outcomes = []
+    changed: list[str] = []
     for skill in skills:
         sources = {Path(skill.name, FILE_NAME): skill.path}
         sources |= {skill.name / file: skill.path.parent / file for file in skill.files()}

@@ -170,8 +170,9 @@ def _ranked(question: str, skills: Sequence[Skill], limit: int) -> list[Skill]:
 
 
 def _indexed(skill: Skill) -> str:
-    """The name and tags count twice: their author chose each word."""
-    return " ".join([skill.name.replace("-", " "), *skill.tags] * 2 + [skill.description])
+    """The name and one-word tags count twice. A word out of a longer tag, as in "mac move", is not the subject."""
+    chosen = [skill.name.replace("-", " "), *(tag for tag in skill.tags if " " not in tag)]
+    return " ".join([*chosen, chosen[0], *skill.tags, skill.description])
 
 
 def _scan(folder: Path, move: bool = True) -> tuple[dict[str, Skill], list[str]]:

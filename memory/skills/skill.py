@@ -121,8 +121,9 @@ def parse_skill(text: str, path: Path) -> Skill:
 def _front_matter(text: str) -> _FrontMatter:
     if len(text) > _MAX_FRONT_MATTER:
         raise ValueError(f"its front matter is longer than {_MAX_FRONT_MATTER // 1024} KB")
+    text = text.expandtabs(2).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a wiki
     # People write a description as prose, in which YAML would trip on ": " and drop all that follows " #".
-    text = _PLAIN_DESCRIPTION.sub(lambda line: "description: '" + line[1].replace("'", "''") + "'", text.expandtabs(2))
+    text = _PLAIN_DESCRIPTION.sub(lambda line: "description: '" + line[1].replace("'", "''") + "'", text)
     try:
         refuse_bombs(text)
         fields = yaml.load(text, yaml.CBaseLoader)  # every value stays text: a tag may be 802.1 or "no"
