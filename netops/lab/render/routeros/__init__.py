@@ -41,7 +41,9 @@ def _run(view: View, line: str) -> Iterable[str]:
         menu = menus.get(path.strip())
         monitor = "monitor-traffic" if path == "interface " else "monitor"
         verbs = ["export", "ping"] if not path else ["export", "print", *([monitor] if menu and menu.monitor else [])]
-        children = [name.removeprefix(path).split()[0] for name in menus if name.startswith(path)]
+        if path == "tool ":
+            verbs = ["export", "profile"]
+        children = [name.removeprefix(path).split()[0] for name in (*menus, "tool") if name.startswith(path)]
         word = _complete(token[0], children + verbs)
         if word is None or (word == "print" and menu is None):
             raise _RejectedError(f"bad command name {token[0]}", token)
@@ -51,6 +53,8 @@ def _run(view: View, line: str) -> Iterable[str]:
         arguments = list(re.compile(r'(?:"[^"]*"|\[[^\]\[]*\]|\S)+').finditer(line, token.end()))
         if word == "export":
             return export(view, path.strip(), terse=any("terse".startswith(one[0]) for one in arguments))
+        if word == "profile":
+            return system.profile(view)
         if menu is None:
             return routing.ping(view, [argument[0] for argument in arguments])
         return _print(view, menu, arguments) if word == "print" else _monitor(view, menu, arguments)

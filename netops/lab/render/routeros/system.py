@@ -52,6 +52,15 @@ def _resource(view: View) -> Fields:
     }  # fmt: skip
 
 
+def profile(view: View) -> Iterator[str]:
+    """The last frame of `/tool profile`."""
+    v6 = is_v6(view)
+    yield f"{'NAME':<24}CPU{'USAGE':>13}" if v6 else "Columns: NAME, USAGE\nNAME        USAGE"
+    for name, share in (("ethernet", 0.1), ("firewall", 0.5), ("networking", 0.3), ("management", 0.1), ("total", 1)):
+        usage = f"{round(view.node.cpu * share, 1):g}%"
+        yield f"{name:<27}{usage:>13}" if v6 else f"{name:<12}{usage}"
+
+
 def _routerboard(view: View) -> Fields:
     hardware = view.node.hardware
     return {
