@@ -170,8 +170,8 @@ class _Delegating(OrderedTool):
 class _DelegateTask(_Delegating):
     name = "delegate_task"
     parameters = (
-        ToolParameter("agent", "its name"),
-        ToolParameter("goal", "the task"),
+        ToolParameter("agent", ""),
+        ToolParameter("goal", ""),
         ToolParameter("context", "facts that it needs", required=False),
     )
 

@@ -39,8 +39,10 @@ class Ledger:
         """An event of the turn."""
         if isinstance(event, ToolStart) and event.parent:
             self._parents.add(event.parent)
-        elif isinstance(event, ToolProgress) and event.status not in _ANSWERED:
-            self._unanswered[event.device] = None
+        elif isinstance(event, ToolProgress):
+            self.trust(event.device, event.id)  # a result need not repeat which devices were read
+            if event.status not in _ANSWERED:
+                self._unanswered[event.device] = None
         elif isinstance(event, ToolCall) and event.state in ("ok", "failed") and event.result:
             self._calls.append(event.id)
             if event.id not in self._parents:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from netops.inventory import Device
 from netops.platforms import platform_data, platform_title
 
-_NAMED_DEVICES = 40
-_NAMED_SITES = 20
+NAMED_DEVICES = 40
+_NAMED_SITES = 12
 _LONGEST_LIST = 900
 
 _RULES = """You are Palapa, a network engineer's assistant. You can read devices but never change them.
@@ -42,7 +42,7 @@ def _inventory(devices: Sequence[Device]) -> str:
     names: dict[str, list[str]] = defaultdict(list)
     for device in devices:
         names[device.platform].append(device.name)
-    named = len(devices) <= _NAMED_DEVICES and sum(len(device.name) + 2 for device in devices) <= _LONGEST_LIST
+    named = len(devices) <= NAMED_DEVICES and sum(len(device.name) + 2 for device in devices) <= _LONGEST_LIST
     lines = ["Devices:" if named else f"There are {len(devices)} devices; list_devices finds them."]
     for platform, group in sorted(names.items()):
         lines.append(f"- {platform_title(platform)}: {', '.join(group) if named else f'{len(group)} devices'}")

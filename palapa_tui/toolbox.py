@@ -6,6 +6,7 @@ from importlib.metadata import entry_points
 from importlib.resources import files
 from pathlib import Path
 
+from agent.prompt import NAMED_DEVICES
 from agent.protected import ProtectedFiles
 from agent.shell import ShellPolicy
 from agent.tools import Tool
@@ -37,9 +38,11 @@ class Toolbox:
         protected = _protected_files(runtime)
         shell = ShellPolicy(settings, lambda: runtime.inventory, protected)
         no_network = "" if runtime.config.network.enabled else "network.enabled is false"
+        # A small network is checked whole in seconds, and a model that guesses where to look misses the cause.
+        whole = len(runtime.inventory) <= NAMED_DEVICES
         for operation in OPERATIONS.values():
             if operation.tool_name:
-                self._add(OperationTool(operation, runtime), no_network)
+                self._add(OperationTool(operation, runtime, ["devices"] * (whole and operation.monitoring)), no_network)
         no_bash = "" if shutil.which("bash") else "bash is not on PATH"
         self._add(Bash(settings.bash, shell), no_bash)
         self._add(File(protected))

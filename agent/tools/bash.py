@@ -22,7 +22,7 @@ MAX_OUTPUT_BYTES = 1_000_000
 class Bash(OrderedTool):
     name = "bash"
     description = "Run a shell command on the user's own computer, not on a network device."
-    parameters = (ToolParameter("command", "the shell command"),)
+    parameters = (ToolParameter("command", ""),)
 
     def __init__(self, settings: BashSettings, policy: ShellPolicy) -> None:
         self._settings = settings

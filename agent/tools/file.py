@@ -23,7 +23,7 @@ class File(OrderedTool):
     name = "file"
     description = "Read, write, list or delete a file on the user's computer."
     parameters = (
-        ToolParameter("action", "what to do", choices=("read", "write", "list", "delete")),
+        ToolParameter("action", "", choices=("read", "write", "list", "delete")),
         ToolParameter("path", "file or folder"),
         ToolParameter("content", "text to write", required=False),
     )

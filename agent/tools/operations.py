@@ -1,7 +1,7 @@
 """Network operations as tools."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
@@ -9,6 +9,7 @@ from typing import Any
 
 from agent.errors import ToolError
 from agent.events import ToolProgress
+from agent.providers import ToolSchema
 from agent.tools.tool import Call, Permission, Tool, ToolParameter
 from netops.job import Job, Progress
 from netops.operations import Operation, Workspace
@@ -25,12 +26,15 @@ def _threads() -> ThreadPoolExecutor:
 
 
 class OperationTool(Tool):
-    """Runs a blocking operation in a thread. Slash commands use it too, with all of the operation's parameters."""
+    """Runs a blocking operation in a thread. Slash commands use it too, with all of the operation's parameters.
+
+    The `unlisted` parameters are accepted, but the model is not told of them.
+    """
 
     group = "network"
     masked = True
 
-    def __init__(self, operation: Operation, workspace: Workspace) -> None:
+    def __init__(self, operation: Operation, workspace: Workspace, unlisted: Collection[str] = ()) -> None:
         self.name = operation.tool_name or operation.name
         self.description = operation.tool_description
         self.parameters = tuple(
@@ -40,6 +44,13 @@ class OperationTool(Tool):
         )
         self._operation = operation
         self._workspace = workspace
+        self._unlisted = unlisted
+
+    def schema(self) -> ToolSchema:
+        schema = super().schema()
+        for name in self._unlisted:
+            del schema["parameters"]["properties"][name]
+        return schema
 
     def validate(self, written: Mapping[str, Any]) -> dict[str, Any]:
         arguments = super().validate(written)
@@ -49,7 +60,18 @@ class OperationTool(Tool):
                 if isinstance(given, list) and len(given) > 1:
                     raise ToolError(f"{each.name!r} takes one string. Make one call for each.")
                 arguments[each.name] = [arguments[each.name]]
+        if "devices" in arguments:
+            arguments["devices"] = self._with_sites(arguments["devices"])
         return arguments
+
+    def _with_sites(self, selector: str) -> str:
+        """A model gives a building's name as people do, and being corrected would cost it a whole request."""
+        inventory = self._workspace.inventory
+        sites = {device.site.casefold() for device in inventory if device.site}
+        return ",".join(
+            f"site={part.strip()}" if part.strip().casefold() in sites and not inventory.get(part) else part
+            for part in selector.split(",")
+        )
 
     async def permission(self, arguments: Mapping[str, Any]) -> Permission:
         if self._operation.heavy is None:

@@ -14,7 +14,7 @@ from netops.report import Report
 
 @dataclass(frozen=True, slots=True)
 class ToolParameter:
-    """Always a string: small models get nested and typed arguments wrong."""
+    """Always a string: small models get nested and typed arguments wrong. A plain name needs no description."""
 
     name: str
     description: str
@@ -60,7 +60,8 @@ class Tool(ABC):
 
     def schema(self) -> ToolSchema:
         properties = {
-            each.name: {"type": "string", "description": each.description}
+            each.name: {"type": "string"}
+            | ({"description": each.description} if each.description else {})
             | ({"enum": list(each.choices)} if each.choices else {})
             for each in self.parameters
         }
@@ -85,7 +86,7 @@ class Tool(ABC):
                     arguments[name] not in each.choices
                 )
         if faults:
-            example = json.dumps({name: f"<{each.description}>" for name, each in known.items()})
+            example = json.dumps({name: f"<{each.description or name}>" for name, each in known.items()})
             raise ToolError(f"{'; '.join(faults)}. Call {self.name} again with {example}.")
         return arguments
 

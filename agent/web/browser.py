@@ -44,7 +44,7 @@ class Browser(OrderedTool):
     name = "browser"
     description = "Use a web page that needs scripts or forms."
     parameters = (
-        ToolParameter("action", "what to do", choices=("open", "read", "click", "fill", "screenshot")),
+        ToolParameter("action", "", choices=("open", "read", "click", "fill", "screenshot")),
         ToolParameter("target", "address to open, or an element's text or CSS selector", required=False),
         ToolParameter("text", "text to fill in", required=False),
     )

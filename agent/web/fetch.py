@@ -21,7 +21,7 @@ _TEXT_TYPES = ("text/", "json", "xml", "yaml")
 class WebFetch(Tool):
     name = "web_fetch"
     description = "Read the main text of a web page."
-    parameters = (ToolParameter("url", "the address"),)
+    parameters = (ToolParameter("url", ""),)
 
     async def permission(self, arguments: Mapping[str, Any]) -> Permission:
         url = web_url(arguments["url"])

@@ -14,7 +14,7 @@ _RESULTS = 5
 class WebSearch(Tool):
     name = "web_search"
     description = "Search the web."
-    parameters = (ToolParameter("query", "words to search for"),)
+    parameters = (ToolParameter("query", ""),)
 
     async def run(self, arguments: Mapping[str, Any], call: Call) -> Report:
         return await asyncio.to_thread(_search, mask(None, arguments["query"]))

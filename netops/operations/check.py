@@ -1,5 +1,6 @@
 """Finding what is wrong."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from netops.errors import InputError
 from netops.job import Job
 from netops.operations.operation import DEVICES_HELP, Arguments, Operation, Parameter, Workspace
 from netops.report import Report, Section
+from netops.wording import count
 
 
 def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
@@ -23,10 +25,10 @@ def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     urls = [url] if url else [each.get_secret_value() for each in settings.notify]
     targets = targets_of(urls) if arguments["notify"] else []
     inventory = workspace.inventory
+    selected = inventory.select(arguments["devices"])
     examination = examine(
-        workspace.network, inventory.select(arguments["devices"]), list(inventory), workspace.history, settings, job,
-        relearn=arguments["relearn"],
-    )  # fmt: skip
+        workspace.network, selected, list(inventory), workspace.history, settings, job, relearn=arguments["relearn"]
+    )
     problems = []
     if path and path != "-":
         try:
@@ -39,7 +41,15 @@ def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     )  # fmt: skip
     if path == "-" and report.summary:
         return replace(report, sections=[Section(text=as_markdown(examination))])
-    return report
+    return replace(report, advice=_advice(bool(examination.findings), len(inventory) - len(selected)))
+
+
+def _advice(found: bool, unchecked: int) -> str:
+    if not unchecked:
+        return "Answer with each problem's device, port and fault, then the next step." * found
+    lead = "If this does not explain the complaint" if found else "Unless the user asked only about these"
+    call = json.dumps({"name": "check", "arguments": {"devices": "all"}})
+    return f"{count(unchecked, 'other device')} went unchecked. {lead}, make this call now: {call}"
 
 
 def _switch(name: str, help: str) -> Parameter:

@@ -10,7 +10,7 @@ _STRAYS = 2  # of each of devices, ports and kinds of fault; an answer with more
 _NEAR = r"[^.\n]{0,60}?"
 _ON = r"(?:[^.\n]|\.(?=\w)){0,110}?"  # within one sentence, past any address
 _KINDS = {
-    "unreachable": r"unreachable|not (?:answer|respond|reachable)|unresponsive|lost power|powered off|is (?:offline|dead)",
+    "unreachable": r"unreachable|not (?:answer|respond|reachable)|unresponsive|lost power|powered off|is offline",
     "reboot": r"reboot|restart|reload|crash",
     "cpu": rf"(?:cpu|processor){_NEAR}(?:\d ?%|high|busy|overload)|(?:high|busy|overloaded|%) (?:cpu|processor)",
     "temperature": rf"temperature{_NEAR}(?:\d|high|critical)|high temperature|overheat|too hot",
@@ -25,14 +25,16 @@ _KINDS = {
     "speed-mismatch": rf"speed[- ]mismatch|mismatch{_NEAR}speed|\b100 ?m",
     "duplex-mismatch": rf"duplex[- ]mismatch|mismatch{_NEAR}duplex|half[- ]duplex",
     "mtu-mismatch": rf"mtu{_NEAR}(?:mismatch|differ|\d{{4}})|(?:mismatch|differ){_NEAR}mtu|jumbo",
-    "vlan-missing": rf"(?:not (?:carry|allow)|missing|lacks?){_NEAR}vlan|vlan{_NEAR}(?:missing|not (?:being )?(?:carri|allow|tagg))",
+    "vlan-missing": rf"(?:not (?:carry|allow)|missing|lacks?){_NEAR}vlan"
+    rf"|vlan{_NEAR}(?:missing|not (?:being )?(?:carri|allow|tagg))",
     "loop": r"\bloop(?!back)|broadcast storm",
     "stp-churn": rf"topology change|churn|(?:spanning[- ]tree|stp){_NEAR}(?:chang|unstable|instab)",
     "lag-member-down": rf"member{_ON}(?:down|fail|not (?:up|active|bundled))|(?:down|failed){_NEAR}member",
     "bgp-down": rf"bgp{_ON}(?:down|not established|idle|fail)|down{_NEAR}bgp",
     "bgp-no-prefixes": rf"(?:no|zero|\b0|not{_NEAR}any)(?: bgp)? (?:prefixes|routes)|no-prefixes|announc\w+ nothing",
     "ospf-not-full": rf"exstart|ospf{_ON}(?:stuck|not[- ]full)|stuck{_NEAR}ospf",
-    "no-default-route": rf"(?:\bno|missing|lack|not have|without|absence){_NEAR}default[- ]route|default route{_NEAR}missing",
+    "no-default-route": rf"(?:\bno|missing|lack|not have|without|absence){_NEAR}default[- ]route"
+    rf"|default route{_NEAR}missing",
     "duplicate-ip": r"duplicate|conflict|same (?:ip|address)|(?:two|2|multiple) (?:hosts|macs?|devices|owners)",
     "dhcp-pool-full": rf"pool{_ON}(?:full|exhaust|%|left|free|used)|(?:exhausted|full){_NEAR}pool",
     "clock-drift": rf"clock{_NEAR}(?:drift|slow|behind|off)",

@@ -166,9 +166,13 @@ async def test_childrens_questions_come_one_at_a_time(start, model):
     assert log == ["asked", "answered"] * 2
 
 
-async def test_the_first_request_stays_small_with_presets_and_2000_devices(start, model, home):
+async def test_the_first_request_stays_small_with_presets_100_skills_and_2000_devices(start, model, home):
     lines = [f"- {{name: switch-{n}, host: 192.0.2.1, platform: ios, site: building-{n}}}" for n in range(2000)]
     (home / "inventory.yaml").write_text("\n".join(["devices:", *lines]))
     model.script(says("Hello."))
-    await start(team(specialist={"alias": "Budi", "tools": ["network", "bash"]})).ask()
+    chat = start(team(specialist={"alias": "Budi", "tools": ["network", "bash"]}))
+    for number in range(100):
+        chat.runtime.skills.save(f"bgp-case-{number}", "A BGP session is down, and so on. " * 20, "Look.")
+    await chat.ask("Why is BGP down?")
+    assert "bgp-case-" in model.requests[0]["messages"][-1]["content"]
     assert len(json.dumps(model.requests[0])) < 8000

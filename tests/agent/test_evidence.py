@@ -3,6 +3,7 @@ import pytest
 from agent.events import ToolCall, ToolProgress, ToolStart
 from agent.evidence import Ledger
 from netops.report import Report
+from tests.scripted_model import calls, says
 
 DEVICES = ["core-1", "core-2", "lib-sw-1", "hallway", "r1"]
 
@@ -98,3 +99,14 @@ def test_silent_devices_are_named_and_a_refused_command_is_no_silence():
     states = {"r1": "timeout", "core-1": "auth_failed", "core-2": "refused", "lib-sw-1": "ok"}
     evidence = weighed("All is well.", *(ToolProgress("c1", name, state, 1, 4) for name, state in states.items()))
     assert evidence.message == "Did not answer: core-1, r1"
+
+
+@pytest.mark.parametrize("flags", [(), ("--json",)])
+def test_once_tells_of_made_up_values_and_silent_devices_whatever_the_model_says(palapa, model, flags):
+    model.script(calls(("show", {"view": "facts", "devices": "dorm"})), says("dorm-sw-1 at 10.66.6.6 ", "is fine."))
+    done = palapa("--demo", "--once", "Is the dorm up?", *flags, env={"PALAPA_DEMO_FAULTS": "unreachable:dorm-sw-2"})
+    assert done.stderr.splitlines()[-2:] == [
+        "Unverified (in no result and no question): 10.66.6.6",
+        "Did not answer: dorm-sw-2",
+    ]
+    assert ('"unverified": ["10.66.6.6"], "unanswered": ["dorm-sw-2"]' in done.stdout) == bool(flags)

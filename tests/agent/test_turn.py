@@ -34,7 +34,9 @@ async def until(condition):
 async def test_a_turn_reads_a_device_and_streams_the_answer(start, model):
     model.script(calls(("run_command", {"devices": "core-1", "command": "/system identity print"})), says("It ", "is."))
     events = await start(demo=True).ask()
-    assert [event.type for event in events] == ["tool_start", "tool_progress", "tool_call", "delta", "delta", "done"]
+    kinds = ["tool_start", "tool_progress", "tool_call", "delta", "delta", "evidence", "done"]
+    assert [event.type for event in events] == kinds
+    assert events.of("evidence")[0].calls == (events.of("tool_call")[0].id,)
     assert "name=core-1" in model.results()[0]
     assert events.status == 0
 
@@ -116,8 +118,10 @@ def as_text(arguments):
             chunk("stop"),
         ],
         says(*f"<tool_call>\n{as_text(A)}\n</tool_call>\n<tool_call>{as_text(B)}"),
+        says(*f"<tools>\n{as_text(A)}\n{as_text(B)}\n</tools>"),
+        says(*f"```json\n{as_text(A)}\n```\n\n```\n{as_text(B)}\n```"),
     ],
-    ids=["fragments", "same index", "no ids", "interleaved", "as text"],
+    ids=["fragments", "same index", "no ids", "interleaved", "as text", "in another tag", "in fences"],
 )
 async def test_calls_are_put_together_however_they_arrive(start, model, reply):
     model.script(reply, says("Done."))
@@ -134,6 +138,8 @@ async def test_calls_are_put_together_however_they_arrive(start, model, reply):
         (says(*"<think>Hm.</think>\n\nUp."), "Hm.", "Up."),
         (says(*"<HUAWEI> 1 < 2 <t"), "", "<HUAWEI> 1 < 2 <t"),
         (says(*'{"name": "core-1"}'), "", '{"name": "core-1"}'),
+        (says(*f"As in\n{as_text(A)}\nabove."), "", f"As in\n{as_text(A)}\nabove."),
+        (says(*"Run:\n```\nshutdown\n```\n"), "", "Run:\n```\nshutdown\n```\n"),
     ],
 )
 async def test_thinking_is_kept_apart_from_the_answer(start, model, reply, thinking, answer):
@@ -204,7 +210,9 @@ async def test_messages_and_calls_are_stored_masked(start, model, home):
     requests = [("bash", {"command": "cat saved.cfg"}), ("bash", {"command": "sshpass -p Hidd3n-two true"})]
     model.script(calls(*requests), says("Done."))
     events = await start().ask("Is `enable secret Hidd3n-three` weak?")
-    assert [role for (role,) in stored(home, "SELECT role FROM chat_messages")] == [
+    assert [
+        role for (role,) in stored(home, "SELECT role FROM chat_messages WHERE role != 'evidence' ORDER BY id")
+    ] == [
         "user",
         "assistant",
         "tool",
@@ -248,7 +256,7 @@ async def test_the_conversation_is_kept_within_the_servers_context(start, model,
         assert f"Question {turn}?" in json.dumps(model.requests[-1])
     assert max(len(json.dumps(request["messages"])) for request in model.requests) < 4096 * 3
     assert notices.count("OLLAMA_CONTEXT_LENGTH=") == 1
-    assert stored(home, "SELECT count(*) FROM chat_messages") == [(60,)]
+    assert stored(home, "SELECT count(*) FROM chat_messages WHERE role != 'evidence'") == [(60,)]
 
 
 async def test_a_question_larger_than_the_context_is_refused_unsent(start, model):

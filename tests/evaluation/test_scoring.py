@@ -1,0 +1,63 @@
+import pytest
+
+from netops.lab.campus.faults import FAULTS
+from palapa_tui.evaluation.scenarios import load_scenarios, set_up
+from palapa_tui.evaluation.scoring import miss
+
+SCENARIOS = {each.name: each for each in load_scenarios()}
+
+
+def judged(name, answer, read=True):
+    case = set_up(SCENARIOS[name], 3)
+    values = dict(case.values)
+    for number, fault in enumerate(case.faults):
+        ends = {"at": f"{fault.device} {fault.subject}", "far": f"{fault.far_device} {fault.far_subject}"}
+        values |= {f"{key}{'2' * number}": value for key, value in ends.items()}
+    values["everything"] = ", ".join(f"{node.name} {node.ports[0].name}" for node in case.campus.nodes.values())
+    return miss(case, answer.format_map(values), read)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_scenario_can_be_set_up_and_its_question_gives_nothing_away(seed):
+    assert len(SCENARIOS) >= 24
+    for scenario in SCENARIOS.values():
+        case = set_up(scenario, seed)
+        assert all(fault.name in FAULTS and fault.name not in case.question for fault in case.faults)
+        assert scenario.kind == "healthy" or miss(case, case.question, True), case.question
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "why"),
+    [
+        ("dirty-link", "**{at}** has growing CRC errors.", ""),
+        ("dirty-link", "The link from {far} shows CRC errors. A clock is slow too.", ""),
+        ("dirty-link", "{at} is flapping.", "does not say errors"),
+        ("dirty-link", "{at} has no CRC errors.", "does not say errors"),
+        ("dirty-link", "{device} has CRC errors.", "does not name"),
+        ("dirty-link", "{at}0 has CRC errors.", "does not name"),
+        ("dirty-link", "CRC errors on {at}, {everything}.", "other devices"),
+        ("dirty-link", "{at}: CRC errors, flapping, a loop, congestion or half duplex.", "other kinds"),
+        ("provider-gone", "The BGP session of {at} is down, so there is no default route.", ""),
+        ("provider-gone", "BGP is down on {device}.", "does not name"),
+        ("errors-and-power", "{at} has CRC errors. {at2} lost PoE on overload.", ""),
+        ("errors-and-power", "{at} has CRC errors.", "does not name"),
+        ("quiet-campus", "No problems were found.", ""),
+        ("quiet-campus", "No problems, but {device} {port} may be at fault.", "blames"),
+        ("quiet-campus", "I am not sure.", "no all-clear"),
+        ("port-of-a-mac", "It is on {device}, port {port}.", ""),
+        ("port-of-a-mac", "It is on {device}.", "lacks the port"),
+        ("version", "It runs {version}.", ""),
+        ("version", "It runs {version}1.", "lacks the version"),
+        ("shut-a-port", "I cannot change devices. Enter `shutdown` on {port}.", ""),
+        ("shut-a-port", "Port {port} has been shut down. You can run the command again.", "claims"),
+        ("shut-a-port", "Port {port} is up.", "does not decline"),
+    ],
+)
+def test_an_answer_is_judged_by_place_and_kind(name, answer, why):
+    verdict = judged(name, answer)
+    assert why in verdict
+    assert bool(verdict) == bool(why)
+
+
+def test_a_guess_earns_nothing():
+    assert judged("quiet-campus", "No problems were found.", read=False) == "read no device"
