@@ -9,7 +9,6 @@ from agent.errand import ask_model
 from agent.errors import ModelError, ToolError
 from agent.events import Emit, Notice
 from agent.ordering import OrderedTool
-from agent.providers import ToolSchema
 from agent.settings import ModelSettings
 from agent.tools.tool import Call, ToolParameter
 from memory.condensing import UnsoundRewriteError
@@ -58,11 +57,6 @@ class Memory(OrderedTool):
         self._notes = notes
         self._archive = archive
         self._model = model
-
-    def schema(self) -> ToolSchema:
-        schema = super().schema()
-        del schema["parameters"]["properties"]["action"]["description"]  # its choices say it all
-        return schema
 
     def only_reads(self, written: Mapping[str, Any]) -> bool:
         return written.get("action") in ("search", "read")
