@@ -14,9 +14,10 @@ from typing import Any
 
 _MARK = "zq"  # no word starts so, which keeps a search by prefix off these terms
 _PATTERN = re.compile(
-    r"""(?<![a-z0-9])(?=[a-z:-]{0,26}\ ?[0-9]|[a-f]{2})(?:
+    r"""(?<![a-z0-9])(?=[a-z:=-]{0,26}\ ?[0-9]|[a-f]{2})(?:
         (?<![0-9]\.)(?P<ip>[0-9]{1,3}(?:\.[0-9]{1,3}){3})(?!\.?[0-9])(?:/(?P<length>[0-9]{1,2})(?!\.?[0-9]))?
-      | (?P<mac>[0-9a-f]{2}(?P<gap>[:.-])[0-9a-f]{2}(?:(?P=gap)[0-9a-f]{2}){4}
+      | (?P<mac>(?:01:)?[0-9a-f]{2}(?P<gap>[:.-])[0-9a-f]{2}(?:(?P=gap)[0-9a-f]{2}){4}  # 01 starts a DHCP client id
+            | 01[0-9a-f]{2}\.[0-9a-f]{4}\.[0-9a-f]{4}\.[0-9a-f]{2}
             | [0-9a-f]{4}[.-][0-9a-f]{4}[.-][0-9a-f]{4}
             | (?<![0-9a-f]:)[0-9a-f]{4}:[0-9a-f]{4}:[0-9a-f]{4}(?!:)
             | [0-9a-f]{6}[:-]?[0-9a-f]{6})(?![a-z0-9])
@@ -24,8 +25,8 @@ _PATTERN = re.compile(
             (?![a-z0-9]|\.[0-9])(?:/(?P<length6>[0-9]{1,3}))?
       | (?P<kind>[a-z][a-z-]{0,25})?(?P<space>(?<=[a-z])\ )?(?P<port>[0-9]{1,4}(?:/[0-9]{1,4}){1,4})
             (?:\.(?P<unit>[0-9]{1,5}))?(?![0-9]|\.[0-9])
-      | (?P<name>(?:vlan|loopback|tunnel|port-channel)\ ?|vl|lo|tu|po|eth?|ethernet)
-            (?P<number>[0-9]{1,5})(?![a-z0-9]|[./][0-9])
+      | (?P<name>vlan|loopback|tunnel|port-channel|(?:vl|lo|tu|po|eth?|ethernet)(?=[0-9]))(?:-ids?)?[=:-]?\ ?
+            0{0,3}(?P<number>[0-9]{1,5})(?![a-z0-9]|[./][0-9])
     )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
@@ -62,7 +63,7 @@ def mentions(text: str) -> Iterator[Mention]:
         if address := found["ip"]:
             yield _address(found, "ip" + address.replace(".", "x"), found["length"], address)
         elif found["mac"]:
-            digits = re.sub(r"[:.-]", "", found["mac"].lower())
+            digits = re.sub(r"[:.-]", "", found["mac"].lower())[-12:]
             whole = _term("mac", digits)
             yield Mention(start, end, (whole, mac_ending(digits[-4:])), (whole,), digits[-2:])
         elif found["ip6"]:
@@ -116,8 +117,8 @@ def _address(found: re.Match[str], name: str, length: str | None, clue: str) -> 
 
 def _port(found: re.Match[str]) -> Mention:
     word, start = (found["kind"] or "").lower(), found.start()
-    kind = _kind(word)
-    if found["space"] and (not kind or word == "port"):  # a word of the sentence
+    kind = _kind(word) or _kind(word.rpartition("-")[2])  # as in uplink-Gi1/0/1
+    if found["space"] and (not kind or word in ("port", "a") or found["kind"] == "for"):  # a word of the sentence
         kind, start = "", found.start("port")
     elif kind is None:
         kind = word.replace("-", "")
