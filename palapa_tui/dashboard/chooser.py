@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input, OptionList
@@ -11,6 +11,8 @@ from textual.widgets.option_list import Option
 
 from palapa_tui.dashboard.dialogs import Box, Dialog
 from palapa_tui.dashboard.text import plain
+
+_WIDEST_ALIGNED = 17
 
 
 class Chooser(Dialog[str]):
@@ -44,12 +46,13 @@ class Chooser(Dialog[str]):
         self.on_input_changed()
 
     def on_input_changed(self) -> None:
-        typed, width = self._field.value.casefold().strip(), max(map(cell_len, self._choices))
+        typed = self._field.value.casefold().strip()
+        width = min(_WIDEST_ALIGNED, max(map(cell_len, self._choices)))
         texts = {name: f"{name} {about}".casefold() for name, about in self._choices.items()}
         fitting = [name for name, text in texts.items() if all(word in text for word in typed.split())]
         self._shown = sorted(fitting, key=lambda name: (not texts[name].startswith(typed), typed not in name))
         lines = [
-            Option(plain(f" {set_cell_size(name, width)}  ", "bold") + plain(self._choices[name], "$text-muted"))
+            Option(plain(f" {name:{width}}  ", "bold") + plain(self._choices[name], "$text-muted"))
             for name in self._shown
         ]
         self._list.set_options(lines or [Option(plain(" Nothing matches. Type fewer letters."), disabled=True)])

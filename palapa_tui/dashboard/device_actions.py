@@ -61,6 +61,7 @@ class Actions:
             except USER_ERRORS as error:
                 toast(self._owner.app, str(error), "error")
 
+        self._owner.app.clear_notifications()  # they would cover a dialog
         self._owner.run_worker(guarded, group="actions")  # type: ignore[arg-type]
 
     async def open(self, devices: Devices, port: str = "") -> None:
@@ -172,7 +173,7 @@ class Actions:
         choices = demo.faults_for(device) | {name: each.subject for name, each in mends.items()}
         if not choices:
             toast(app, f"{device} is not one of the simulated devices. Choose another.", "warning")
-        elif choice := await app.push_screen_wait(Chooser(f"Break {device}, or clear a fault", choices)):
+        elif choice := await app.push_screen_wait(Chooser(f"Break {device}, or type “clear” to mend a fault", choices)):
             async with self._snapshotting:
                 if choice in mends:
                     demo.clear(mends[choice])
@@ -210,7 +211,6 @@ class Actions:
         from palapa_tui.dashboard.results import OperationScreen
 
         arguments = {"devices": self._selector(devices), **arguments}
-        self._owner.app.clear_notifications()
         self._owner.app.push_screen(OperationScreen(self._backend, operation, arguments))
 
     def _selector(self, devices: Devices) -> str:

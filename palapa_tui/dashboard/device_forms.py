@@ -80,7 +80,7 @@ class DeviceForm(_LoginForm):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+t", "test", "Test the login", id="form.test")]
 
     def __init__(self, runtime: Runtime, device: Device | None = None, given: Values | None = None) -> None:
-        title = f"Edit {device.name}" if device else "Add a device"
+        title = f"Edit {device.name}" if device else "Not in the inventory. Add it?" if given else "Add a device"
         super().__init__(runtime, title + " (demo)" * runtime.demo, "Enter save · Ctrl+T test · Tab next · Esc cancel")
         self.saved = ""
         self._device = device

@@ -105,6 +105,8 @@ class DeviceList(Grid):
             elif needs[step] - widths.get(step, -gap) <= spare():
                 widths[step] = needs[step]
                 brief.discard(step)
+            elif step in ("platform", "role"):
+                break
         if "finding" not in brief:
             widths["finding"] += spare()
         return {column: widths[column] for column in COLUMNS if column in widths}, brief, gap

@@ -21,6 +21,7 @@ from netops.questions.identity import Directory, match_port
 from netops.report import Report, Section
 from netops.rows import cell_text
 from netops.views import Failure, Survey, View
+from netops.views.readable import readable
 from netops.views.schemas import Counters, Facts, Interface, Log, Neighbor
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.device_configs import ConfigsPart
@@ -28,8 +29,9 @@ from palapa_tui.dashboard.device_list import TONES
 from palapa_tui.dashboard.device_parts import ASKING, NeighborsPart, PortsPart, facts_line, trouble
 from palapa_tui.dashboard.devices import DevicesPane
 from palapa_tui.dashboard.frame import KeyBar
+from palapa_tui.dashboard.grid import Grid
 from palapa_tui.dashboard.results import Results
-from palapa_tui.dashboard.text import plain, toast
+from palapa_tui.dashboard.text import plain
 from palapa_tui.runtime import USER_ERRORS
 
 SAMPLE_SECONDS = 5.0
@@ -51,7 +53,7 @@ class DeviceScreen(ModalScreen[None]):
         border-title-style: bold;
         border-subtitle-color: $text-muted;
     }
-    DeviceScreen #facts { height: auto; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    DeviceScreen #facts { height: auto; max-height: 7; padding: 0 1; }
     DeviceScreen #tabs { height: 1; padding: 0 1; }
     DeviceScreen #parts { height: 1fr; }
     DeviceScreen #parts > * { display: none; }
@@ -101,6 +103,8 @@ class DeviceScreen(ModalScreen[None]):
         for number, (part, title) in enumerate(zip(self._parts, _TITLES, strict=True), 1):
             part.border_title = f"{number} {title}"
         self._log_table.remark.say(ASKING)
+        for grid in self.query(Grid):  # h and l scroll, and the bar would take a line
+            grid.styles.scrollbar_size_horizontal = 0
         self.action_part(0)
         self.action_reload()
 
@@ -145,7 +149,6 @@ class DeviceScreen(ModalScreen[None]):
         if device := inventory.get(Directory(inventory).identify(far) or ""):
             self._pane.actions.start("open", [device], port=far.neighbor_interface or "")
         else:
-            toast(self.app, f"{far.neighbor or far.mac} is not in the inventory. Add it, or press Escape.")
             self._pane.actions.start("add", [], name=cell_text(far.neighbor), host=cell_text(far.ip))
 
     def on_results_followed(self) -> None:
@@ -211,7 +214,9 @@ class DeviceScreen(ModalScreen[None]):
 
     def _show_log(self, view: View[Log], name: str) -> None:
         rows, (remark, _) = [each.as_dict() for each in reversed(view.rows)], trouble(view, name, "log lines")
-        sections = [Section(_LOG_TITLE, rows, columns=("time", "severity", "message", "topic"))]
+        when = "age" if all(row["age"] is not None for row in rows) else "time"  # an age leaves the message more room
+        columns = list(dict.fromkeys((when, "severity", "message", "topic", "time")))
+        sections = [Section(_LOG_TITLE, readable(rows), columns=columns)]
         self._log_table.show(Report(remark, sections if rows else []))
         self._log_table.border_title = _LOG_TITLE
 

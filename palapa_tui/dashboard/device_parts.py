@@ -1,6 +1,6 @@
 """The parts of a device's page that are read from the device: its ports and its neighbours."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
@@ -13,15 +13,17 @@ from textual.widgets import Static
 
 from netops.rows import cell_text
 from netops.views import View
+from netops.views.normalize import natural_key
 from netops.views.readable import readable
 from netops.views.schemas import Counters, Interface, Neighbor
 from netops.wording import count, span
 from palapa_tui.dashboard.grid import Grid
-from palapa_tui.dashboard.port_map import SYMBOLS, TONES, PortMap, Traffic, errors_of, sparkline
+from palapa_tui.dashboard.port_map import SYMBOLS, TONES, PortMap, Traffic, errors_of, short_name, sparkline
 from palapa_tui.dashboard.text import Note, plain
 
 ASKING = "Asking the device…"
-_BESIDE_SPARKLINE = 36
+_BESIDE_SPARKLINE = 38
+_RECENT_SECONDS = 7 * 86_400  # why a device restarted is told for this long
 
 
 def trouble(view: View[Any], name: str, what: str) -> tuple[str, str]:
@@ -91,7 +93,7 @@ class PortsPart(Vertical):
         carried = f"VLANs {port.vlans}" if port.vlans else port.vlan and f"VLAN {port.vlan}"
         far = next((each for each in self.neighbors if each.interface == port.interface), None)
         return [
-            first + plain(f" {_listed(since, port.reason, port.description)}"),
+            first + plain(f"  {_listed(since, port.reason, port.description)}"),
             plain(_listed(link, port.mode, carried, port.lag and f"in {port.lag}", port.mtu and f"MTU {port.mtu}")),
             plain(_listed(far and f"to {far.neighbor or far.mac} {far.neighbor_interface or ''}", *self._totals(port))),
         ]
@@ -113,7 +115,7 @@ class PortsPart(Vertical):
         lines = []
         for label, values, shown, style in (
             ("in", [each.bits_in for each in rates], _bits, "$text-primary"),
-            ("out", [each.bits_out for each in rates], _bits, "$text-primary"),
+            ("out", [each.bits_out for each in rates], _bits, "$text-success"),
             ("errors", [each.errors for each in rates], "{:,.0f}/min".format, "$text-warning"),
         ):
             peak = max(filter(None, values), default=0)
@@ -143,11 +145,15 @@ class NeighborsPart(Vertical):
 
     def show(self, view: View[Neighbor], name: str) -> None:
         self._note.say(*trouble(view, name, "neighbours"))
-        self._neighbors = view.rows
+        heard: dict[tuple[str, str | None], list[Neighbor]] = defaultdict(list)  # two protocols may tell of one
+        for each in sorted(view.rows, key=lambda each: natural_key(each.interface)):
+            heard[each.interface, each.neighbor or each.mac].append(each)
+        self._neighbors = [max(group, key=lambda each: bool(each.ip)) for group in heard.values()]
         rows = [
-            {"port": each.interface, "neighbour": each.neighbor or each.mac, "its port": each.neighbor_interface}
-            | {"ip": each.ip, "model": each.model, "protocol": each.protocol}
-            for each in view.rows
+            {"port": short_name(port), "neighbour": who, "its port": short_name(best.neighbor_interface or "")}
+            | {"ip": best.ip, "model": next((each.model for each in group if each.model), None)}
+            | {"protocol": [each.protocol for each in group if each.protocol]}
+            for ((port, who), group), best in zip(heard.items(), self._neighbors, strict=True)
         ]
         self._grid.show(rows, list(rows[0]) if rows else (), self._grid.cursor)
         self.border_subtitle = count(len(rows), "neighbour") if rows else ""
@@ -163,8 +169,10 @@ class NeighborsPart(Vertical):
 def facts_line(row: dict[str, Any]) -> str:
     (row,) = readable([row])
     uptime = row["uptime"] is not None and f"up {row['uptime']!s}"
+    reason = uptime and row["uptime"] < _RECENT_SECONDS and row["reboot_reason"]
     model = " ".join(filter(None, (row["vendor"], row["model"])))
-    return _listed(model, row["version"], uptime, row["serial"] and f"serial {row['serial']}", row["reboot_reason"])
+    serial = row["serial"] and f"serial {row['serial']}"
+    return _listed(model, row["version"], uptime, reason and f"restarted: {reason}", serial)
 
 
 def _listed(*parts: object) -> str:

@@ -25,7 +25,7 @@ class Form(Dialog[str]):
     Form #fields { height: auto; }
     Form #fields > Horizontal { height: 1; }
     Form #fields Label { width: 15; color: $text-muted; }
-    Form #fields > Horizontal:focus-within > Label { color: $text-primary; text-style: bold; }
+    Form #fields Label.here { color: $text-primary; text-style: bold; }
     Form #fields Input { width: 1fr; background: $surface; padding: 0 1; }
     Form #fields Input:focus { background: $panel; }
     Form #fields > Note { padding-left: 16; }
@@ -60,6 +60,10 @@ class Form(Dialog[str]):
                     yield Horizontal(Label(self._labels[key]), field)
                     yield self._errors[key]
             yield self.remark
+
+    def on_descendant_focus(self) -> None:
+        for label, field in zip(self.query(Label), self.fields.values(), strict=True):
+            label.set_class(field is self.focused, "here")
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if not self._busy:

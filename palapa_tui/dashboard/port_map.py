@@ -24,7 +24,7 @@ from netops.views.schemas import Counters, Interface
 ERRORS = "errors"
 SYMBOLS = {"up": "●", ERRORS: "▲", "err-disabled": "✗", "down": "○", "disabled": "⊘"}
 TONES = {"up": "success", ERRORS: "warning", "err-disabled": "error", "down": "muted", "disabled": "muted"}
-_BARS = "▁▂▃▄▅▆▇█"
+_BARS = "▁▂▃▄▅▆▇"  # a full block would run into the line above
 _KEPT = 120
 _LONGEST_LABEL = 20
 _NUMBERED = re.compile(r"(.*\D)(\d{1,4})")
@@ -123,14 +123,17 @@ class PortMap(ScrollView, can_focus=True):
         at = at or (self.current.interface if self.current else "")
         series: dict[tuple[bool, str], list[Interface]] = defaultdict(list)
         for port in sorted(ports, key=lambda port: (port.kind != "ethernet", natural_key(port.interface))):
-            numbered = _NUMBERED.fullmatch(_short(port))
+            numbered = _NUMBERED.fullmatch(short_name(port.interface))
             series[port.kind != "ethernet", numbered[1] if numbered else ""].append(port)
         for logical, stem in [key for key, members in series.items() if len(members) == 1 and key[1]]:
             series[logical, ""] += series.pop((logical, stem))
         order = sorted(series, key=lambda key: (key[0], not key[1]))
         self.ports = [port for key in order for port in series[key]]
         self._groups = [
-            (stem or ("logical" if logical else "ports"), [_short(port)[len(stem) :] for port in series[logical, stem]])
+            (
+                stem or ("logical" if logical else "ports"),
+                [short_name(port.interface)[len(stem) :] for port in series[logical, stem]],
+            )
             for logical, stem in order
         ]
         fits = [(port.interface != at, port.state != "up") for port in self.ports]
@@ -143,7 +146,8 @@ class PortMap(ScrollView, can_focus=True):
         for title, labels in self._groups:
             width = min(_LONGEST_LABEL, max(2, *map(cell_len, labels)))
             across = max(1, (self.size.width - indent) // (width + 3))
-            across = next((even for even in (24, 12, 8) if even <= across and width == 2), across)  # as on the panel
+            if width == 2:
+                across = next((even for even in (24, 12, 8) if even <= across), across)  # rows of equal length
             for start in range(0, len(labels), across):
                 cells = [
                     (first + start + place, indent + place * (width + 3), _cut(label, width))
@@ -201,8 +205,8 @@ class PortMap(ScrollView, can_focus=True):
         self.refresh()
 
 
-def _short(port: Interface) -> str:
-    name = cell_text(port.interface)
+def short_name(interface: str) -> str:
+    name = cell_text(interface)
     return abbreviated_interface_name(name) if name[:1].isupper() else name
 
 
