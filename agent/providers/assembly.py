@@ -136,12 +136,17 @@ class ReplyAssembler:
             self._emit(Delta(text))
 
     def _add_loose_calls(self, text: str) -> bool:
-        """Untagged JSON is a call only where it names a tool and ends the reply. Elsewhere it is being talked about."""
+        """JSON that names a tool is a call where it ends the reply, or is in a tag. Elsewhere it is being talked about.
+
+        Text after a tag is dropped: the model has made it up in place of the result.
+        """
         pieces, at = [], 0
         while (wrapping := _WRAPPING.match(text, at)) and wrapping.end() < len(text):
             try:
                 _, at = json.JSONDecoder(strict=False).raw_decode(text, wrapping.end())
             except (ValueError, RecursionError):
+                if text.lstrip().startswith("<"):
+                    break
                 return False
             pieces.append(text[wrapping.end() : at])
         if not pieces or any(str((json_object(each) or {}).get("name")) not in self._tool_names for each in pieces):

@@ -53,6 +53,8 @@ class OperationTool(Tool):
         return schema
 
     def validate(self, written: Mapping[str, Any]) -> dict[str, Any]:
+        if not self.schema()["parameters"]["properties"]:  # told of no argument, a model borrows another tool's
+            written = {name: value for name, value in written.items() if name in self._unlisted}
         arguments = super().validate(written)
         for each in self._operation.parameters:
             if each.kind == "texts" and each.name in arguments:

@@ -118,7 +118,7 @@ def as_text(arguments):
             chunk("stop"),
         ],
         says(*f"<tool_call>\n{as_text(A)}\n</tool_call>\n<tool_call>{as_text(B)}"),
-        says(*f"<tools>\n{as_text(A)}\n{as_text(B)}\n</tools>"),
+        says(*f"<tools>\n{as_text(A)}\n{as_text(B)}\n</tools>\n\nBoth are down."),
         says(*f"```json\n{as_text(A)}\n```\n\n```\n{as_text(B)}\n```"),
     ],
     ids=["fragments", "same index", "no ids", "interleaved", "as text", "in another tag", "in fences"],
