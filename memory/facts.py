@@ -3,8 +3,8 @@
 import re
 
 _LEAD = re.compile(r"^(?:[-*•§]\s*|\d{1,2}[.)]\s+)?(?:\d{4}-\d\d-\d\d\s+)?")  # palapa-agent dates its lines
-_TOKEN = re.compile(r"\w+(?:[-.:/@'’]+\w+)*")
-_NEGATION = re.compile(r"not|no|never|cannot|without|avoid|\w+n['’]t")
+_TOKEN = re.compile(r"\w+(?:[-.:/@'\u2019]+\w+)*")
+_NEGATION = re.compile(r"not|no|never|cannot|without|avoid|\w+n['\u2019]t")
 _FILLER = re.compile(r"the|and|are|was|were|has|have|had|for|with|that|this|its|from|which|there|been|all|also")
 
 
@@ -24,7 +24,7 @@ def plain(line: str) -> str:
 
 def values_in(text: str) -> set[str]:
     """Addresses, ports, numbers and device names: the words in which one wrong character is a wrong fact."""
-    tokens = (token.removesuffix("'s").removesuffix("’s") for token in _TOKEN.findall(text.casefold()))
+    tokens = (token.removesuffix("'s").removesuffix("\u2019s") for token in _TOKEN.findall(text.casefold()))
     return {token for token in tokens if re.search(r"\d|@|\w\w\.\w\w", token)}
 
 
@@ -48,3 +48,8 @@ def is_negated(line: str) -> bool:
 def share(part: set[str], whole: set[str]) -> float:
     """How much of `part` is in `whole`."""
     return len(part & whole) / len(part) if part else 1.0
+
+
+def most_tokens(text: str) -> int:
+    """An estimate on the high side: a tokenizer may take each digit, sign and non-Latin letter apart."""
+    return len(re.findall(r"[A-Za-z]{1,4}|[^ A-Za-z]| (?=\d)", text))

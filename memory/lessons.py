@@ -15,7 +15,6 @@ from memory.earlier_lessons import earlier_lessons
 from memory.errors import StoreError
 from memory.facts import one_line, plain
 
-STATES = ("candidate", "accepted", "rejected", "faded")
 LONGEST_LESSON = 300
 FADING_DAYS = 90
 _FADING = FADING_DAYS * 86_400
@@ -42,7 +41,7 @@ class LessonError(StoreError):
 class Lesson:
     id: int
     text: str
-    state: str
+    state: str  # candidate, accepted, rejected or faded
     reason: str
     sessions: int  # in which its failure was seen
     uses: int
@@ -191,4 +190,4 @@ def _fingerprint(failure: str) -> str:
 
 
 def _moment(seconds: float) -> datetime:
-    return datetime.fromtimestamp(seconds, UTC)
+    return datetime.fromtimestamp(int(seconds), UTC)

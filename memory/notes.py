@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from memory.condensing import UnsoundRewriteError, condensed
 from memory.errors import StoreError
-from memory.facts import bare, one_line, plain, stems_in
+from memory.facts import bare, most_tokens, one_line, plain, stems_in
 from memory.notefile import change_note, read_note
 from memory.settings import MemorySettings
 
@@ -16,7 +16,7 @@ Writable = Literal["user", "memory"]
 SOUL_LIMIT = 4000
 LONGEST_FACT = 500
 CROWDED = 0.8  # of a file's limit
-_CONDENSED_AT_ONCE = 3500  # characters: a request of under 2,500 tokens, however many addresses it holds
+_CONDENSED_AT_ONCE = 2200  # tokens; with the instruction, a request stays under 2,500
 _HEADINGS = {"soul": "Your persona:", "user": "About the user:", "memory": "Notes on this network:"}
 _FACT_BREAK = re.compile(r"(\n|§|(?<=[\w)][.!]) +(?=\w))")
 
@@ -105,9 +105,9 @@ class Notes:
         """The oldest lines, as many as one request takes. The model is not trusted with the `newest` fact."""
         lines, room = [], _CONDENSED_AT_ONCE
         for line in self._masked_lines(read_note(self.paths[name])):
-            if line.strip() and plain(newest) not in plain(line) and len(line) < room:
+            if line.strip() and plain(newest) not in plain(line) and most_tokens(line) < room:
                 lines.append(line)
-                room -= len(line) + 1
+                room -= most_tokens(line) + 1
         return lines
 
     def condense(self, name: Writable, lines: list[str], rewrite: str) -> None:
@@ -127,7 +127,7 @@ class Notes:
         change_note(self._writable(name), swap, backup=True)
 
     def _masked_lines(self, text: str) -> list[str]:
-        """One for each line of `text`. If a secret such as a key spans lines, they cannot be paired, so all are blank."""
+        """One for each line of `text`. Where a secret spans lines they cannot be paired, so all are blank."""
         lines, masked = text.splitlines(), self._mask(text).splitlines()
         return masked if len(masked) == len(lines) else [""] * len(lines)
 

@@ -15,15 +15,19 @@ from typing import BinaryIO
 from urllib.parse import quote
 
 from memory.database import Database
+from memory.legacy import SOURCE
 
 MAX_TRIES = 3
 ABANDONED_DAYS = 7  # a session that was never closed is picked up if it began this recently
+_BETWEEN_QUESTIONS = 180  # seconds
 _LAST_MESSAGE = "(SELECT coalesce(max(id), 0) FROM chat_messages WHERE session_id = s.id)"
-_QUEUE = f"""INSERT INTO pending_work (session_id, last_message) SELECT id, {_LAST_MESSAGE} FROM chat_sessions s
-    WHERE id = ? ON CONFLICT DO UPDATE SET last_message = excluded.last_message, state = 'waiting', tries = 0,
+_QUEUE = f"""INSERT INTO pending_work (session_id, last_message, state) SELECT id, {_LAST_MESSAGE},
+    iif(EXISTS (SELECT 1 FROM chat_messages WHERE session_id = s.id AND role = 'user'), 'waiting', 'done')
+    FROM chat_sessions s WHERE id = ?
+    ON CONFLICT (session_id) DO UPDATE SET last_message = excluded.last_message, state = excluded.state, tries = 0,
     tried_at = 0, reason = '' WHERE last_message != excluded.last_message"""
 _UNCLOSED = f"""SELECT id FROM chat_sessions s LEFT JOIN pending_work p ON p.session_id = s.id
-    WHERE (started_at > datetime(?, 'unixepoch') OR p.session_id IS NOT NULL) AND source != 'palapa-agent'
+    WHERE (started_at > datetime(?, 'unixepoch') OR p.session_id IS NOT NULL) AND source != '{SOURCE}'
     AND {_LAST_MESSAGE} > coalesce(last_message, 0)"""
 
 
@@ -44,7 +48,7 @@ class Pending:
         self._open: dict[str, BinaryIO] = {}
 
     def add(self, session_id: str) -> None:
-        """Record that a session has closed. One that stored nothing, or nothing new, needs no work."""
+        """Record that a session has closed. One with no question, or nothing new, needs no work."""
         try:
             with self._database.writing() as connection:
                 connection.execute(_QUEUE, (session_id,))
@@ -77,7 +81,23 @@ class Pending:
         with self._database.explained():
             if not turn.exists():
                 return math.inf
-            return 0 if self._is_held(turn) else abs(time.time() - turn.stat().st_mtime) or math.ulp(0)
+            return 0 if self._is_held(turn) else abs(time.time() - turn.stat().st_mtime)
+
+    def is_answering(self) -> bool:
+        with self._database.explained():
+            return self._is_held(self._folder / "turn")
+
+    def is_model_wanted(self) -> bool:
+        """Also between another process's questions: other work would cost them the server's cached prompt."""
+        if self.idle_seconds() >= _BETWEEN_QUESTIONS:
+            return False
+        own = set(map(self._session_lease, self._open))
+        with self._database.explained():
+            return self.is_answering() or any(map(self._is_held, set(self._folder.glob("session-*")) - own))
+
+    def is_leased(self) -> bool:
+        with self._database.explained():
+            return self._is_held(self._folder / "learner")
 
     @contextmanager
     def lease(self) -> Iterator[bool]:
@@ -100,7 +120,7 @@ class Pending:
             return [session for (session,) in found if not self._is_open(session)]
 
     def backlog(self, untried_for: float = 0) -> list[Work]:
-        """What is not done, the least tried and then the newest first. A session that was resumed waits."""
+        """What is not done, the longest untried and then the newest first. A session that was resumed waits."""
         query = """SELECT session_id, state, tries, reason, last_message FROM pending_work
             WHERE state != 'done' AND tried_at <= ? ORDER BY tried_at, last_message DESC"""
         with self._database.explained(), closing(self._database.connect()) as connection:
@@ -156,8 +176,11 @@ class Pending:
         return file
 
     def _is_held(self, path: Path) -> bool:
+        if not path.exists():
+            return False
         try:
-            with path.open("rb") as file:
+            # Those who look take turns, or each could mistake the other's look for a holder.
+            with self._take(self._folder / "looking", fcntl.LOCK_EX), path.open("rb") as file:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except FileNotFoundError:
             return False

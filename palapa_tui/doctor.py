@@ -3,18 +3,21 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from agent.errors import ModelError
 from agent.mcp_client import McpServers
 from agent.servers import check_model, served_context_length
 from agent.web.browser import find_browser
+from memory.errors import StoreError
 from netops.errors import CredentialError
+from netops.wording import count
 from palapa_tui.runtime import USER_ERRORS, Runtime, own_fault
 from palapa_tui.sessions import named_model
 
 _USEFUL_CONTEXT = 8192
+_USUAL_BACKLOG = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +38,7 @@ async def diagnose(runtime: Runtime) -> list[Diagnosis]:
             return [failure(name, own_fault(error))]
 
     checks = {"config": _config, "model": _model, "keyring": _keyring, "browser": _browser, "mcp": _mcp}
-    checks |= {"inventory": _inventory, "database": _database}
+    checks |= {"inventory": _inventory, "database": _database, "notes": _notes, "learning": _learning}
     return [each for found in await asyncio.gather(*map(explained, checks, checks.values())) for each in found]
 
 
@@ -125,3 +128,27 @@ async def _inventory(runtime: Runtime) -> list[Diagnosis]:
 
 async def _database(runtime: Runtime) -> list[Diagnosis]:
     return [Diagnosis("database", "ok", str(await asyncio.to_thread(lambda: runtime.database.path)))]
+
+
+async def _notes(runtime: Runtime) -> list[Diagnosis]:
+    sizes = await asyncio.to_thread(lambda: runtime.notes.sizes())
+    return [replace(failure("notes", row["problem"]), status="warning") for row in sizes if row["problem"]]
+
+
+async def _learning(runtime: Runtime) -> list[Diagnosis]:
+    try:
+        backlog, abandoned = await asyncio.to_thread(lambda: (runtime.pending.backlog(), runtime.pending.abandoned()))
+    except StoreError:
+        return []  # the database's own check tells why
+    given_up = [work for work in backlog if work.state == "given_up"]
+    waiting = {work.session_id for work in backlog if work.state == "waiting"}.union(abandoned)
+    found = []
+    if waiting:
+        reason = next((f" The last try: {work.reason}" for work in reversed(backlog) if work.reason), "")
+        message = f"{count(len(waiting), 'session')} to sum up and evaluate.{reason}"
+        status: Literal["ok", "warning"] = "warning" if reason or len(waiting) > _USUAL_BACKLOG else "ok"
+        found.append(Diagnosis("learning", status, message, "Run `palapa learn`, or put it in a crontab."))
+    if given_up:
+        message = f"{count(len(given_up), 'session')} given up. {given_up[-1].reason}"
+        found.append(Diagnosis("learning", "warning", message, "`palapa learn --retry` tries again."))
+    return found

@@ -205,7 +205,7 @@ class Runtime:
     def lessons(self) -> Lessons:
         from memory.lessons import Lessons
 
-        return Lessons(self.database, _masked)
+        return Lessons(self.database, _masked, self.state_dir)
 
     @property
     @_once

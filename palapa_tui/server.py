@@ -1,4 +1,4 @@
-"""`palapa serve`: the REST server and the routines' clock, on one event loop."""
+"""`palapa serve`: the REST server, the routines' clock and learning, on one event loop."""
 
 import asyncio
 import socket
@@ -12,6 +12,7 @@ from palapa_tui.api import build_app
 from palapa_tui.cli.output import say
 from palapa_tui.config import ConfigError
 from palapa_tui.config.sections import ApiSettings
+from palapa_tui.learning import learn_when_idle
 from palapa_tui.routines import Routines
 from palapa_tui.runtime import Runtime
 
@@ -37,8 +38,10 @@ async def serve(runtime: Runtime, settings: ApiSettings, listener: socket.socket
             uvicorn.Config(app, log_level="critical", lifespan="off", ws="none", timeout_graceful_shutdown=2)
         )
         clock = asyncio.create_task(Routines(runtime, mcp, say).keep_time())
+        learner = asyncio.create_task(learn_when_idle(runtime, say))
         try:
             await server.serve([listener])
         finally:
             clock.cancel()
-            await asyncio.wait([clock])
+            learner.cancel()
+            await asyncio.wait([clock, learner])

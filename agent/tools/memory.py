@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from agent.episode import clipped
 from agent.errand import ask_model
 from agent.errors import ModelError, ToolError
 from agent.events import Emit, Notice
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from memory.archive import Archive
 
 _SESSIONS = 5
+_LONGEST_SUMMARY = 500
 _CONDENSE = """Notes:
 {notes}
 
@@ -88,7 +90,7 @@ class Memory(OrderedTool):
         try:
             match arguments["action"]:
                 case "search":
-                    return await asyncio.to_thread(self._search, arguments["text"], call.id)
+                    return await asyncio.to_thread(self._search, arguments["text"])
                 case "read":
                     return await asyncio.to_thread(self._read, arguments.get("file"))
             if arguments.get("file") == "soul":
@@ -102,16 +104,19 @@ class Memory(OrderedTool):
             await self._condense(name, fact, call.emit)
         return Report(summary=f"Saved in {self._notes.paths[name].name}, for the next sessions: {fact}")
 
-    def _search(self, text: str, call_id: str) -> Report:
+    def _search(self, text: str) -> Report:
         found = self._archive.search(text, _SESSIONS + 1)
-        found = [each for each in found if each.summary] or self._archive.recall(text, _SESSIONS)
-        rows = [
-            {"date": f"{each.started_at.astimezone():%Y-%m-%d %H:%M}", "summary": each.summary, "match": each.match}
+        # This very call is stored already, so its own session, which has no summary yet, always matches.
+        own = self._archive.find("last").id if found else ""
+        found = [each for each in found if each.summary or each.id != own] or self._archive.recall(text, _SESSIONS, own)
+        lines = [
+            f"{each.started_at:%Y-%m-%d %H:%M}: {clipped(each.summary or each.title, _LONGEST_SUMMARY)}"
+            + f" (matched: {each.match})" * (each.match not in each.summary)
             for each in found[:_SESSIONS]
         ]
-        if not rows:
+        if not lines:
             return Report(summary="No past session matches.")
-        return Report.of_rows(rows, "Past sessions. The network may have changed since.")
+        return Report("Past sessions. The network may have changed since.", [Section(text="\n".join(lines))])
 
     def _read(self, name: str | None) -> Report:
         names = [name] if name else ["memory", "user"]

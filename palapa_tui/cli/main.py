@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from netops.operations import OPERATIONS
-from palapa_tui.cli import audit, config, credentials, devices, routine, sessions, skills, whitelist
+from palapa_tui.cli import audit, config, credentials, devices, lessons, routine, sessions, skills, whitelist
 from palapa_tui.cli.chat import FailOnOption, JsonOption, OnceOption, ResumeOption, chat_command
 from palapa_tui.cli.context import Invocation
 from palapa_tui.cli.doctor import doctor_command
@@ -69,6 +69,7 @@ _GROUPS = {
     "routine": routine.app,
     "sessions": sessions.app,
     "skills": skills.app,
+    "lessons": lessons.app,
 }
 app.command("chat")(chat_command)
 for _name, _operation in OPERATIONS.items():
@@ -76,6 +77,7 @@ for _name, _operation in OPERATIONS.items():
         app.command(_name)(command_for(_operation))
 app.command("parse")(parse_command)
 app.command("serve")(serve_command)
+app.command("learn")(lessons.learn_command)
 app.command("doctor")(doctor_command)
 app.command("prompt")(prompt_command)
 app.command("keys")(keys_command)
