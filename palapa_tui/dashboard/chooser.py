@@ -52,7 +52,7 @@ class Chooser(Dialog[str]):
         fitting = [name for name, text in texts.items() if all(word in text for word in typed.split())]
         self._shown = sorted(fitting, key=lambda name: (not texts[name].startswith(typed), typed not in name))
         lines = [
-            Option(plain(f" {name:{width}}  ", "bold") + plain(self._choices[name], "$text-muted"))
+            Option(plain(f" {name:{width}}  ", "bold") + plain(self._choices[name], "$foreground 60%"))
             for name in self._shown
         ]
         self._list.set_options(lines or [Option(plain(" Nothing matches. Type fewer letters."), disabled=True)])

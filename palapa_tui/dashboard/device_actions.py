@@ -7,11 +7,12 @@ from typing import Any
 from textual.widget import Widget
 
 from agent.events import Error, Event, Output
+from netops.credentials import credential_name
 from netops.inventory import Device, remove_devices
 from netops.job import Job
 from netops.wording import count, some
 from palapa_tui.dashboard.backend import Backend
-from palapa_tui.dashboard.device_board import Board
+from palapa_tui.dashboard.device_board import NO_PASSWORD, Board
 from palapa_tui.dashboard.history import History, save_input, saved_inputs
 from palapa_tui.dashboard.pane import Draft
 from palapa_tui.dashboard.text import plain, toast
@@ -19,6 +20,7 @@ from palapa_tui.runtime import USER_ERRORS
 
 Devices = Sequence[Device]
 _MOST_MENTIONED = 20
+_LOGIN_FAULTS = ("auth_failed", NO_PASSWORD)
 _VIEWS = {
     "interfaces": "Ports: state, speed, VLAN and description",
     "counters": "Traffic, errors and drops",
@@ -51,7 +53,7 @@ class Actions:
         # A snapshot that is still being taken must neither be compared with nor see a fault injected after it.
         self._snapshotting = asyncio.Lock()
 
-    def start(self, name: str, devices: Devices, **options: Any) -> None:
+    def start(self, name: str, devices: Devices, /, **options: Any) -> None:
         """Begin the action of that name. A failure that the user can mend is shown as a toast."""
         action: Callable[..., Awaitable[None]] = getattr(self, name)
 
@@ -151,6 +153,10 @@ class Actions:
         from palapa_tui.dashboard.device_forms import CredentialsForm
 
         if kept := await self._owner.app.push_screen_wait(CredentialsForm(self._runtime, devices)):
+            shared = set(map(credential_name, devices))
+            for each in self._board.inventory:
+                if credential_name(each) in shared and self._board.statuses.get(each.name) in _LOGIN_FAULTS:
+                    self._board.note(each.name, "")
             await self.test(devices)
             toast(self._owner.app, kept)
 

@@ -100,6 +100,6 @@ class ConfigsPart(Vertical):
             here = position == self._position
             text = f"{'▸' if here else ' '} version {each.id}  {local(each.saved_at)}  {each.about['lines']:,} lines"
             lines.append(
-                plain(f"{text}  last seen {local(each.confirmed_at)[5:16]}", "bold" if here else "$text-muted")
+                plain(f"{text}  last seen {local(each.confirmed_at)[5:16]}", "bold" if here else "$foreground 60%")
             )
         return Content("\n").join(lines)

@@ -100,6 +100,8 @@ class DeviceForm(_LoginForm):
     def save(self, values: Values) -> str:
         path, old = self._runtime.inventory_path, self._device
         device = self._described(values)
+        if self._answered:  # Escape came while the platform was being detected
+            return ""
         if old:
             changes = {key: getattr(device, key) for key in _KEYS if getattr(device, key) != getattr(old, key)}
             if credential_name(device) != credential_name(old) and not (device.credential or old.credential):

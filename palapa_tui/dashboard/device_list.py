@@ -1,19 +1,22 @@
 """The table of devices. As it narrows, words give way to symbols, so that no column that matters is lost."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from textwrap import wrap
-from typing import ClassVar
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
+from textual.geometry import Size
 from textual.strip import Strip
+from textual.widget import Widget
 
 from netops.results import Row
 from netops.rows import cell_text
 from palapa_tui.dashboard.device_board import COLUMNS
 from palapa_tui.dashboard.grid import Grid
 
-TONES = {"●": "success", "✗": "error", "▲": "warning", "?": "warning"}  # by the symbol of a state or a finding
+# By the symbol of a state or a finding.
+STYLES = {"●": "$text-success", "✗": "$text-error", "▲": "$text-warning", "?": "$text-warning", "○": ""}
+_GRID_TONES = {"●": "good", "✗": "bad", "▲": "warning", "?": "warning", "○": "muted"}
 _SHORT = {"mikrotik_routeros": "ros", "ruckus_fastiron": "icx", "aruba_aoscx": "cx"}
 _BRIEF_HEADINGS = {"state": "S", "platform": "OS", "finding": "!"}
 _WIDEST = 32
@@ -21,13 +24,6 @@ _GUTTER = 2
 
 
 class DeviceList(Grid):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"device-list--{tone}" for tone in TONES.values()}
-    DEFAULT_CSS = """
-    DeviceList > .device-list--success { color: $text-success; }
-    DeviceList > .device-list--warning { color: $text-warning; }
-    DeviceList > .device-list--error { color: $text-error; }
-    """
-
     def __init__(self, sentence: Callable[[str], str]) -> None:
         """`sentence` gives a device's finding in full, for a table that has the room."""
         super().__init__(whole_columns=True)
@@ -48,32 +44,37 @@ class DeviceList(Grid):
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        base, room = self.rich_style, self.scrollable_content_region.width
-        index = self.scroll_offset.y + y - 1
+        base, index, width = self._style(""), self.scroll_offset.y + y - 1, self.size.width
         if not self.rows:
-            lines = wrap(cell_text(self.remark), max(1, room - 2))
-            return Strip([Segment(f" {''.join(lines[y : y + 1])}", base)]).crop_extend(0, self.size.width, base)
+            lines = wrap(cell_text(self.remark), max(1, width - 2))
+            return Strip([Segment(f" {''.join(lines[y : y + 1])}", base)]).crop_extend(0, width, base)
         if index >= len(self.rows):
-            return Strip.blank(self.size.width, base)
+            return Strip.blank(width, base)
+        room = width - self.scrollbar_size_vertical
         widths, brief, gap = self._plans.get(room) or self._plans.setdefault(room, self._plan(room - _GUTTER))
         if y == 0:
-            base += self.get_component_rich_style("grid--header", partial=True)
+            base += self._style("header")
             texts, gutter, lit = {column: self._title(column, brief) for column in widths}, "  ", True
         else:
             row = self.rows[index]
             marked, lit = self.is_marked(row), index == self.cursor and self.has_focus
             if lit or marked:
-                base += self.get_component_rich_style("grid--cursor" if lit else "grid--marked", partial=not lit)
+                base += self._style("cursor" if lit else "marked")
             gutter = ("▌" if lit else " ") + ("*" if marked else " ")
-            texts = {column: self._cell(row, column, column in brief, width) for column, width in widths.items()}
+            texts = {column: self._cell(row, column, column in brief, size) for column, size in widths.items()}
         line = [Segment(gutter, base)]
         for column, text in texts.items():
-            tone = None if lit or column not in ("state", "finding") else TONES.get(text[:1])
-            style = base + self.get_component_rich_style(f"device-list--{tone}", partial=True) if tone else base
+            tone = None if lit or column not in ("state", "finding") else _GRID_TONES.get(text[:1])
             if cell_len(text) > widths[column]:
                 text = text[-1] if y == 0 and widths[column] == 1 else set_cell_size(text, widths[column] - 1) + "…"
-            line.append(Segment(set_cell_size(text, widths[column] + gap), style))
-        return Strip(line).crop_extend(0, self.size.width, base)
+            line.append(Segment(set_cell_size(text, widths[column] + gap), base + self._style(tone) if tone else base))
+        return Strip(line).adjust_cell_length(width, base)
+
+    def _widen(self, rows: Sequence[Row]) -> None:
+        """`measure` sizes the columns. Setting `virtual_size` in the usual way would lay the whole screen out."""
+        if (size := Size(0, len(self.rows) + 1)) != self.virtual_size:
+            self.set_reactive(Widget.virtual_size, size)
+            self._scroll_update(size)
 
     def _title(self, column: str, brief: set[str]) -> str:
         title = _BRIEF_HEADINGS[column] if column in brief else column.upper()

@@ -25,7 +25,7 @@ from netops.views.readable import readable
 from netops.views.schemas import Counters, Facts, Interface, Log, Neighbor
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.device_configs import ConfigsPart
-from palapa_tui.dashboard.device_list import TONES
+from palapa_tui.dashboard.device_list import STYLES
 from palapa_tui.dashboard.device_parts import ASKING, NeighborsPart, PortsPart, facts_line, trouble
 from palapa_tui.dashboard.devices import DevicesPane
 from palapa_tui.dashboard.frame import KeyBar
@@ -39,7 +39,7 @@ _REST = 5  # times as long as a reading took, so that a slow device is left most
 _TITLES = ("Ports", "Neighbours", "Log", "Config")
 _LOG_TITLE = "3 Log, newest first"
 _ROOM_FOR_ALL = 140, 36
-_NO_LOGIN = ("auth_failed", "skipped", "host_key_changed", "ssh_incompatible")
+_NO_LOGIN = {"auth_failed", "skipped", "host_key_changed", "ssh_incompatible"}
 
 
 class DeviceScreen(ModalScreen[None]):
@@ -87,7 +87,7 @@ class DeviceScreen(ModalScreen[None]):
         self._ports, self._neighbors, self._log_table = PortsPart(), NeighborsPart(), Results()
         self._configs = ConfigsPart(backend.runtime, name)
         self._parts: list[Widget] = [self._ports, self._neighbors, self._log_table, self._configs]
-        self._facts_text = plain(ASKING, "$text-muted")
+        self._facts_text = plain(ASKING, "$foreground 60%")
         self._chosen = 0
         self._zoomed = False
 
@@ -162,7 +162,7 @@ class DeviceScreen(ModalScreen[None]):
         self._chosen, tabs = index, []
         for at, (part, title) in enumerate(zip(self._parts, _TITLES, strict=True)):
             part.set_class(at == index, "chosen")
-            tabs.append(plain(f" {at + 1} {title} ", "bold reverse $primary" if at == index else "$text-muted"))
+            tabs.append(plain(f" {at + 1} {title} ", "bold reverse $primary" if at == index else "$foreground 60%"))
         self._tabs.update(Content(" ").join(tabs), layout=False)
 
     @work(exclusive=True, group="reading")
@@ -173,16 +173,14 @@ class DeviceScreen(ModalScreen[None]):
             if not (device := self._device):
                 raise InputError(f"The inventory has no {self._device_name}. In Devices, n adds it.")
             survey = Survey(await asyncio.to_thread(lambda: self._runtime.network), [device], job)
-            for schema in schemas:
-                status = self._show(schema, await asyncio.to_thread(survey.view, schema), device.name)
+            statuses = [self._show(each, await asyncio.to_thread(survey.view, each), device.name) for each in schemas]
             rest = SAMPLE_SECONDS / 2
-            while status not in _NO_LOGIN:  # trying a login again and again could lock the account
+            while _NO_LOGIN.isdisjoint(statuses):  # trying a login again and again could lock the account
                 await asyncio.sleep(rest)
                 if self.is_active:
                     began, survey = time.monotonic(), Survey(unattended(self._runtime.network), [device], job)
                     await asyncio.to_thread(survey.load, Interface, Counters)
-                    self._show(Interface, survey.view(Interface), device.name)
-                    status = self._show(Counters, survey.view(Counters), device.name)
+                    statuses = [self._show(each, survey.view(each), device.name) for each in (Interface, Counters)]
                     rest = max(SAMPLE_SECONDS, _REST * (time.monotonic() - began))
         except USER_ERRORS as error:
             for schema in schemas:
@@ -224,8 +222,8 @@ class DeviceScreen(ModalScreen[None]):
         board, lines = self._pane.board, [self._facts_text]
         if row := board.rows.get(self._device_name):
             about = " · ".join(cell_text(row[key]) for key in ("platform", "host", "site", "role") if row[key])
-            lines.insert(0, plain(row["state"], f"$text-{TONES.get(row['state'][0], 'muted')}") + plain(f" · {about}"))
+            lines.insert(0, plain(row["state"], STYLES[row["state"][0]]) + plain(f" · {about}"))
         if finding := board.finding_of(self._device_name):
-            lines.append(plain(finding, f"$text-{TONES[finding[0]]}"))
+            lines.append(plain(finding, STYLES[finding[0]]))
         if (content := Content("\n").join(lines)) != self._facts.content:
             self._facts.update(content)

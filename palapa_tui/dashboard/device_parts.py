@@ -18,7 +18,7 @@ from netops.views.readable import readable
 from netops.views.schemas import Counters, Interface, Neighbor
 from netops.wording import count, span
 from palapa_tui.dashboard.grid import Grid
-from palapa_tui.dashboard.port_map import SYMBOLS, TONES, PortMap, Traffic, errors_of, short_name, sparkline
+from palapa_tui.dashboard.port_map import MUTED, STYLES, SYMBOLS, PortMap, Traffic, errors_of, short_name, sparkline
 from palapa_tui.dashboard.text import Note, plain
 
 ASKING = "Asking the device…"
@@ -76,7 +76,7 @@ class PortsPart(Vertical):
     def on_port_map_moved(self) -> None:
         states = Counter(map(self.map.state_of, self.map.ports))
         legend = [
-            plain(f"{symbol} {states[state]} {state}", f"$text-{TONES[state]}")
+            plain(f"{symbol} {states[state]} {state}", STYLES.get(state, MUTED))
             for state, symbol in SYMBOLS.items()
             if states[state]
         ]
@@ -87,15 +87,20 @@ class PortsPart(Vertical):
     def _about(self, port: Interface) -> list[Content]:
         state = self.map.state_of(port)
         first = plain(cell_text(port.interface), "bold") + "  "
-        first += plain(f"{SYMBOLS[state]} {port.state}", f"$text-{TONES[state]}")
+        first += plain(f"{SYMBOLS[state]} {port.state}", STYLES.get(state, MUTED))
         since = None if port.last_change is None else f"for {span(port.last_change)}"
         link = port.speed and f"{_bits(port.speed * 1e6, 'g')} {port.duplex or ''}".strip()
         carried = f"VLANs {port.vlans}" if port.vlans else port.vlan and f"VLAN {port.vlan}"
         far = next((each for each in self.neighbors if each.interface == port.interface), None)
+        peer = far and f"to {far.neighbor or far.mac} {short_name(far.neighbor_interface or '')}"
         return [
             first + plain(f"  {_listed(since, port.reason, port.description)}"),
-            plain(_listed(link, port.mode, carried, port.lag and f"in {port.lag}", port.mtu and f"MTU {port.mtu}")),
-            plain(_listed(far and f"to {far.neighbor or far.mac} {far.neighbor_interface or ''}", *self._totals(port))),
+            plain(
+                _listed(
+                    link, port.mode, carried, port.lag and f"in {short_name(port.lag)}", port.mtu and f"MTU {port.mtu}"
+                )
+            ),
+            plain(_listed(*self._totals(port), peer)),
         ]
 
     def _totals(self, port: Interface) -> list[str]:
@@ -108,10 +113,10 @@ class PortsPart(Vertical):
         room = max(8, self.size.width - _BESIDE_SPARKLINE - 2)
         rates = list(self.traffic.rates.get(port.interface, ()))[-room:]
         if self._counters_trouble[0] and not (rates and self._counters_trouble[0].startswith("▲")):
-            return [plain("No traffic figures:", "$text-muted"), plain(*self._counters_trouble)]
+            return [plain("No traffic figures:", MUTED), plain(*self._counters_trouble)]
         if not rates:
             absent = self.traffic.latest and port.interface not in self.traffic.latest
-            return [plain("The device has no counters for it." if absent else "Measuring the traffic…", "$text-muted")]
+            return [plain("The device has no counters for it." if absent else "Measuring the traffic…", MUTED)]
         lines = []
         for label, values, shown, style in (
             ("in", [each.bits_in for each in rates], _bits, "$text-primary"),
@@ -119,9 +124,9 @@ class PortsPart(Vertical):
             ("errors", [each.errors for each in rates], "{:,.0f}/min".format, "$text-warning"),
         ):
             peak = max(filter(None, values), default=0)
-            line = plain(f"{label:7}", "$text-muted") + f"{'unknown' if values[-1] is None else shown(values[-1]):>12} "
-            line += plain(sparkline(values), style if peak else "$text-muted")
-            lines.append(line + plain(f" max {shown(peak)}" * bool(peak), "$text-muted"))
+            line = plain(f"{label:7}", MUTED) + f"{'unknown' if values[-1] is None else shown(values[-1]):>12} "
+            line += plain(sparkline(values), style if peak else MUTED)
+            lines.append(line + plain(f" max {shown(peak)}" * bool(peak), MUTED))
         return lines
 
 

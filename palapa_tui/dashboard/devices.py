@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Iterable
 from functools import partial
+from textwrap import wrap
 from typing import ClassVar
 
 from textual import work
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
-from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
@@ -19,7 +19,7 @@ from netops.wording import count
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.device_actions import Actions
 from palapa_tui.dashboard.device_board import COLUMNS, Board
-from palapa_tui.dashboard.device_list import TONES, DeviceList
+from palapa_tui.dashboard.device_list import STYLES, DeviceList
 from palapa_tui.dashboard.device_polling import Polling
 from palapa_tui.dashboard.pane import FilterBar, Pane
 from palapa_tui.dashboard.text import Note, plain, toast
@@ -29,6 +29,7 @@ _EMPTY = "No devices yet. Press n here to add one. `palapa devices import` reads
 _NO_FAULTS = "No device has failed to answer or has a finding. Press f to see them all; c then checks them."
 _CURRENT_ONLY = ("open", "edit", "fault")
 _CATCH_UP_SECONDS = 0.2  # a sweep reports thousands of states, and one redraw serves all of them
+_TALL = 24
 _ON_MARKS = "On the marked devices, or the current one"
 _PALETTE = {
     "open": ("Open the device's page", "Facts, ports, neighbours, log and config history"),
@@ -50,7 +51,7 @@ _PALETTE = {
 class DevicesPane(Pane):
     BORDER_TITLE = "Devices"
     DEFAULT_CSS = """
-    DevicesPane > #about { height: 2; padding: 0 1; color: $text-muted; background: $surface; }
+    DevicesPane > #about { height: 2; padding: 0 1; color: $text-muted; background: $surface; text-wrap: nowrap; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "act('open')", "Open", id="devices.open"),
@@ -211,6 +212,9 @@ class DevicesPane(Pane):
         else:
             await self.app.run_action("go('chat')")
 
+    def on_resize(self) -> None:
+        self._tell_of_current()
+
     def _follow(self, event: Event) -> None:
         if isinstance(event, ToolProgress):
             self.board.note(event.device, event.status)
@@ -241,21 +245,24 @@ class DevicesPane(Pane):
         self.grid.show(rows, COLUMNS, cursor)
         self._count()
 
-    def _describe(self, name: str) -> Content:
-        """What the columns may have had no room for, or else what is wrong."""
+    def _describe(self, name: str) -> tuple[list[str], str]:
+        """What is wrong, or else what the columns may have had no room for; and the style for it."""
         row, finding = self.board.rows[name], self.board.finding_of(name)
         if not row["state"].startswith("●") and (error := self.board.errors.get(name)):
-            return plain(f"{row['state']}: ", "$text-error") + plain(error)
+            return [f"{row['state']}: {error}"], STYLES[row["state"][0]]
         if finding:
-            return plain(finding, f"$text-{TONES[finding[0]]}")
-        state = row["state"] if name in self.board.statuses else "○ not asked yet"
+            return [f"{row['finding']} ·{finding[1:]}"], STYLES[finding[0]]
+        state = row["state"] if self.board.statuses.get(name) else "○ not asked yet"
         lines = (state, row["host"]), (row["site"], row["role"], row["platform"])
-        return plain("\n".join(" · ".join(filter(None, line)) for line in lines))
+        return [" · ".join(filter(None, line)) for line in lines], ""
 
     def _tell_of_current(self) -> None:
-        content = self._describe(self.grid.current["name"]) if self.grid.current else Content()
-        if content != self._about.content:
+        texts, style = self._describe(self.grid.current["name"]) if self.grid.current else ([], "")
+        width, height = max(8, self.size.width - 2), 3 if self.size.height >= _TALL else 2
+        lines = [line for text in texts for line in wrap(text, width, max_lines=height // len(texts), placeholder="…")]
+        if (content := plain("\n".join(lines), style)) != self._about.content:
             self._about.update(content, layout=False)
+        self._about.styles.height = height
 
     def _count(self) -> None:
         shown, total = len(self.grid.rows), len(self.board.rows)

@@ -11,6 +11,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Input, Label
 
 from netops.inventory.entry import EntryError
+from netops.text import strip_controls
 from palapa_tui.dashboard.dialogs import Box, Dialog
 from palapa_tui.dashboard.text import Note
 from palapa_tui.runtime import USER_ERRORS
@@ -66,6 +67,8 @@ class Form(Dialog[str]):
             label.set_class(field is self.focused, "here")
 
     def on_input_changed(self, event: Input.Changed) -> None:
+        if not event.input.password:
+            event.input.value = strip_controls(event.input.value)  # a paste can bring them, and a field prints them
         if not self._busy:
             self._errors[str(event.input.name)].say("")
 

@@ -23,7 +23,8 @@ from netops.views.schemas import Counters, Interface
 
 ERRORS = "errors"
 SYMBOLS = {"up": "●", ERRORS: "▲", "err-disabled": "✗", "down": "○", "disabled": "⊘"}
-TONES = {"up": "success", ERRORS: "warning", "err-disabled": "error", "down": "muted", "disabled": "muted"}
+MUTED = "$foreground 60%"
+STYLES = {"up": "$text-success", ERRORS: "$text-warning", "err-disabled": "$text-error"}  # the others are muted
 _BARS = "▁▂▃▄▅▆▇"  # a full block would run into the line above
 _KEPT = 120
 _LONGEST_LABEL = 20
@@ -78,12 +79,12 @@ def sparkline(values: Sequence[float | None]) -> str:
 
 
 class PortMap(ScrollView, can_focus=True):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"port-map--{name}" for name in ("cursor", *TONES.values())}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"port-map--{name}" for name in ("cursor", "muted", *STYLES)}
     DEFAULT_CSS = """
     PortMap { height: 1fr; overflow: hidden auto; background: $background; }
-    PortMap > .port-map--success { color: $text-success; }
-    PortMap > .port-map--warning { color: $text-warning; text-style: bold; }
-    PortMap > .port-map--error { color: $text-error; text-style: bold; }
+    PortMap > .port-map--up { color: $text-success; }
+    PortMap > .port-map--errors { color: $text-warning; text-style: bold; }
+    PortMap > .port-map--err-disabled { color: $text-error; text-style: bold; }
     PortMap > .port-map--muted { color: $foreground 55%; }
     PortMap > .port-map--cursor { text-style: bold reverse; }
     """
@@ -164,7 +165,7 @@ class PortMap(ScrollView, can_focus=True):
         line = [Segment(title, base)]
         for index, _, label in cells:
             state, here = self.state_of(self.ports[index]), index == self._cursor
-            style = base + self.get_component_rich_style(f"port-map--{TONES[state]}", partial=True)
+            style = self.get_component_rich_style(f"port-map--{state if state in STYLES else 'muted'}")
             style += self.get_component_rich_style("port-map--cursor", partial=True) if here else None
             line += [Segment(f"{SYMBOLS[state]} {label}", style), Segment(" ", base)]
         return Strip(line).crop_extend(0, self.size.width, base)

@@ -12,6 +12,7 @@ from textual.content import Content
 from textual.widgets import Input, Static
 
 from netops.inventory import Device
+from netops.text import strip_controls
 from netops.wording import count
 from palapa_tui.dashboard.dialogs import Box, Dialog
 from palapa_tui.dashboard.history import History
@@ -54,7 +55,7 @@ class RunDialog(Dialog[str]):
 
     @work(exclusive=True)
     async def on_input_changed(self) -> None:
-        typed = self._field.value
+        typed = self._field.value = strip_controls(self._field.value)  # a paste can bring them
         self._next.say("  ".join(await asyncio.to_thread(self._words, typed)))
         self._verdicts.update(await asyncio.to_thread(self._judge, typed))
 

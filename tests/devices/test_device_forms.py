@@ -42,7 +42,7 @@ async def test_add_in_one_line_then_edit_and_remove(dashboard, home, closed_port
         await user.sees("Press n")
         await user.press("tab", "n")
         await user.sees("Add a device", "held until exit")
-        await user.type(f"[/a]交换 127.0.0.1:{closed_port} iox role=<HUAWEI>")
+        await user.type(f"[/a]\x1b[31m交换 127.0.0.1:{closed_port} iox role=<HUAWEI>")
         await user.press("enter")
         await user.sees("Did you mean cisco_", "[/a]交换", "<HUAWEI>", f"127.0.0.1:{closed_port}")
         lines = user.screen.split("\n")

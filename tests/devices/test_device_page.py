@@ -64,6 +64,9 @@ async def test_each_part_of_a_page(dashboard, serve):
 
         await user.press("2")
         await user.sees("NEIGHBOUR", bad.far_device)
+        await user.press("enter")
+        await user.sees("Not in the inventory", node.ports[0].hosts[0].ip)
+        await user.press("escape")
         while bad.far_device not in user.app.focused.current["neighbour"]:
             await user.press("j")
         await user.press("enter")

@@ -54,7 +54,7 @@ async def test_a_narrow_pane_shows_state_platform_site_and_finding(dashboard, ho
         await user.press("escape", "f")
         await user.sees("2 of 3", without=["fine"])
         await user.press("j")
-        await user.sees("▲ 1/1/2: [/x] <HUAWEI>")
+        await user.sees("▲ errors · 1/1/2: [/x]", "<HUAWEI>")
         first, second = (next(line for line in user.screen.split("\n") if word in line) for word in ("核心", "b-2"))
         assert first.split("核心")[1].split()[:3] == ["✗", "ros", "<HQ>"]
         assert second.split("b-2")[1].replace("│", " ").split()[:4] == ["○", "icx", "west", "▲"]
