@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -48,6 +47,8 @@ def rewrite(path: Path, change: Callable[[str], str]) -> None:
             new = change(old.replace("\r\n", "\n"))
             if "\r\n" in old:
                 new = new.replace("\n", "\r\n")
+            if len(new.encode()) > MAX_BYTES:
+                raise InputError(f"{path} would pass the limit of {MAX_BYTES // 2**20} MB. The file is unchanged.")
             if new != old:
                 _replace(target, new.encode())
     except Timeout:
@@ -57,9 +58,10 @@ def rewrite(path: Path, change: Callable[[str], str]) -> None:
 
 
 def _replace(target: Path, content: bytes) -> None:
-    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
-    draft = Path(name)
+    draft = target.with_name(f".{target.name}.new")  # one name, so that the next write clears what a crash left
+    draft.unlink(missing_ok=True)
     try:
+        descriptor = os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600)
         with os.fdopen(descriptor, "wb") as file:
             file.write(content)
             file.flush()

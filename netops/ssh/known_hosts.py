@@ -1,6 +1,7 @@
 """The host keys that devices showed at first use."""
 
 import base64
+import errno
 import hashlib
 import os
 import threading
@@ -8,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from netops.ssh.failure import SshError
+
+MAX_BYTES = 64 * 2**20
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,21 +39,31 @@ class KnownHosts:
 
     def remember(self, name: str, key: HostKey) -> None:
         with self._lock:
-            self._loaded()[name] = key
-            line = "\n" * self._last_line_open + f"{name} {key.kind} {key.encoded}\n"
-        try:
-            descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+            keys = self._loaded()
             try:
-                os.write(descriptor, line.encode())
-            finally:
-                os.close(descriptor)
-        except OSError as error:
-            raise self._unusable(error) from None
+                self._append(("\n" * self._last_line_open + f"{name} {key.kind} {key.encoded}\n").encode())
+            except OSError as error:
+                raise self._unusable(error) from None
+            keys[name], self._last_line_open = key, False
+
+    def _append(self, line: bytes) -> None:
+        """All of it or none: the part that fits on a full disk would later read as a changed key."""
+        descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        try:
+            if (written := os.write(descriptor, line)) < len(line):
+                if (end := os.lseek(descriptor, 0, os.SEEK_CUR)) == os.fstat(descriptor).st_size:
+                    os.ftruncate(descriptor, end - written)
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        finally:
+            os.close(descriptor)
 
     def _loaded(self) -> dict[str, HostKey]:
         if self._keys is None:
             try:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
+                if self._path.exists() and self._path.stat().st_size > MAX_BYTES:
+                    limit = f"passes the limit of {MAX_BYTES // 2**20} MB"
+                    raise SshError("skipped", f"{self._path} {limit}. Remove the lines of hosts that are gone.")
                 text = self._path.read_text(encoding="utf-8-sig", errors="replace") if self._path.exists() else ""
             except OSError as error:
                 raise self._unusable(error) from None
@@ -60,6 +73,5 @@ class KnownHosts:
         return self._keys
 
     def _unusable(self, error: OSError) -> SshError:
-        return SshError(
-            "skipped", f"Cannot keep host keys in {self._path}: {error.strerror}. Make that file readable and writable."
-        )
+        fix = "Check the disk's free space, and that the file is readable and writable."
+        return SshError("skipped", f"Cannot keep host keys in {self._path}: {error.strerror}. {fix}")
