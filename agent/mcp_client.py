@@ -228,7 +228,9 @@ class _McpTool(OrderedTool):
         except Exception as error:
             return self._failed(self._server.cause(error))
         parts = [getattr(getattr(part, "resource", part), "text", f"({part.type} left out)") for part in result.content]
-        text = "\n".join(parts)[:_MAX_RESULT_CHARACTERS] or str(result.structured_content or "")
+        text = "\n".join(parts) or str(result.structured_content or "")
+        if len(text) > _MAX_RESULT_CHARACTERS:
+            text = f"(Only the first {_MAX_RESULT_CHARACTERS:,} characters are kept.)\n{text[:_MAX_RESULT_CHARACTERS]}"
         return Report(problems=[text], status=1) if result.is_error else Report.of_text(text)
 
     def _failed(self, cause: str) -> Report:

@@ -1,6 +1,7 @@
 """What a model server says about itself, beyond the chat API."""
 
 import asyncio
+import json
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,6 +12,7 @@ from agent.errors import ModelError
 from agent.settings import ModelSettings
 from netops.hosts import is_loopback
 
+MAX_ANSWER_BYTES = 8 * 2**20
 _TIMEOUT = 5
 
 
@@ -25,10 +27,10 @@ async def list_models(settings: ModelSettings) -> list[ModelInfo]:
     """The server's models, those that can call tools first."""
     async with _client(settings) as client:
         try:
-            response = await client.get(f"{settings.base_url}/models")
-            if response.status_code in (401, 403):
-                raise key_rejected(settings)
-            names = [str(model["id"]) for model in response.raise_for_status().json()["data"] or ()]
+            names = [str(model["id"]) for model in (await _answer(client, f"{settings.base_url}/models"))["data"] or ()]
+        except httpx.HTTPStatusError as error:
+            refused = error.response.status_code in (401, 403)
+            raise (key_rejected if refused else not_a_model_server)(settings) from None
         except httpx.TransportError:
             raise no_server(settings) from None
         except (httpx.HTTPError, ValueError, LookupError, TypeError):
@@ -119,10 +121,20 @@ def _at(answer: Any, *keys: str, kind: type) -> Any:
     return answer if isinstance(answer, kind) else None
 
 
+async def _answer(client: httpx.AsyncClient, path: str, body: dict[str, str] | None = None) -> Any:
+    content = bytearray()
+    async with client.stream("POST" if body else "GET", path, json=body) as response:
+        async for chunk in response.raise_for_status().aiter_bytes():
+            content += chunk
+            if len(content) > MAX_ANSWER_BYTES:
+                raise ValueError("no model server's answer is this long")
+    return json.loads(content)
+
+
 async def _optional(client: httpx.AsyncClient, path: str, body: dict[str, str] | None = None) -> dict[str, Any]:
     """The answer of a route that only some servers have; empty where there is none."""
     try:
-        answer = (await client.request("POST" if body else "GET", path, json=body)).raise_for_status().json()
+        answer = await _answer(client, path, body)
     except (httpx.HTTPError, ValueError):
         return {}
     return answer if isinstance(answer, dict) else {}

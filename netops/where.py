@@ -11,6 +11,7 @@ from netops.errors import InputError
 from netops.results import Row
 from netops.rows import cell_text
 
+MAX_FILTER = 2000
 Test = Callable[[Row], bool]
 # Given a column (None for a bare word), `=`, `~` or an order sign, and a value: a test, or None for the usual one.
 Meaning = Callable[[str | None, str, str], Test | None]
@@ -23,6 +24,8 @@ _TRUTH = {"true": "yes", "false": "no"}
 
 def matcher(expression: str, columns: Sequence[str], meaning: Meaning = lambda *_: None) -> Test:
     """A test for rows, from terms such as `vlan=10`, `state!=up`, `crc>0`, `name~core` or a bare word."""
+    if len(expression) > MAX_FILTER:
+        raise InputError(f"The filter passes the limit of {MAX_FILTER:,} characters. Use fewer terms.")
     try:
         terms = shlex.split(_SPACED_OPERATOR.sub(r"\1", expression))
     except ValueError:

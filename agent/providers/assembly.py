@@ -13,6 +13,7 @@ from agent.messages import ToolRequest, json_object
 from agent.providers import Reply
 
 MAX_REPLY_CHARACTERS = 1_000_000
+MAX_REPLY_CALLS = 1000
 _OPENING = ("<think>", "<tool_call>")
 _JSON_STARTS = ("{", "```json")
 _FENCE = re.compile(r"^```(?:json)?|```$")
@@ -87,10 +88,15 @@ class ReplyAssembler:
         # Without ids, so is a name that follows whole arguments.
         call = next((c for c in reversed(self._calls) if c.index == index and call_id in ("", c.id)), None)
         if call is None or (name and json_object(call.arguments) is not None):
-            self._calls.append(call := _Fragments(call_id, index))
+            self._add_call(call := _Fragments(call_id, index))
         if name != call.name:
             call.name += self._counted(name)
         call.arguments += self._counted(arguments if isinstance(arguments, str) else json.dumps(arguments))
+
+    def _add_call(self, call: _Fragments) -> None:
+        if len(self._calls) == MAX_REPLY_CALLS:
+            raise ModelError(f"The model's reply passed {MAX_REPLY_CALLS:,} tool calls and was stopped. Ask again.")
+        self._calls.append(call)
 
     def _sort_text(self) -> None:
         while self._held:
@@ -160,4 +166,4 @@ class ReplyAssembler:
         written = json_object(_FENCE.sub("", text.strip())) or {}
         name = str(written.get("name", ""))
         arguments = written.get("arguments", written.get("parameters", {})) if written else text
-        self._calls.append(_Fragments("", -1, name, arguments if isinstance(arguments, str) else json.dumps(arguments)))
+        self._add_call(_Fragments("", -1, name, arguments if isinstance(arguments, str) else json.dumps(arguments)))

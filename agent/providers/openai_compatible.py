@@ -13,6 +13,7 @@ from agent.events import Delta, Reasoning
 from agent.messages import Message, json_object
 from agent.providers import Reply, ToolSchema
 from agent.providers.assembly import ReplyAssembler
+from agent.providers.bounds import bound_response
 from agent.settings import ModelSettings
 from netops.masking import MASK
 
@@ -31,7 +32,9 @@ class OpenAICompatible:
             api_key=(settings.api_key and settings.api_key.get_secret_value()) or "none",
             timeout=openai.Timeout(settings.timeout, connect=_CONNECT_SECONDS),
             max_retries=0,
-            http_client=openai.DefaultAsyncHttpxClient(trust_env=not servers.is_local(settings)),
+            http_client=openai.DefaultAsyncHttpxClient(
+                trust_env=not servers.is_local(settings), event_hooks={"response": [bound_response]}
+            ),
         )
 
     async def reply(

@@ -44,7 +44,8 @@ def _variable(name: str) -> str:
     return name
 
 
-_Text = Annotated[str, Field(max_length=255), AfterValidator(_printable)]
+_MAX_TEXT = 255
+_Text = Annotated[str, Field(max_length=_MAX_TEXT), AfterValidator(_printable)]
 _Variable = Annotated[_Text, AfterValidator(_variable)]
 
 

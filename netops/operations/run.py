@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from netops.errors import InputError
 from netops.job import Job
 from netops.operations.operation import DEVICES_HELP, Arguments, Operation, Parameter, Workspace
 from netops.report import Report, Section
@@ -18,10 +19,13 @@ from netops.wording import some
 if TYPE_CHECKING:
     from netops.inventory import Device
 
+MAX_COMMANDS = 1000
 _COMMAND_FAULTS = ("refused", "device_error")
 
 
 def _run(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
+    if len(arguments["command"]) > MAX_COMMANDS:
+        raise InputError(f"One run takes at most {MAX_COMMANDS:,} commands. Split them over several.")
     devices = workspace.inventory.select(arguments["devices"])
     job = replace(job, allow_heavy=job.allow_heavy or arguments["allow_heavy"])
     results = workspace.network.run(devices, arguments["command"], job)

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import textfsm
 
+from netops.errors import InputError
 from netops.parsing.commands import CommandTree
 from netops.parsing.dialect import dialect_of, load_once
 from netops.parsing.result import NotUnderstood
 from netops.parsing.template import Template
+from netops.userfile import read_text
 
 _ARGUMENT = re.compile(r"NAME|NUMBER|ADDRESS|MAC|INTERFACE")
 
@@ -39,8 +41,8 @@ def find_user_template(folder: Path, platform: str, words: Sequence[str]) -> Pat
 
 def user_template(path: Path) -> Template:
     try:
-        return _compiled(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError, re.error, textfsm.Error) as error:
+        return _compiled(read_text(path).replace("\r\n", "\n"))
+    except (InputError, ValueError, re.error, textfsm.Error) as error:
         raise NotUnderstood(f"The template {path} is broken: {error}") from None
 
 

@@ -13,6 +13,7 @@ import paramiko
 from netops.inventory import Inventory
 from netops.inventory.device import Device
 from netops.ssh.failure import SshError
+from netops.userfile import MAX_BYTES
 
 _MOST_HOPS = 8
 
@@ -119,6 +120,8 @@ class Routes:
         """The file with its Include lines filled in, which Paramiko does not do."""
         if depth > _MOST_HOPS:
             raise ValueError("its Include lines form a loop")
+        if path.stat().st_size > MAX_BYTES:
+            raise ValueError(f"{path} passes the limit of {MAX_BYTES // 2**20} MB")
         lines, section = [], "Host *"
         for line in path.read_text(encoding="utf-8-sig", errors="replace").splitlines():
             keyword, *rest = line.replace("=", " ", 1).split(None, 1) or [""]
