@@ -10,7 +10,7 @@ from netops.guard.vocabulary import fits, resolve
 _STRING = r'"(?:[^"\\]|\\.)*"'
 # The one substitution that is allowed: it can only list items of the menu at hand.
 _FIND = r'\[ ?find(?: where)?(?: !?[a-z][\w-]*(?:(?:!?=|~)(?:\w[\w.-]*|"[\w .,^|*-]*"))?){0,8} ?\]'
-_WORD = re.compile(rf"(?:{_STRING}|{_FIND}|[^ ])+")
+_WORD = re.compile(rf"(?:{_STRING}|{_FIND}|[^ ])++")
 _INERT = re.compile(rf"{_STRING}|{_FIND}")
 _ITEMS = re.compile(rf"{_FIND}|(?:{_STRING}|[\w*][\w.*:@+/-]*|<[\w.@-]+>|,)++")
 _TERM = re.compile(r"(?<![\w.:/*-])([a-z.][\w.-]*+) *(=?)", re.IGNORECASE)

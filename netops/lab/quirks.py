@@ -20,3 +20,4 @@ class Quirks:
     endless: str | None = None  # a command whose output never ends
     hangs: str | None = None  # a command that is echoed and never answered
     drops: str | None = None  # a command in the middle of whose output the connection is lost
+    stalls: str | None = None  # a command in the middle of whose output the device goes silent

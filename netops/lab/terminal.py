@@ -80,9 +80,9 @@ class Terminal:
             raise EOFError
         output = await self._output(command)
         lines = output.removesuffix("\n").split("\n") if output else []
-        if command == quirks.drops:
+        if command in (quirks.drops, quirks.stalls):
             await self._write(repaint + _joined(lines[: len(lines) // 2]))
-            await asyncio.sleep(0.05)
+            await (self._process.wait_closed() if command == quirks.stalls else asyncio.sleep(0.05))
             self._drop()
         if quirks.log_lines:
             lines.insert(len(lines) // 2, self._console.log_line)

@@ -1,0 +1,15 @@
+import sqlite3
+import time
+from contextlib import closing
+
+
+def stored(home, query):
+    with closing(sqlite3.connect(home / "sessions.db")) as database:
+        return database.execute(query).fetchall()
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.02)
