@@ -1,5 +1,6 @@
 """The app, which only composes the panes and passes messages between them."""
 
+import asyncio
 import gc
 import os
 import traceback
@@ -27,6 +28,7 @@ from palapa_tui.dashboard.dialogs import Dialog, Reader
 from palapa_tui.dashboard.frame import KeyBar, StatusBar, key_list
 from palapa_tui.dashboard.keys import key_hint, key_rows, read_keymap
 from palapa_tui.dashboard.layout import MainScreen, Panes
+from palapa_tui.dashboard.pacing import event_loop
 from palapa_tui.dashboard.pane import Ask, Draft
 from palapa_tui.dashboard.setup import Setup, find_models
 from palapa_tui.dashboard.skills import SkillsPane
@@ -253,7 +255,8 @@ def run_dashboard(runtime: Runtime, resume: str | None = None) -> None:
         )
     warn, dashboard = runtime.warn, Dashboard(runtime, resume)
     try:
-        dashboard.run()
+        with asyncio.Runner(loop_factory=event_loop) as runner:
+            runner.run(dashboard.run_async())
     finally:
         dashboard.asker.close()
         runtime.warn = warn

@@ -14,6 +14,7 @@ from agent.events import Emit, Error, Event, ToolCall, ToolStart
 from netops.operations import OPERATIONS
 from netops.report import Report
 from netops.results import Row
+from palapa_tui.dashboard.pacing import pace
 from palapa_tui.dashboard.worst import CheckFollower
 from palapa_tui.runtime import USER_ERRORS, Runtime
 
@@ -51,7 +52,6 @@ class Backend:
         """Build ahead of the first question. A failure is reported by whatever first needs the part."""
         with suppress(*USER_ERRORS):
             (await self._open()).mcp.connect()
-            self.network = await asyncio.to_thread(lambda: self.runtime.network)
 
     async def send(self, text: str, emit: Emit, context: str = "") -> None:
         """With `context`, which only the model sees, `text` is a question whatever it starts with."""
@@ -94,6 +94,10 @@ class Backend:
         async with self._building:
             if self.conversation is None:
                 self.conversation = await asyncio.to_thread(self._build)
+            if self.network is None:  # tried each time, since the inventory may have been mended
+                with suppress(*USER_ERRORS):
+                    self.network = await asyncio.to_thread(lambda: self.runtime.network)
+                    pace(self.network)
             return self.conversation
 
     def _build(self) -> Conversation:

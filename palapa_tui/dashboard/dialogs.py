@@ -31,7 +31,7 @@ class Tick(Checkbox):
         super().__init__(label, value, compact=True)
 
     @property
-    def BUTTON_INNER(self) -> str:  # type: ignore[override]  # noqa: N802
+    def BUTTON_INNER(self) -> str:  # type: ignore[override]
         return "✓" if self.value else " "
 
 

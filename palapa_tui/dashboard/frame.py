@@ -57,7 +57,7 @@ class KeyBar(Static):
     """The main keys. Textual's Footer mounts a widget for each, and so lays the screen out on every change of focus."""
 
     def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, self._draw)
+        self.screen.bindings_updated_signal.subscribe(self, self._draw, immediate=True)
 
     def on_resize(self) -> None:
         self._draw(self.screen)
@@ -71,7 +71,7 @@ class KeyBar(Static):
         for binding in shown.values():
             key = spelled(binding.key).replace("Ctrl+", "^")
             hint = plain(f" {key}", "bold $text-accent") + plain(f" {binding.description} ")
-            if binding.action.removeprefix("app.") in _PINNED:
+            if binding.action.removeprefix("app.") in _PINNED or binding.key == "escape":
                 right += hint
             else:
                 others.append(hint)
@@ -79,7 +79,8 @@ class KeyBar(Static):
             if left.cell_length + hint.cell_length + right.cell_length > self.size.width:
                 break
             left += hint
-        self.update(_spread(left, right, self.size.width, gap=0), layout=False)
+        if (content := _spread(left, right, self.size.width, gap=0)).plain != str(self.content):
+            self.update(content, layout=False)
 
 
 def key_list(screen: Screen[Any]) -> Content:

@@ -3,7 +3,6 @@
 import importlib
 import pkgutil
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -13,11 +12,13 @@ from typing import Any
 from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
-from textual.keys import format_key, key_to_character
+from textual.keys import format_key
 from textual.screen import ModalScreen
 
 from netops.results import Row
 from netops.rows import cell_text
+from palapa_tui.dashboard.dialogs import Dialog
+from palapa_tui.dashboard.grid import Grid
 
 _NAMED = re.compile(
     r"f([1-9]|1\d|2[0-4])|enter|escape|tab|space|backspace|delete|insert|home|end|page(up|down)|up|down|left|right"
@@ -126,8 +127,7 @@ def _key_named(written: str) -> str:
 
 
 def _types(key: str) -> bool:
-    character = key_to_character(key)
-    return bool(character and len(character) == 1 and unicodedata.category(character)[0] != "C")
+    return key == "space" or (not _NAMED.fullmatch(key) and len(format_key(key)) == 1)
 
 
 def _clashes(keymap: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:
@@ -148,8 +148,8 @@ def _meet(one: _Declared, other: _Declared) -> bool:
     def reaches(wide: _Declared, narrow: _Declared) -> bool:
         if issubclass(wide.owner, App):
             return wide.binding.priority or not issubclass(narrow.owner, ModalScreen)
-        if wide.area == "grid":
-            return narrow.area not in ("chat", "dialog", "confirm", "filter", "trace")
+        if wide.owner is Grid:
+            return narrow.area not in ("chat", "filter", "trace") and not issubclass(narrow.owner, Dialog)
         return issubclass(narrow.owner, wide.owner)
 
     return one.area == other.area or reaches(one, other) or reaches(other, one)

@@ -5,7 +5,9 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.containers import Container
+from textual.reactive import Reactive
 from textual.screen import Screen
+from textual.widget import Widget
 
 from palapa_tui.dashboard.keys import key_hint
 from palapa_tui.dashboard.pane import Pane
@@ -22,6 +24,9 @@ class Panes(Container):
         self._selected = panes[0]
         self._zoomed = self._cramped = False
 
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda theme: self._outline())
+
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget.has_focus and (pane := next((p for p in self.all if p in event.widget.ancestors), None)):
             self._select(pane)
@@ -30,6 +35,7 @@ class Panes(Container):
         pane = self.get_child_by_id(name, Pane)
         self._select(pane)
         pane.enter()
+        self.screen.refresh_bindings()  # or the key bar would follow a frame later
 
     def step(self, step: int) -> None:
         self.go(str(self.all[(self.all.index(self._selected) + step) % len(self.all)].id))
@@ -49,12 +55,18 @@ class Panes(Container):
             self.app.stylesheet.update_nodes([self, *self.all])
 
     def _select(self, chosen: Pane) -> None:
-        """Restyles two panes alone. `:focus-within`, or a plain change of class, would restyle all that they hold."""
+        """Only the borders change. A rule of the stylesheet would have all that two panes hold drawn again."""
         if not chosen.has_class("selected"):
             left, self._selected = self._selected, chosen
             left.set_class(False, "selected", update=False)
             chosen.set_class(True, "selected", update=False)
-            self.app.stylesheet.update_nodes({left, chosen})
+            left.styles.border = None
+            self._outline()
+            if self.has_class("zoomed"):
+                self.app.stylesheet.update_nodes({left, chosen})
+
+    def _outline(self) -> None:
+        self._selected.styles.border = "double" if self.app.no_color else "round", self.app.current_theme.primary
 
 
 class MainScreen(Screen[None]):
@@ -62,6 +74,8 @@ class MainScreen(Screen[None]):
         Binding("tab", "step(1)", "Next pane", show=False, id="app.next_pane"),
         Binding("shift+tab", "step(-1)", "Previous pane", show=False, id="app.previous_pane"),
     ]
+    # As Textual declares it, each change of focus draws the whole screen again.
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)
 
     def action_step(self, step: int) -> None:
         self.query_one(Panes).step(step)

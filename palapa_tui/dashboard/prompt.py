@@ -64,6 +64,9 @@ class Prompt(TextArea):
         event.stop()
         event.prevent_default()
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """Only the cursor shows the focus, so Textual's restyling of the widget and all its parts is left out."""
+
     def on_paste(self, event: events.Paste) -> None:
         event.text = strip_controls(event.text.replace("\r\n", "\n").replace("\r", "\n"))
         event.stop()

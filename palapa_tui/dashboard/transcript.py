@@ -34,6 +34,7 @@ class Transcript(Widget):
         self._sheets: dict[Entry, Sheet] = {}
         self._looks: dict[str, Style] = {}
         self._view: list[Text] = []
+        self._base = Style()
         self._unfolded = False
         self._growing = False
         self._layout_seconds = 0.0
@@ -106,7 +107,7 @@ class Transcript(Widget):
         if len(view) > height > 1:
             more = f" ▼ more below ({key_hint(self.app, 'chat.page_down')}) "
             view[height - 1] = Text.assemble(" " * (self.size.width - len(more)), (more, self._styles()["more"]))
-        self._view = view[:height]
+        self._view, self._base = view[:height], self.rich_style
         for entry in list(self._sheets)[: -(WINDOW + index - first)]:
             del self._sheets[entry]
         self._layout_seconds = time.monotonic() - began
@@ -118,8 +119,8 @@ class Transcript(Widget):
             line = line.copy()
             line.stylize(Style(reverse=True), span[0], None if span[1] < 0 else span[1])
         segments = Text.assemble(line).render(self.app.console)  # `render` alone leaves out the line's own style
-        strip = Strip(segments).apply_style(self.rich_style)
-        return strip.crop_extend(0, self.size.width, self.rich_style).apply_offsets(0, y)
+        strip = Strip(segments).apply_style(self._base)
+        return strip.crop_extend(0, self.size.width, self._base).apply_offsets(0, y)
 
     def _draw_growth(self) -> None:
         self._growing = False

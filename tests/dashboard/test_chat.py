@@ -1,13 +1,17 @@
 """The chat and the trace, fed a chosen stream of events."""
 
 import asyncio
+from collections import defaultdict
 
 import pytest
+from rich.console import Console
+from rich.style import Style
 
 from agent.events import Delta, Done, Error, Reasoning, ToolCall, ToolProgress, ToolStart
 from agent.mcp_client import McpServers
 from netops.report import Report
 from palapa_tui.dashboard.backend import Backend
+from palapa_tui.dashboard.entries import Entry, Sheet
 
 HOSTILE = "[/ip address] [OK] <HUAWEI> 東京"
 ARGUMENTS = '{"command": "[/ip]"}'
@@ -90,3 +94,31 @@ async def test_escape_cancels_and_quitting_closes_the_stream(dashboard, script):
         await user.sees("running 1/9")
         await user.press("ctrl+q")
     assert script.closed == 2
+
+
+@pytest.mark.parametrize(
+    ("answer", "values", "shown"),
+    [
+        ("10.0.0.1, not 10.0.0.12", ["10.0.0.1"], "10.0.0.1(?), not 10.0.0.12"),
+        ("Via 10.0.0.1/24.", ["10.0.0.1"], "Via 10.0.0.1(?)/24."),
+        ("`SW-1` and sw-1-a and x-sw-1", ["sw-1"], "SW-1(?) and sw-1-a and x-sw-1"),
+        ("1/1 and 1/1/2", ["1/1"], "1/1(?) and 1/1/2"),
+        ("```\nping 10.0.0.1\n```", ["10.0.0.1"], "ping 10.0.0.1(?)"),
+        ("|ip|\n|-|\n|10.0.0.1|", ["10.0.0.1"], "10.0.0.1(?)"),
+    ],
+)
+def test_only_whole_unverified_values_are_marked(answer, values, shown):
+    sheet = Sheet(Entry("answer", answer, tuple(values)), 60, Console(), defaultdict(Style))
+    sheet.catch_up()
+    assert sheet.lines[-1].plain.strip() == shown
+
+
+def test_an_answer_looks_the_same_streamed_or_whole():
+    answer = "# A\n\nb\nc\n\n1. d\n\n2. e\n   - f\n\n```\ng\n\nh\n```\n\n> i\n\n|j|k|\n|-|-|\n|l|m|\n\nn\n---\n\n    o\n"
+    whole, streamed = (Sheet(Entry("answer", text), 30, Console(), defaultdict(Style)) for text in (answer, ""))
+    whole.catch_up()
+    for character in answer:
+        streamed.entry.text += character
+        streamed.catch_up()
+    assert [line.plain for line in streamed.lines] == [line.plain for line in whole.lines]
+    assert [each for line in whole.lines for each in line.plain if each.isalpha()] == list("Abcdefghijklmno")
