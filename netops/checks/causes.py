@@ -7,6 +7,7 @@ from dataclasses import replace
 from netops.checks.baseline import is_default
 from netops.checks.catalogue import CHECKS
 from netops.checks.finding import Finding, Port
+from netops.checks.logins import shared_logins
 from netops.checks.outages import outages
 from netops.checks.routing import is_upstream
 from netops.checks.scene import Scene
@@ -50,6 +51,7 @@ def arrange(scene: Scene, findings: Sequence[Finding]) -> list[Finding]:
     reworded: dict[Finding, Finding] = {}
     for pairs in (
         outages(scene, findings, reworded),
+        shared_logins(scene, findings, reworded),
         _along_links(scene, findings),
         _within_devices(findings),
         _across_switches(scene, findings),

@@ -29,21 +29,32 @@ def outages(
     for finding in findings:
         if finding.far_device in dark:
             facing[finding.far_device].append(finding)
+    heard = {far for end, (far, _) in scene.far_ends.items() if end in scene.ports and scene.ports[end].state == "up"}
     anchors = []
     for name, finding in dark.items():
         cuts = [each for each in facing[name] if each.check == "uplink-down"]
         stuck = [each for each in facing[name] if _is_stuck(scene, each)]
+        # A port that is shut explains the silence, and a link that is up shows that the device has power.
+        may_be_off = name not in heard and all(scene.ports[each.device, each.subject].state == "down" for each in cuts)
         # Cables to two different devices seldom fail together, so then it is the device that has failed.
-        if len({each.device for each in cuts}) > 1 and all(
-            scene.ports[e.device, e.subject].state == "down" for e in cuts
-        ):
+        if may_be_off and len({each.device for each in cuts}) > 1:
             reworded[finding] = replace(finding, next_step="Its links are dead too: check its power first.")
             yield from ((each, finding) for each in cuts)
         elif cuts or stuck:
+            if may_be_off and cuts:
+                reworded[cuts[0]] = _power_or_link(cuts[0])
             yield finding, (cuts or stuck)[0]
         yield from ((each, finding) for each in facing[name] if each.check in ("ospf-not-full", "bgp-down"))
         anchors += [name] * bool(cuts or stuck)
-    yield from _further_in(scene, findings, dark, anchors, reworded)
+    yield from _further_in(scene, findings, dark, anchors, heard, reworded)
+
+
+def _power_or_link(cut: Finding) -> Finding:
+    return replace(
+        cut,
+        message=f"{cut.message}: either {cut.far_device} has lost power, or the link has failed",
+        next_step=f"Both look the same from here. Check that {cut.far_device} has power, then the cable and optics.",
+    )
 
 
 def _is_stuck(scene: Scene, finding: Finding) -> bool:
@@ -57,10 +68,10 @@ def _further_in(
     findings: Sequence[Finding],
     dark: dict[str, Finding],
     anchors: list[str],
+    heard: set[str],
     reworded: dict[Finding, Finding],
 ) -> Iterator[tuple[Finding, Finding]]:
     """Devices behind those that are cut off: by the cabling of earlier runs, or else, as a guess, by their site."""
-    heard = {far for end, (far, _) in scene.far_ends.items() if end in scene.ports and scene.ports[end].state == "up"}
     cabled = defaultdict(set)
     for (device, _), (far, _) in scene.known_ends.items():
         cabled[device].add(far)

@@ -120,3 +120,22 @@ def test_when_nothing_answers_there_is_one_finding(tmp_path):
     inject(bench.campus, "unreachable", "core-1")
     (top,) = bench.findings()
     assert len(top.effects) == 5 and "this machine" in top.advice
+
+
+@pytest.mark.parametrize(("name", "device"), [("unreachable", "library-sw-2"), ("uplink-down", "library-dist-1")])
+def test_a_dark_switch_with_one_uplink_may_have_lost_power_or_its_link(tmp_path, name, device):
+    bench = Bench(tmp_path)
+    inject(bench.campus, name, device)
+    (top,) = bench.findings(["library-dist-1", "library-sw-2"])
+    assert (top.check, top.device, top.effects[0].device) == ("uplink-down", "library-dist-1", "library-sw-2")
+    assert "either library-sw-2 has lost power, or the link has failed" in top.message
+    assert "library-sw-2 has power" in top.advice
+
+
+def test_a_port_that_was_shut_is_no_reason_to_doubt_the_power(tmp_path):
+    bench = Bench(tmp_path)
+    fault = inject(bench.campus, "uplink-down", "library-dist-1")
+    down, shut = f"{fault.subject} is down", f"{fault.subject} is administratively down"
+    bench.rewrite(fault.device, lambda command, reply: reply.replace(down, shut))
+    (top,) = bench.findings([fault.device, fault.far_device])
+    assert "shut down" in top.message and "power" not in top.message + top.advice
