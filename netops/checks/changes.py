@@ -10,8 +10,9 @@ from netops.checks.examine import Examination
 from netops.checks.finding import RANK, Finding
 
 _KEPT = ("check", "severity", "device", "subject", "message", "far_device", "far_subject")
-_NEED_BOTH_ENDS = ("speed-mismatch", "duplex-mismatch", "mtu-mismatch", "vlan-missing", "duplicate-ip")
-_NEED_A_LINK = (*_NEED_BOTH_ENDS[:4], "errors", "saturation", "weak-optic")
+_MISMATCHES = ("speed-mismatch", "duplex-mismatch", "mtu-mismatch", "vlan-missing")
+_NEED_BOTH_ENDS = (*_MISMATCHES, "duplicate-ip")
+_NEED_A_LINK = (*_MISMATCHES, "errors", "saturation", "weak-optic", "uplink-down")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,7 @@ def _has_cleared(examination: Examination, kept: dict[str, Any], names: set[str]
     check, device, subject, far = kept["check"], kept["device"], kept["subject"], kept["far_device"]
     port = examination.scene.ports.get((device, subject))
     # A port that stays down has not been mended, even if it no longer shows what was wrong with it.
-    if check in (*_NEED_A_LINK, "uplink-down") and port and port.state == "down":
+    if check in _NEED_A_LINK and port and port.state == "down":
         return False
     both = check in _NEED_BOTH_ENDS and far in names
     return examination.has_judged(check, device) and (not both or examination.has_judged(check, far))

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from ipaddress import ip_address, ip_network
 
 from netops.checks.baseline import Baseline
 from netops.checks.evidence import quote, quote_log
@@ -13,8 +12,8 @@ from netops.checks.finding import Evidence, Finding, Port, Severity
 from netops.checks.settings import Thresholds
 from netops.inventory import Device
 from netops.questions.links import Link, links
-from netops.views import Survey
-from netops.views.normalize import interface_key
+from netops.questions.routing import on_subnet
+from netops.views import Survey, normalize
 from netops.views.reader import R
 from netops.views.record import Record
 from netops.views.schemas import SCHEMAS, Address, Config, Interface, Log
@@ -105,14 +104,9 @@ class Scene:
 
     def interface_toward(self, device: str, ip: str | None) -> str | None:
         """The interface in whose subnet the address lies, be it up or down."""
-        try:
-            target = ip_address(ip or "")
-        except ValueError:
+        if not (address := normalize.ip(ip)):
             return ip if (device, ip) in self.ports else None
-        for row in self.rows(Address, device):
-            if row.prefix_length and target in ip_network(f"{row.ip}/{row.prefix_length}", strict=False):
-                return row.interface
-        return None
+        return next((row.interface for row in self.rows(Address, device) if on_subnet(row, address)), None)
 
     def recent(self, pattern: re.Pattern[str]) -> Iterator[Log]:
         """The log lines of the last minutes that match. A line whose age is not known is not among them."""
@@ -124,13 +118,15 @@ class Scene:
 
     def ports_in(self, line: Log) -> list[str]:
         """The device's own interfaces that a log line names, however it abbreviates them."""
-        named = (self._spellings.get((line.device, interface_key(word))) for word in _WORD.findall(line.message))
+        named = (
+            self._spellings.get((line.device, normalize.interface_key(word))) for word in _WORD.findall(line.message)
+        )
         return list(dict.fromkeys(filter(None, named)))
 
     @cached_property
     def _spellings(self) -> dict[Port, str]:
         return {
-            (device, interface_key(name)): name
+            (device, normalize.interface_key(name)): name
             for (device, name), port in self.ports.items()
             if port.kind in ("ethernet", "lag", "other")
         }

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from ipaddress import ip_network
 
 from netops.checks.finding import Evidence, Finding, Port
 from netops.checks.ports import link_drops
 from netops.checks.scene import Scene
+from netops.questions.routing import subnet
 from netops.views.normalize import vlan_set
 from netops.views.schemas import Address, BgpPeer, Counters, Interface, LagMember, Log
 from netops.wording import span
@@ -16,7 +16,7 @@ from netops.wording import span
 _UPLINK = re.compile(r"\b(?:up-?link|down-?link|backbone|backhaul|transit|isp|wan|trunk)\b", re.I)
 _SPARE = re.compile(r"\b(?:spare|unused|reserved|free|future|planned|old|former|decom\w*)\b", re.I)
 _NAME = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
-_MOST_WORDS = 8  # of a device's name, between hyphens and underscores
+_MOST_WORDS = 7  # of a device's name, between hyphens and underscores
 _FEWEST_VLANS = 3  # a phone's port has two
 
 _Far = tuple[str, str | None]
@@ -98,7 +98,7 @@ def _subnets(scene: Scene) -> list[list[Port]]:
     members = defaultdict(list)
     for row in scene.rows(Address):
         if row.prefix_length and ":" not in row.ip and row.prefix_length < 32:
-            members[ip_network(f"{row.ip}/{row.prefix_length}", strict=False)].append((row.device, row.interface))
+            members[subnet(row)].append((row.device, row.interface))
     return list(members.values())
 
 
@@ -111,7 +111,7 @@ def _device_in(description: str, names: dict[str, str], own: str) -> str | None:
     runs = []
     for chain in _NAME.findall(description.lower()[:240]):
         words = re.split(r"[-_]", chain)
-        runs += ["-".join(words[at : at + size]) for at in range(len(words)) for size in range(1, _MOST_WORDS)]
+        runs += ["-".join(words[at : at + size]) for at in range(len(words)) for size in range(1, _MOST_WORDS + 1)]
     return max((names[run] for run in runs if names.get(run, own) != own), key=len, default=None)
 
 

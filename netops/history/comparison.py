@@ -8,7 +8,7 @@ from dataclasses import replace
 from netops.history.changes import Change, config_change, restart, table_changes
 from netops.history.configs import logged_edit
 from netops.history.moments import local
-from netops.history.points import Point, version_state, versions_by_device
+from netops.history.points import Point, versions_by_device
 from netops.history.state import CONFIG, PARTS, DeviceState, load_config
 from netops.history.store import HistoryStore, Record
 
@@ -57,8 +57,7 @@ def last_config_changes(store: HistoryStore, now: Point, names: Sequence[str]) -
             continue
         config, stored = state.config, None
         for record in reversed(versions[name]):
-            earlier = version_state(store, record).config
-            assert earlier
+            earlier = load_config(store, record)
             if change := config_change(name, earlier, config):
                 changes.append(replace(change, before=f"version {record.id}", after=_window(change, record, stored)))
                 break

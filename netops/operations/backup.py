@@ -9,6 +9,7 @@ from netops.job import Job
 from netops.operations.operation import DEVICES_HELP, Arguments, Operation, Parameter, Workspace
 from netops.report import Report, Section
 from netops.results import Row
+from netops.wording import count
 
 if TYPE_CHECKING:
     from netops.history.configs import KeptConfig
@@ -28,7 +29,6 @@ def _backup(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
 def _take(workspace: Workspace, selection: str, job: Job) -> Report:
     from netops.history.state import CONFIG, read_state
     from netops.history.wording import failures_of
-    from netops.wording import count
 
     devices, store = workspace.inventory.select(selection), workspace.history
     state = read_state(workspace, devices, job, [CONFIG])

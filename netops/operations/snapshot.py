@@ -4,6 +4,7 @@ from netops.errors import InputError
 from netops.job import Job
 from netops.operations.operation import DEVICES_HELP, Arguments, Operation, Parameter, Workspace
 from netops.report import Report, Section
+from netops.wording import count
 
 _LONGEST_NAME = 64
 _RESERVED = {"now": "`diff` uses it for the network as it is", "list": "--list lists the snapshots"}
@@ -26,7 +27,6 @@ def _take(workspace: Workspace, name: str, selection: str, job: Job) -> Report:
     from netops.history.points import snapshot_label
     from netops.history.state import PARTS, read_state, save_snapshot
     from netops.history.wording import failures_of
-    from netops.wording import count
 
     devices, store = workspace.inventory.select(selection), workspace.history
     state = read_state(workspace, devices, job, PARTS)

@@ -26,13 +26,8 @@ class Endpoint:
 
 class Endpoints:
     def __init__(self, fabric: Fabric, routing: Routing, history: HistoryStore, vrf: str | None) -> None:
-        self._fabric, self._tables, self._routing, self._history, self._vrf = (
-            fabric,
-            fabric.tables,
-            routing,
-            history,
-            vrf,
-        )
+        self._fabric, self._tables, self._routing = fabric, fabric.tables, routing
+        self._history, self._vrf = history, vrf
 
     def pair(self, source: Target, destination: Target) -> tuple[Endpoint, Endpoint]:
         """An end that is given by name takes the address family of the other."""

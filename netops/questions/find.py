@@ -13,7 +13,7 @@ from netops.questions.wording import dead_end, last_seen
 from netops.report import Report, Section
 from netops.results import Row
 from netops.views.schemas import Address, Arp, Facts, Interface, Neighbor
-from netops.wording import some
+from netops.wording import count, some
 
 FEW_DEVICES = 30  # up to here every table is read, which also shows a MAC that is on two ports
 _AT_PORT = ("access", "shared")
@@ -70,7 +70,7 @@ def _several(target: Target, hosts: list[Host]) -> str:
 
 def _not_found(tables: Tables, target: Target) -> str:
     asked = len(set(tables.chosen).difference(unread := tables.unread()))
-    devices = f"{asked} device{'s' * (asked != 1)}"
+    devices = count(asked, "device")
     hint = " Names come from DHCP leases and neighbours: try its address." if target.kind == "hostname" else ""
     if not unread:
         return f"{target.value} was not found on {devices}.{hint}"
@@ -119,7 +119,9 @@ def _host(fabric: Fabric, history: HistoryStore, host: Host, found: list[Locatio
 def _row(fabric: Fabric, host: Host, location: Location | None) -> Row:
     entry = next((row for row in host.arps if row.ip == host.ip), None)
     row: Row = dict.fromkeys(_COLUMNS)
-    row |= {"mac": host.mac or None, "ip": host.ip, "hostname": host.hostname, "maker": host.mac and maker(host.mac)}
+    row |= {"ip": host.ip, "hostname": host.hostname}
+    if host.mac:
+        row |= {"mac": host.mac, "maker": maker(host.mac)}
     if entry:
         gateway = max((each.device for each in host.arps), key=lambda name: len(fabric.tables.of(Arp, name)))
         row |= {"vrf": entry.vrf, "gateway": gateway, "vlan": entry.vlan}
@@ -154,7 +156,7 @@ def _where(fabric: Fabric, location: Location, row: Row) -> str:
         if fabric.tables.failure(Neighbor, port.device):
             return f"on or behind {at}: that device's neighbours could not be read, so the port may be an uplink"
         return (
-            f"on or behind {at}. That port has {port.macs} MAC{'s' * (port.macs != 1)}, and may lead to a switch, "
+            f"on or behind {at}. That port has {count(port.macs, 'MAC')}, and may lead to a switch, "
             "an access point or a hypervisor that does not announce itself"
         )
     return f"behind the uplink {at}, not on it. {dead_end(fabric, port)}"

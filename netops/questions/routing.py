@@ -83,11 +83,8 @@ class Routing:
                 if route.active:
                     table[route.vrf, route.prefix].append(route)
             # A switch that does not route lists no connected networks, and reaches them all the same.
-            for row in (
-                ()
-                if any(route.protocol == "connected" for rows in table.values() for route in rows)
-                else (self._tables.of(Address, device))
-            ):
+            listed = any(route.protocol == "connected" for rows in table.values() for route in rows)
+            for row in () if listed else self._tables.of(Address, device):
                 if row.prefix_length and row.state in ("up", None):
                     prefix = subnet(row)
                     route = Route(

@@ -14,6 +14,7 @@ from netops.results import Row
 from netops.rows import cell_text
 
 _TOP_ROLES = ("edge", "border", "router", "core", "spine", "distribution")
+_KINDS = {"direct": "", "shared": " on a shared segment", "indirect": " through other switches"}
 # The first word found in what a neighbour says of itself gives its platform.
 _PLATFORM_WORDS = {
     "routeros": "routeros", "mikrotik": "routeros", "ironware": "icx", "icx": "icx", "nx-os": "nxos",
@@ -110,9 +111,6 @@ def tree(devices: Sequence[Device], found: Sequence[Link], unread: Sequence[str]
                 queue += fresh
             lines += draw(device.name)
     return "\n".join(lines)
-
-
-_KINDS = {"direct": "", "shared": " on a shared segment", "indirect": " through other switches"}
 
 
 def _height(device: Device) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 
 from netops.results import Row
 from netops.views import normalize
-from netops.views.reader import Source, Unreadable
+from netops.views.reader import Source
 from netops.views.schemas import (
     DEFAULT_VRF,
     Address,
@@ -159,14 +159,7 @@ def either(source: Source, *commands: str) -> list[list[Row]]:
 def expected(source: Source, commands: Sequence[str]) -> list[list[Row]]:
     """The rows of commands that the device must know, such as one for each VRF. Any failure makes the view partial."""
     source.need(*commands)
-    tables: list[list[Row]] = []
-    for command in commands:
-        try:
-            tables.append(source.rows(command))
-        except Unreadable as gap:
-            source.gaps.append(gap)
-            tables.append([])
-    return tables
+    return [source.part(command) for command in commands]
 
 
 def values_in(source: Source, command: str, pattern: str) -> list[str]:

@@ -178,7 +178,7 @@ def _routes(source: Source, rows: list[Row]) -> Iterator[Route]:
 @reads(BgpPeer, _BGP[0])
 def bgp(source: Source) -> Iterator[BgpPeer]:
     # Releases differ in the order of the words.
-    for row in source.feature(_BGP[1] if source.rejected(_BGP[0]) else _BGP[0]):
+    for row in source.feature(source.first(*_BGP)):
         yield usual.bgp_peer(
             source,
             row["neighbour"],

@@ -9,6 +9,7 @@ from netops.results import Row
 from netops.views.normalize import integer, interface_name, number
 from netops.views.reader import NotApplicable, Source, reads
 from netops.views.schemas import Optic, Poe, PoeState
+from netops.views.usual import said
 
 _BUDGET = re.compile(r"^(?:Available: *|(\d+) +)([\d.]+)(?:\(w\) +Used: *| +)([\d.]+)", re.MULTILINE)
 _POE_STATES: dict[str, PoeState] = {"on": "on", "off": "searching", "power-deny": "denied", "deny": "denied"}
@@ -48,14 +49,10 @@ def poe(source: Source) -> Iterator[Poe]:
             state=state,
             watts=number(row["power"]),
             max_watts=number(row["max"]),
-            powered=_given(row["device"]),
-            power_class=_given(row["class"]),
+            powered=said(row["device"]),
+            power_class=said(row["class"]),
             reason=status if state in ("fault", "denied") else None,
         )
-
-
-def _given(text: str) -> str | None:
-    return None if text in ("", "n/a") else text
 
 
 @reads(Optic, "show interfaces transceiver detail", "show inventory")

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from netops.results import Row
-from netops.views import normalize
+from netops.views import normalize, usual
 from netops.views.normalize import integer, interface_name
 from netops.views.reader import NotApplicable, Source, reads
 from netops.views.schemas import DEFAULT_VRF, Address, Arp, ArpState, BgpPeer, OspfNeighbor, Route, RouteProtocol
+from netops.views.usual import vlan_of
 
 _CODES: dict[RouteProtocol, str] = {
     "connected": "C LC NDp",
@@ -19,10 +20,6 @@ _CODES: dict[RouteProtocol, str] = {
     "isis": "i I1 I2 IA IS",
 }
 _PROTOCOLS = {code: protocol for protocol, codes in _CODES.items() for code in codes.split()}
-
-
-def vlan_of(interface: str | None) -> int | None:
-    return normalize.vlan_id(interface) if interface and interface.startswith("Vlan") else None
 
 
 def _vrfs(source: Source) -> list[Row]:
@@ -139,24 +136,16 @@ def _family(row: Row) -> str:
 
 
 def _peer(source: Source, row: Row, vrf: str, family: str) -> BgpPeer:
-    state = normalize.bgp_state(row["state_or_prefixes_received"])
-    return BgpPeer(
-        device=source.device,
-        ip=normalize.ip(row["bgp_neighbor"]) or row["bgp_neighbor"],
-        state=state,
+    return usual.bgp_peer(
+        source,
+        row["bgp_neighbor"],
+        row["state_or_prefixes_received"],
+        row["neighbor_as"],
         vrf=vrf,
         family=family,
-        remote_as=_as_number(row["neighbor_as"]),
-        local_as=_as_number(row["local_as"]),
-        prefixes=integer(row["state_or_prefixes_received"]) if state == "established" else None,
+        local_as=usual.as_number(row["local_as"]),
         uptime=normalize.duration(row["up_down"]),
     )
-
-
-def _as_number(text: str) -> int | None:
-    """From the plain or the dotted notation."""
-    high, _, low = text.rpartition(".")
-    return int(high or 0) * 65_536 + int(low) if low else None
 
 
 @reads(OspfNeighbor, "show ip ospf neighbor", "show ipv6 ospf neighbor", "show vrf")
@@ -164,15 +153,4 @@ def ospf(source: Source) -> Iterator[OspfNeighbor]:
     rows = source.optional("show ipv6 ospf neighbor")
     rows = [*(source.optional if rows else source.feature)("show ip ospf neighbor"), *rows]
     vrfs = {interface_name(port): vrf["name"] for vrf in (_vrfs(source) if rows else ()) for port in vrf["interfaces"]}
-    for row in rows:
-        name = interface_name(row["interface"])
-        yield OspfNeighbor(
-            device=source.device,
-            router_id=row["neighbor_id"],
-            state=normalize.ospf_state(row["state"]),
-            ip=normalize.ip(row.get("ip_address")),
-            interface=name,
-            vrf=vrfs.get(name, DEFAULT_VRF),
-            role=normalize.ospf_role(row["state"]),
-            priority=integer(row["priority"]),
-        )
+    yield from (usual.ospf_neighbor(source, row, interface_name(row["interface"]), vrfs) for row in rows)

@@ -15,6 +15,7 @@ from netops.views import normalize
 from netops.views.normalize import integer, number
 from netops.views.reader import Source, reads
 from netops.views.schemas import Counters, Interface, InterfaceKind, Optic, Poe, PoeState, PortMode
+from netops.views.usual import said
 
 _DETAIL = "show interfaces"
 _POWER = "show inline power"
@@ -112,7 +113,7 @@ def poe(source: Source) -> Iterator[Poe]:
             total, free = int(row["capacity_mw"]), int(row["free_mw"])
             yield Poe(device=source.device, unit=unit, watts=(total - free) / 1000, max_watts=total / 1000)
     for row in rows:
-        fault = _given(row["fault"])
+        fault = said(row["fault"])
         yield Poe(
             device=source.device,
             interface=row["interface"],
@@ -120,18 +121,14 @@ def poe(source: Source) -> Iterator[Poe]:
             state=_poe_state(row, (fault or "").lower()),
             watts=int(row["consumed_mw"]) / 1000,
             max_watts=int(row["allocated_mw"]) / 1000 or None,
-            powered=_given(row["pd_type"]),
-            power_class=(_given(row["pd_class"]) or "").removeprefix("Class").strip() or None,
+            powered=said(row["pd_type"]),
+            power_class=(said(row["pd_class"]) or "").removeprefix("Class").strip() or None,
             reason=fault,
         )
 
 
 def _unit(port: str) -> str:
     return port.partition("/")[0] if port.count("/") == 2 else "1"
-
-
-def _given(text: str) -> str | None:
-    return None if text.lower() in ("", "n/a") else text
 
 
 def _poe_state(row: Row, fault: str) -> PoeState:
