@@ -1,4 +1,4 @@
-"""The cabling, from what devices hear of each other by LLDP, CDP, FDP and MNDP."""
+"""The cabling, from what devices hear of each other by LLDP, CDP and MNDP."""
 
 from __future__ import annotations
 
