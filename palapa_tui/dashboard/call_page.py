@@ -109,7 +109,7 @@ class CallScreen(ResultsScreen):
             verdict = sent.verdict
         if report.sections or report.summary or report.problems:
             rows = sum(len(section.rows or ()) for section in report.sections)
-            self._sent.styles.height = self._sent_height = rows + 4 + bool(report.summary)
+            self._sent.styles.height = self._sent_height = rows + 3 + bool(report.summary)
             self._sent.add_class("filled")
             self._sent.show(report)
         return verdict

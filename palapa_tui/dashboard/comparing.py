@@ -12,6 +12,7 @@ from palapa_tui.dashboard.sheet import Change, Sheet
 from palapa_tui.dashboard.slices import Work, batches
 
 SHOWN_SECONDS = 30  # a mark outlasts its round, or a glance away would miss a flap
+Silent = Collection[str] | None  # the devices that failed; None if the whole reading did
 _Key = Callable[[Row], str]
 _CLOCKS = (*DURATIONS, "read_at")  # these differ in every reading
 _POSITIONS = ("#", "index", "number", "id", "flags")
@@ -31,8 +32,8 @@ _NAMING = [
 _FIGURE = re.compile(r"(?<![\w/.:-])(?:\d+(?:\.\d+)?|\d+(?::\d\d){1,2}(?:\.\d+)?)(?![\w.:-]|/\d+/)")
 
 
-def compare(old: Sheet, new: Sheet, now: float, silent: Collection[str], schema: type[Record] | None) -> Work[Sheet]:
-    """`new` with its changes marked, and with the rows that have gone where they were. `silent` devices failed."""
+def compare(old: Sheet, new: Sheet, now: float, silent: Silent, schema: type[Record] | None) -> Work[Sheet]:
+    """`new` with its changes marked, and with the rows that have gone where they were."""
     sheet = Sheet(new.section, known=new.known or old.known)
     compared = [column for column in sheet.columns if column not in _CLOCKS]
     key = yield from _identity(old, new, schema)
@@ -65,7 +66,7 @@ def _change(old: Sheet, before: Row | None, row: Row, compared: Sequence[str], n
     return last if last and last.kind != "unknown" and now - last.at < SHOWN_SECONDS else None
 
 
-def _lost(old: Sheet, sheet: Sheet, now: float, silent: Collection[str]) -> Work[dict[int, list[Row]]]:
+def _lost(old: Sheet, sheet: Sheet, now: float, silent: Silent) -> Work[dict[int, list[Row]]]:
     """The rows without a successor, by the id of the new row that they follow, or 0."""
     lost: dict[int, list[Row]] = {}
     after = 0
@@ -76,8 +77,7 @@ def _lost(old: Sheet, sheet: Sheet, now: float, silent: Collection[str]) -> Work
                 continue
             change = old.changes.get(id(row))
             if not change or change.kind != "gone":
-                unheard = row["device"] in silent if "device" in row else _was_silent(sheet, silent)
-                change = Change("unknown" if unheard else "gone", now)
+                change = Change("unknown" if _is_unheard(row, sheet, silent) else "gone", now)
             if now - change.at < SHOWN_SECONDS:
                 sheet.changes[id(row)] = change
                 lost.setdefault(after, []).append(row)
@@ -85,8 +85,10 @@ def _lost(old: Sheet, sheet: Sheet, now: float, silent: Collection[str]) -> Work
     return lost
 
 
-def _was_silent(sheet: Sheet, silent: Collection[str]) -> bool:
+def _is_unheard(row: Row, sheet: Sheet, silent: Silent) -> bool:
     """Rows that name no device are those of the devices in the title, or of all that were asked."""
+    if silent is None or "device" in row:
+        return silent is None or row["device"] in silent
     names = sheet.section.title.partition(": ")[0]
     return any(name in silent for name in names.split(", ")) if names else bool(silent)
 

@@ -78,7 +78,8 @@ def rows_of(
     lines: Sequence[Line], folded: Collection[tuple[str, str]], words: Sequence[str], faults_only: bool
 ) -> Work[list[Row]]:
     """What matches is shown with the way to it from the top, whatever is folded."""
-    matching = shown = None
+    shown: set[Line | None] = set(lines)
+    matching = shown
     if words or faults_only:
         matching, shown, folded = set(), set(), ()
         for line in reversed(lines):
@@ -88,12 +89,12 @@ def rows_of(
                 shown.update((line, line.parent))
             yield
     rows = []
-    stack = [(line, "") for line in reversed(lines) if not line.parent and (shown is None or line in shown)]
+    stack = [(line, "") for line in reversed(lines) if not line.parent and line in shown]
     while stack:
         line, guides = stack.pop()
         closed = bool(line.children) and line.key in folded
-        rows.append(_row(line, guides, closed) | {"context": matching is not None and line not in matching})
-        children = [] if closed else [child for child in line.children if shown is None or child in shown]
+        rows.append(_row(line, guides, closed) | {"context": line not in matching})
+        children = [] if closed else [child for child in line.children if child in shown]
         stem = guides.replace("├", "│").replace("└", " ")
         stack += [(child, stem + ("├" if at else "└")) for at, child in enumerate(reversed(children))]
         yield
@@ -150,7 +151,7 @@ def _describe(line: Line) -> None:
         # Of several cables, the one at fault is named.
         cable = next(each for each in cables if _severity([each]) == line.link_severity)
         near, far = map(_port, cable.ports_from(above))
-        line.link = f"{near} {_wire(cables)} {far}" + f" x{len(cables)}" * (len(cables) > 1)
+        line.link = f"{near} {_wire(cables)} {far}" + f" x{len(cables)}" * (len(cables) > 2)
         states += [_KINDS[cable.state]] * (cable.state not in ("direct", "down")) + ["redundant"] * line.twice
     line.state = ", ".join(dict.fromkeys(states))
     device, ports = node.device, (port for cable in cables for _, port in cable.ends)

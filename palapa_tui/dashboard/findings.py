@@ -30,7 +30,7 @@ class FindingsScreen(ListScreen):
         Binding("e,x", "explain", "Explain", id="findings.explain"),
         Binding("enter", "open", "Evidence", id="findings.open"),
         Binding("d", "device", "Device", id="findings.device"),
-        Binding("r", "check", "Check again", id="findings.check"),
+        Binding("r", "check", "Again", tooltip="Check again", id="findings.check"),
         Binding("H", "hardening", "Check again with or without hardening", show=False, id="findings.hardening"),
         Binding("y", "copy", "Copy the finding and its evidence", show=False, id="findings.copy"),
     ]
@@ -99,7 +99,7 @@ class FindingsScreen(ListScreen):
         cursor = next((at for at, row in enumerate(rows) if row is current), 0)
         self.grid.show(rows, columns if rows else (), cursor)
         if self._rows:
-            self.listing.styles.height = min(len(self._rows) + 5, max(8, self.size.height * 9 // 20))
+            self.listing.styles.height = self.note.display + min(len(self._rows) + 4, max(8, self.size.height // 2 - 1))
         if not self._checking:
             self.note.say(
                 *(self._remark if rows or not self._rows else ("Nothing matches. Escape clears the filter.",))

@@ -3,15 +3,14 @@
 import asyncio
 import re
 from contextlib import suppress
-from ipaddress import ip_address
+from ipaddress import ip_interface
 from typing import Any
 
-from textual.app import App, ComposeResult
-from textual.widgets import OptionList
+from textual.app import App
 
 from palapa_tui.dashboard.backend import Backend
-from palapa_tui.dashboard.dialogs import Box, Dialog
-from palapa_tui.dashboard.text import plain
+from palapa_tui.dashboard.dialogs import Choice
+from palapa_tui.dashboard.text import toast
 from palapa_tui.runtime import USER_ERRORS
 
 _DEVICE_COLUMN = re.compile(r"(far_|next_)?device|neighbor(_name)?|identity|system.name|destination_host", re.I)
@@ -31,17 +30,16 @@ def addresses_in(text: str) -> list[str]:
 
 
 def _host(word: str) -> str | None:
-    spelled, _, length = word.partition("/")
     with suppress(ValueError):
-        address = ip_address(spelled)
-        free_bits = address.max_prefixlen - int(length or address.max_prefixlen)
-        is_subnet = free_bits > 1 and int(address) % (1 << free_bits) == 0
+        written = ip_interface(word)
+        address, network = written.ip, written.network
+        is_subnet = network.num_addresses > 2 and address == network.network_address
         if not (is_subnet or address.is_unspecified or address.is_multicast or address.is_reserved):
-            return spelled
+            return word.partition("/")[0]
     return None
 
 
-async def device_named(backend: Backend, text: str) -> str | None:
+async def _device_named(backend: Backend, text: str) -> str | None:
     """The inventory's name for a device, which a neighbour may announce with its domain or its serial number."""
     with suppress(*USER_ERRORS):
         names = await asyncio.to_thread(lambda: {each.name.casefold(): each.name for each in backend.runtime.inventory})
@@ -56,14 +54,18 @@ def open_device(app: App[Any], backend: Backend, name: str) -> None:
     app.push_screen(DeviceScreen(backend, name))
 
 
-class AddressChoice(Dialog[str]):
-    def __init__(self, addresses: list[str]) -> None:
-        super().__init__()
-        self._addresses = addresses
+async def follow(app: App[Any], backend: Backend, column: str, text: str) -> bool:
+    """Open what the cell leads to; False if it leads nowhere. It must be called from a worker."""
+    from palapa_tui.dashboard.results import OperationScreen
 
-    def compose(self) -> ComposeResult:
-        with Box("Find which host?", "Enter find · Esc cancel"):
-            yield OptionList(*map(plain, self._addresses), compact=True)
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.action_answer(self._addresses[event.option_index])
+    if names_a_device(column) and (device := await _device_named(backend, text)):
+        open_device(app, backend, device)
+    elif addresses := addresses_in(text):
+        chosen = await app.push_screen_wait(Choice("Find which host?", addresses)) if addresses[1:] else 0
+        if chosen is not None:
+            app.push_screen(OperationScreen(backend, "find", {"target": addresses[chosen]}))
+    else:
+        if text and names_a_device(column):
+            toast(app, f"{text[:80]} is not in the inventory, so it has no page.")
+        return False
+    return True

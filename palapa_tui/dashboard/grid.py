@@ -55,20 +55,21 @@ class Grid(ScrollView, can_focus=True):
     Grid > .grid--cell { background: $primary; color: $background; text-style: bold; }
     Grid:nocolor > .grid--cell { background: $background; color: $foreground; text-style: bold reverse; }
     Grid > .grid--warning { color: $text-warning; }
+    Grid:nocolor > .grid--bad { text-style: bold; }
     Grid > .grid--muted { color: $foreground 60%; }
     Grid > .grid--changed { color: $text-warning; text-style: bold underline; }
     Grid > .grid--new { color: $text-success; text-style: bold; }
     Grid > .grid--gone { color: $text-error; text-style: strike; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("j,down", "move(1)", "Down", show=False, id="table.down"),
-        Binding("k,up", "move(-1)", "Up", show=False, id="table.up"),
-        Binding("pagedown", "page(1)", "Page down", show=False, id="table.page_down"),
-        Binding("pageup", "page(-1)", "Page up", show=False, id="table.page_up"),
-        Binding("g,home", "jump(0)", "First row", show=False, id="table.first"),
-        Binding("G,end", "jump(-1)", "Last row", show=False, id="table.last"),
-        Binding("h,left", "pan(-1)", "Left", show=False, id="table.left"),
-        Binding("l,right", "pan(1)", "Right", show=False, id="table.right"),
+        Binding("j,down", "move(1)", "Down", show=False, id="grid.down"),
+        Binding("k,up", "move(-1)", "Up", show=False, id="grid.up"),
+        Binding("pagedown", "page(1)", "Page down", show=False, id="grid.page_down"),
+        Binding("pageup", "page(-1)", "Page up", show=False, id="grid.page_up"),
+        Binding("g,home", "jump(0)", "First row", show=False, id="grid.first"),
+        Binding("G,end", "jump(-1)", "Last row", show=False, id="grid.last"),
+        Binding("h,left", "pan(-1)", "Left", show=False, id="grid.left"),
+        Binding("l,right", "pan(1)", "Right", show=False, id="grid.right"),
     ]
 
     class Chosen(Message):
@@ -80,6 +81,7 @@ class Grid(ScrollView, can_focus=True):
         self.whole_columns = whole_columns
         self.rows: Sequence[Row] = ()
         self.columns: Sequence[str] = ()
+        self.styles.scrollbar_size_horizontal = 0  # a line's last cell tells that there is more
         self.cell_cursor = cell_cursor
         self.cursor = 0
         self.column_cursor = 0
@@ -116,7 +118,7 @@ class Grid(ScrollView, can_focus=True):
         earlier = dict(zip(self.columns, self._widths, strict=True)) if steady else {}
         self.column_cursor = list(columns).index(self.current_column) if self.current_column in columns else 0
         self.rows, self.columns = rows, columns
-        self._widths = [max(cell_len(self._heading(column)), earlier.get(column, 0)) for column in columns]
+        self._widths = [earlier.get(column, 0) for column in columns]
         self._widen(rows[:_MEASURED])
         self._move_to(cursor)
 
@@ -217,6 +219,7 @@ class Grid(ScrollView, can_focus=True):
         widths = []
         for column, width in zip(self.columns, self._widths, strict=True):
             longest = max((cell_len(cell_text(row.get(column))) for row in rows), default=0)
+            width = max(width, cell_len(self._heading(column)))
             widths.append(max(width, longest if column == self.columns[-1] else min(longest, _WIDEST)))
         self._widths = widths
         self.virtual_size = Size(sum(widths) + 2 * len(widths) + 1, len(self.rows) + self._header_lines)

@@ -37,13 +37,13 @@ class ListScreen(ModalScreen[None]):
     }
     ListScreen #list:focus-within:nocolor, ListScreen #details:focus:nocolor { border: double $primary; }
     ListScreen #list > Note { padding: 0 1; color: $text-muted; }
-    ListScreen #list > Grid { scrollbar-size-horizontal: 0; }
     ListScreen #details { padding: 0 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "filter", "Filter", id="list.filter"),
         Binding("tab", "app.focus_next", "To the details, or back", show=False, id="list.details"),
-        Binding("escape,q", "back", "Close", id="list.close"),
+        Binding("escape", "clear", "Clear filter", id="list.clear"),
+        Binding("escape,q", "dismiss", "Close", id="list.close"),
         Binding("question_mark,f1", "app.keys", "Keys", id="list.keys"),
     ]
 
@@ -87,11 +87,12 @@ class ListScreen(ModalScreen[None]):
     def action_filter(self) -> None:
         self.bar.begin()
 
-    def action_back(self) -> None:
-        if self.bar.value:
-            self.bar.action_drop()
-        else:
-            self.dismiss()
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "clear" or bool(self.bar.value)
+
+    def action_clear(self) -> None:
+        self.bar.action_drop()
+        self.refresh_bindings()
 
     def _moved(self) -> None:
         if self._waiting:

@@ -1,6 +1,7 @@
 """The one table for commands, views and tool results."""
 
 import asyncio
+import re
 import time
 from collections.abc import Collection, Sequence
 from typing import ClassVar
@@ -10,7 +11,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
-from textual.message import Message
 
 from netops.errors import InputError
 from netops.report import Report, Section
@@ -19,7 +19,7 @@ from netops.rows import cell_text
 from netops.wording import count
 from palapa_tui.dashboard import exporting
 from palapa_tui.dashboard.dialogs import Reader
-from palapa_tui.dashboard.following import addresses_in, names_a_device
+from palapa_tui.dashboard.following import addresses_in, follow, names_a_device
 from palapa_tui.dashboard.grid import TEXT, Grid
 from palapa_tui.dashboard.pane import FilterBar
 from palapa_tui.dashboard.sheet import Sheet, places, sheet_of
@@ -29,6 +29,8 @@ from palapa_tui.dashboard.watching import Source
 
 _PROBLEMS = "Problems"
 _PROBLEMS_ON_TOP = 3
+_LONG = 5000  # rows, from which the work is long enough to be noticed
+_SCREENFUL = 100
 _SIGNS = {"new": "+", "changed": "~", "gone": "-", "unknown": "?"}
 _TONES = {"new": "new", "gone": "gone", "unknown": "muted"}
 _STATE_COLUMNS = ("state", "status", "severity", "outcome", "verdict", "lag_state", "link_status")
@@ -62,13 +64,6 @@ class Results(Vertical):
         Binding("e", "export", "Export", id="results.export"),
     ]
 
-    class Followed(Message):
-        """Enter was pressed on a cell. The screen decides where it leads."""
-
-        def __init__(self, results: "Results", column: str, text: str) -> None:
-            super().__init__()
-            self.results, self.column, self.text = results, column, text
-
     def __init__(self, report: Report | None = None, id: str | None = None) -> None:
         super().__init__(id=id)
         self.grid = Grid(cell_cursor=True)
@@ -83,7 +78,7 @@ class Results(Vertical):
         self._position = 0
         self._raw = self._all_columns = self._slow = False
         self._sheet: Sheet | None = None
-        self._silent: Collection[str] = ()
+        self._silent: Collection[str] | None = ()
         self._state = ""
 
     def compose(self) -> ComposeResult:
@@ -102,7 +97,10 @@ class Results(Vertical):
 
     def show_changes(self, report: Report, silent: Collection[str] = ()) -> None:
         """A later reading of the same result. The cursor, the order and the filter stay. `silent` devices failed."""
-        sections, self._silent = list(report.sections), silent
+        sections = list(report.sections)
+        # A device may answer, and not be understood. A problem starts with the names of those that it is about.
+        named = {name for problem in report.problems for name in re.split(r", | and ", problem.partition(": ")[0])}
+        self._silent = None if report.problems and not (sections or report.summary) else named.union(silent)
         if not self._sections:
             self._sheet = Sheet(Section()) if self._report else None
         elif (current := self._sections[self._position]).title == _PROBLEMS:
@@ -130,6 +128,7 @@ class Results(Vertical):
 
     def action_clear(self) -> None:
         self._bar.action_drop()
+        self.refresh_bindings()
 
     def on_input_changed(self) -> None:
         self._arrange(keep_cursor=True)
@@ -167,10 +166,12 @@ class Results(Vertical):
     def on_grid_chosen(self) -> None:
         self.action_follow()
 
-    def action_follow(self) -> None:
-        if row := self.grid.current:
-            column = self.grid.current_column
-            self.post_message(self.Followed(self, column, cell_text(row.get(column))))
+    @work(exclusive=True, group="follow")
+    async def action_follow(self) -> None:
+        column, backend = self.grid.current_column, getattr(self.app, "backend", None)
+        text = cell_text((self.grid.current or {}).get(column))
+        if not backend or not await follow(self.app, backend, column, text):
+            self.action_open()
 
     def action_open(self) -> None:
         if row := self.grid.current:
@@ -225,26 +226,35 @@ class Results(Vertical):
 
     def _arrange(self, keep_cursor: bool = False) -> None:
         if self._sections:
+            section = self._sections[self._position]
+            self._slow = max(len(section.rows or ()), len(section.text) // 100) > _LONG
             self.settled.clear()
+            self._label()
             self._fill(keep_cursor)
         else:
+            self.workers.cancel_group(self, "arrange")
             self.settled.set()
 
     @work(exclusive=True, group="arrange")
     async def _fill(self, keep_cursor: bool) -> None:
-        """Nothing is changed until all is ready, so a later key can drop this work at any point."""
-        section, schema = self._sections[self._position], self.source and self.source.schema
+        """Each step leaves the table whole, so a later key can drop this work at any point."""
+        section, schema = self._sections[self._position], self.source.schema if self.source else None
         keep_cursor = keep_cursor and self._sheet is not None
         if not self._sheet or self._sheet.section is not section:
-            sheet = await in_slices(sheet_of(section, self._raw), self._note_slowness)
+            sheet = await in_slices(sheet_of(section, self._raw))
             if self._sheet:
                 from palapa_tui.dashboard.comparing import compare
 
                 sheet = await in_slices(compare(self._sheet, sheet, time.monotonic(), self._silent, schema))
             self._sheet = sheet
         sheet, grid, fault = self._sheet, self.grid, ""
+        columns = sheet.known if self._all_columns else sheet.columns
         try:
-            rows = await in_slices(sheet.select(self._bar.value, grid.order, schema), self._note_slowness)
+            enough = _SCREENFUL * (self._slow and self._bar.has_focus and bool(self._bar.value))
+            rows = await in_slices(sheet.select(self._bar.value, grid.order, schema, enough))
+            if 0 < enough <= len(rows):  # the first matches show while the rest are looked for
+                grid.show(rows, columns, steady=True)
+                rows = await in_slices(sheet.select(self._bar.value, grid.order, schema))
         except InputError as error:
             rows, fault = await in_slices(sheet.select("", grid.order)), str(error)
         found, cursor = await in_slices(places(rows)) if keep_cursor else {}, 0
@@ -253,7 +263,7 @@ class Results(Vertical):
                 id(row), found.get(id(sheet.successors.get(id(row))), 0 if self._bar.has_focus else grid.cursor)
             )
         self._slow = False
-        grid.show(rows, sheet.known if self._all_columns else sheet.columns, cursor, steady=keep_cursor)
+        grid.show(rows, columns, cursor, steady=keep_cursor)
         self._describe(section, fault)
         self.settled.set()
 
@@ -264,15 +274,11 @@ class Results(Vertical):
         lines = [fault or (self._report.summary if self._report else "")]
         if not self.grid.rows:
             lines.insert(0, "Nothing matches the filter. Escape clears it." if self._bar.value else "No rows.")
-        self.remark.say("\n".join(lines).strip(), "$text-warning" if fault else "")
-
-    def _note_slowness(self) -> None:
-        self._slow = True
-        self._label()
+        self.remark.say(" ".join(" ".join(lines).split()), "$text-warning" if fault else "")
 
     def _label(self) -> None:
-        parts = [self._hint(), "working…" * self._slow, self._state]
-        if self._sheet and self._sections:
+        parts = [self._hint(), self._state, "working…" * self._slow]
+        if self._sheet and self._sections and not self._slow:
             shown, total, tally = len(self.grid.rows), len(self._sheet.rows), self._sheet.tally
             parts.append(" ".join(f"{sign}{tally[kind]:,}" for kind, sign in _SIGNS.items() if tally.get(kind)))
             size = count(total, "line" if TEXT in self._sheet.known else "row")

@@ -1,4 +1,4 @@
-"""The screens around the table: they watch a result, and follow its cells."""
+"""The screens around the table: they run an operation, and watch its result."""
 
 import asyncio
 import time
@@ -11,7 +11,6 @@ from textual.screen import ModalScreen
 
 from netops.report import Report
 from palapa_tui.dashboard.backend import Backend
-from palapa_tui.dashboard.following import AddressChoice, addresses_in, device_named, names_a_device, open_device
 from palapa_tui.dashboard.frame import KeyBar
 from palapa_tui.dashboard.progress import operate
 from palapa_tui.dashboard.result_table import Results
@@ -78,21 +77,6 @@ class ResultsScreen(ModalScreen[None]):
     def action_again(self) -> None:
         if (source := self.results.source) and not self._reading:
             self._operate(source.name, source.unapproved)
-
-    @work(exclusive=True, group="follow")
-    async def on_results_followed(self, cell: Results.Followed) -> None:
-        backend, addresses = self._backend, addresses_in(cell.text)
-        device = await device_named(backend, cell.text) if backend and names_a_device(cell.column) else None
-        if backend and device:
-            open_device(self.app, backend, device)
-        elif backend and addresses:
-            target = await self.app.push_screen_wait(AddressChoice(addresses)) if addresses[1:] else addresses[0]
-            if target:
-                self.app.push_screen(OperationScreen(backend, "find", {"target": target}))
-        else:
-            if cell.text and names_a_device(cell.column):
-                toast(self.app, f"{cell.text[:80]} is not in the inventory, so it has no page.")
-            cell.results.action_open()
 
     @work(group="operate")
     async def _operate(self, name: str, arguments: dict[str, Any]) -> None:

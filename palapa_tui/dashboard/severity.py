@@ -14,6 +14,7 @@ SYMBOLS = {"critical": "✗", "warning": "▲", "unknown": "?", "ok": "✓"}
 TONES = {"critical": "bad", "warning": "warning", "unknown": "warning", "ok": "good"}
 COLOURS = {"critical": "$text-error", "warning": "$text-warning", "unknown": "$text-warning", "ok": "$text-success"}
 _EFFECTS_SHOWN = 8
+_EFFECTS_IN_FULL = 100
 _MOST_CONTEXT = 6000  # characters
 
 
@@ -30,7 +31,7 @@ def headline(finding: Row) -> Content:
 
 
 def account(finding: Row, cause: Row | None = None, whole: bool = False) -> Content:
-    """What was found, what to do, and the lines that show it. `whole` adds every effect with its own evidence."""
+    """What was found, what to do, and the lines that show it. `whole` adds more effects, and their evidence."""
     lines = [headline(finding)]
     if cause:
         lines.append(plain("Caused by ", "bold") + headline(cause))
@@ -39,10 +40,11 @@ def account(finding: Row, cause: Row | None = None, whole: bool = False) -> Cont
     lines += _evidence(finding)
     if effects := finding["effects"]:
         lines += [Content(), plain(count(len(effects), "consequence"), "bold")]
-        for effect in effects if whole else effects[:_EFFECTS_SHOWN]:
+        most = _EFFECTS_IN_FULL if whole else _EFFECTS_SHOWN
+        for effect in effects[:most]:
             lines += [headline(effect), *(_evidence(effect) if whole else ())]
-        if not whole and len(effects) > _EFFECTS_SHOWN:
-            lines.append(plain(f"and {len(effects) - _EFFECTS_SHOWN:,} more", "$text-muted"))
+        if len(effects) > most:
+            lines.append(plain(f"and {len(effects) - most:,} more", "$text-muted"))
     return Content("\n").join(lines)
 
 

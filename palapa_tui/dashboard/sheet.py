@@ -50,12 +50,14 @@ class Sheet:
         """Whether the latest reading has the row."""
         return not (change := self.changes.get(id(row))) or change.kind in ("new", "changed")
 
-    def select(self, expression: str, order: Order, schema: type[Record] | None = None) -> Work[Sequence[Row]]:
+    def select(
+        self, expression: str, order: Order, schema: type[Record] | None = None, enough: int = 0
+    ) -> Work[Sequence[Row]]:
         """Raises InputError for a filter that makes no sense. With a view's `schema`, any spelling matches."""
         test = self._test(expression, schema) if expression.strip() else None
         if not self._sorted or self._sorted[0] != order:
             self._sorted = order, (yield from _sorted(self.rows, *order)) if order else self.rows
-        return (yield from collected(self._sorted[1], test)) if test else self._sorted[1]
+        return (yield from collected(self._sorted[1], test, enough)) if test else self._sorted[1]
 
     def _test(self, expression: str, schema: type[Record] | None) -> Test:
         if TEXT in self.known:

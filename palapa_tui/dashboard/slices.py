@@ -19,9 +19,9 @@ _IDLE_SECONDS = 0.0001  # a round of the loop that is this short did nothing els
 _MOST_ROUNDS = 20
 
 
-async def in_slices(work: Work[_Result], when_slow: Callable[[], None] = lambda: None) -> _Result:
-    """Cancelling the task drops the work. `when_slow` is called once, if it is long enough to be noticed."""
-    slices, until = 0, time.perf_counter() + _SLICE_SECONDS
+async def in_slices(work: Work[_Result]) -> _Result:
+    """Cancelling the task drops the work."""
+    until = time.perf_counter() + _SLICE_SECONDS
     while True:
         try:
             next(work)
@@ -29,8 +29,6 @@ async def in_slices(work: Work[_Result], when_slow: Callable[[], None] = lambda:
             result: _Result = stop.value
             return result
         if time.perf_counter() > until:
-            if (slices := slices + 1) == 20:
-                when_slow()
             await _give_way()
             until = time.perf_counter() + _SLICE_SECONDS
 
@@ -51,9 +49,14 @@ def batches(items: Iterable[_Item], size: int = _BATCH) -> Iterable[list[_Item]]
     return iter(lambda: list(islice(rest, size)), [])
 
 
-def collected(items: Iterable[_Item], keep: Callable[[_Item], object] | None = None) -> Work[list[_Item]]:
+def collected(
+    items: Iterable[_Item], keep: Callable[[_Item], object] | None = None, enough: int = 0
+) -> Work[list[_Item]]:
+    """With `enough`, it stops soon after it has that many."""
     found: list[_Item] = []
     for batch in batches(items):
         found += filter(keep, batch) if keep else batch
+        if 0 < enough <= len(found):
+            break
         yield
     return found

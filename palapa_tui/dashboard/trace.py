@@ -63,7 +63,7 @@ class TracePane(Pane):
         self._calls.show_root = self._calls.auto_expand = False
         self._calls.guide_depth = 3
         self._note = Note("Each call shows here as it runs. Enter opens one.")
-        self._live: dict[str, Call] = {}
+        self._live: list[Call] = []
         self._branches: dict[Call, TreeNode[_Entry]] = {}  # oldest first
         backend.observers.append(self._follow)
 
@@ -99,26 +99,32 @@ class TracePane(Pane):
     def _follow(self, event: Event) -> None:
         if isinstance(event, ToolStart):
             self._begin(event)
-        elif isinstance(event, ToolProgress) and event.id in self._live:
-            self._hear(self._live[event.id], event)
+        elif isinstance(event, ToolProgress) and (call := self._live_call(event.id)):
+            self._hear(call, event)
         elif isinstance(event, ToolCall):
-            if event.id not in self._live:
-                self._begin(ToolStart(event.id, event.name, event.arguments, event.parent))
-            self._end(self._live.pop(event.id), event)
+            call = self._live_call(event.id) or self._begin(
+                ToolStart(event.id, event.name, event.arguments, event.parent)
+            )
+            self._live.remove(call)
+            self._end(call, event)
 
-    def _begin(self, start: ToolStart) -> None:
+    def _live_call(self, call_id: str | None) -> Call | None:
+        return next((each for each in reversed(self._live) if each.start.id == call_id), None)
+
+    def _begin(self, start: ToolStart) -> Call:
         self._note.say("")
-        call, above = Call(start), self._live.get(start.parent or "")
-        parents = {each.start.parent for each in self._live.values()} | {start.parent}
-        for other in self._live.values():
+        call, above = Call(start), self._live_call(start.parent)
+        parents = {each.start.parent for each in self._live} | {start.parent}
+        for other in self._live:
             if other.start.id not in parents:
                 other.in_company = call.in_company = True
         parent = self._branches[above] if above else self._calls.root
         parent.allow_expand = True
-        self._live[start.id] = call
+        self._live.append(call)
         node = self._branches[call] = parent.add(self._label(call), _Entry(call), expand=True, allow_expand=False)
         if not self._calls.has_focus:
             self.call_after_refresh(self._reveal, node)
+        return call
 
     def _hear(self, call: Call, progress: ToolProgress) -> None:
         call.progress, node, device, ok = progress, self._branches[call], progress.device, progress.status == "ok"
@@ -136,8 +142,16 @@ class TracePane(Pane):
     def _end(self, call: Call, end: ToolCall) -> None:
         call.finish(end)
         node = self._branches[call]
-        if unlisted := len(call.devices) - sum(bool(each.data and each.data.device) for each in node.children):
-            node.add_leaf(Text(f"and {unlisted:,} more"), _Entry(call))
+        if call.failed:  # the branch stays open, so it is cut down to the failures
+            for leaf in list(node.children):
+                if leaf.data and call.devices.get(leaf.data.device) == "ok":
+                    leaf.remove()
+            if call.failed > _LISTED:
+                node.add_leaf(Text(f"✗ and {call.failed - _LISTED:,} more"), _Entry(call))
+            if answered := len(call.devices) - call.failed:
+                node.add_leaf(Text(f"✓ {answered:,} answered"), _Entry(call))
+        elif len(call.devices) > _LISTED:
+            node.add_leaf(Text(f"✓ and {len(call.devices) - _LISTED:,} more"), _Entry(call))
         node.set_label(self._label(call))
         if call.devices and not call.failed:
             node.collapse()
@@ -164,7 +178,7 @@ class TracePane(Pane):
             self._calls.move_cursor(node)
 
     def _tick(self) -> None:
-        for call in self._live.values():
+        for call in self._live:
             self._branches[call].set_label(self._label(call))
 
     def _relabel(self) -> None:

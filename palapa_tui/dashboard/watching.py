@@ -80,7 +80,7 @@ async def objection_to_watching(backend: Backend, source: Source) -> str:
     operation = OPERATIONS[source.name]
     try:
         arguments = operation.with_defaults(source.unapproved)
-        heavy = operation.heavy and await asyncio.to_thread(operation.heavy, backend.runtime, arguments)
+        heavy = await asyncio.to_thread(operation.heavy, backend.runtime, arguments) if operation.heavy else None
     except USER_ERRORS as error:
         return str(error)
     return "This needs a confirmation, so it is not watched. Press r to run it once more." if heavy else ""
