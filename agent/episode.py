@@ -51,7 +51,10 @@ class Episode:
         for message in stored:
             if message.role == "tool" and (call := calls.get(message.tool_call_id)):
                 arguments = json_object(call["arguments"]) or {}
-                events.append(Step(call["name"], arguments, message.content, call.get("state") == "ok"))
+                # A child's session does not hold how its calls ended, so there the result's wording tells.
+                failed = f"\n{_FAILED}" in f"\n{message.content}" or message.content.startswith("Cancelled")
+                succeeded = call["state"] == "ok" if "state" in call else not failed
+                events.append(Step(call["name"], arguments, message.content, succeeded))
             elif message.role in ("user", "assistant") and not message.tool_calls:
                 events.append(Said("Question" if message.role == "user" else "Answer", message.content))
         return cls(tuple(events))

@@ -14,10 +14,10 @@ from agent.errors import ModelError
 from agent.extraction import Extract, denied_command, extract
 from agent.reply_fields import fields_of, score_in
 from agent.settings import EvaluatorSettings, ModelSettings
-from memory.errors import StoreError
 from memory.facts import one_line, share, stems_in, values_in
 from memory.skills import Skill, SkillLibrary
 from memory.skills.library import STARTERS
+from memory.skills.skill import slug
 from netops.masking import mask
 
 _LONGEST_SUMMARY = 600
@@ -114,12 +114,10 @@ class Evaluator:
 
     def _save_new(self, new: Extract) -> Skill:
         """The name of a user's skill, even a broken one, is not taken; nor is that of a starter, for later."""
-        if not (STARTERS / new.name).exists():
-            try:
-                return self._save(new.name, new.description, new.body(), new.tags)
-            except StoreError:
-                pass
-        return self._save(f"{new.name[:56]}-learned", new.description, new.body(), new.tags)
+        folders = filter(None, (self.library.folder, self.library.local, STARTERS))
+        taken = {slug(entry.name.lower().removesuffix(".md")) for folder in folders for entry in folder.glob("*")}
+        name = f"{new.name[:56]}-learned" if new.name in taken else new.name
+        return self._save(name, new.description, new.body(), new.tags)
 
     def _save(self, name: str, description: str, body: str, tags: Sequence[str], old: Skill | None = None) -> Skill:
         draft = self.settings.review or bool(old and old.draft)

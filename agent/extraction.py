@@ -79,7 +79,7 @@ def extract(episode: Episode, fields: Mapping[str, list[str]], platforms: Mappin
 
 def denied_command(text: str, extend: Mapping[str, Sequence[str]]) -> str | None:
     """A device command in `text` that the guard denies: on its own platform, or on all where it names none."""
-    sentences = re.sub(r"(?<=[.;,]) +(?:and )?| +(?:and )?then +| and ", "\n", text)
+    sentences = re.sub(r"(?:(?<=[.;,]) | and | (?=then ))(?:and )?(?:then )?", "\n", text)
     for platform, command in commands_in(text) + commands_in("\n".join(_outside_code(sentences, text))):
         filled = re.sub(r"<[\w -]{1,40}>", "1", command)
         verdicts = (check(each, filled, extend.get(each, ())) for each in ([platform] if platform else PLATFORMS))

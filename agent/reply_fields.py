@@ -18,7 +18,7 @@ _SPELLINGS = {
     "verification": "verification|verify",
     "other": "reason|reasoning|explanation|rationale",
 }
-_NAMES = "|".join(f"(?P<{field}>{spellings})" for field, spellings in _SPELLINGS.items())
+_NAMES = "|".join(f"(?P<{field}>{spellings.replace(' ', '[ _]')})" for field, spellings in _SPELLINGS.items())
 _KEY = re.compile(_NAMES)
 _LABEL = re.compile(
     rf"[-#*\"'{{ ]{{0,12}}(?:\d[.)] \**)?(?:{_NAMES})[*\"' ]{{0,4}}(?:[:=][* ]{{0,4}}|$)", re.IGNORECASE

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from memory.condensing import UnsoundRewriteError, condensed
 from memory.errors import StoreError
-from memory.facts import bare, most_tokens, one_line, plain, stems_in
+from memory.facts import bare, most_tokens, one_line, plain, words_in
 from memory.notefile import change_note, read_note
 from memory.settings import MemorySettings
 
@@ -166,7 +166,7 @@ def _phrase(wanted: str) -> re.Pattern[str]:
 def _corrected(fact: str, wanted: str, new: str) -> str:
     """A model that quotes a part of a fact gives either that part's new value or the whole new fact."""
     rest = _phrase(wanted).sub("", fact)
-    is_part = len(new.split()) <= len(wanted.split()) + 1 and not stems_in(rest) & stems_in(new) - stems_in(wanted)
+    is_part = len(new.split()) <= len(wanted.split()) + 1 and not words_in(rest) & words_in(new) - words_in(wanted)
     return _phrase(wanted).sub(lambda _: new, fact) if is_part and plain(fact) != wanted else new
 
 

@@ -81,7 +81,7 @@ class _Learner:
         runtime.pending.add(session_id)
 
     def _episode(self, session_id: str) -> Episode:
-        return Episode.of(self._runtime.store.messages(session_id))
+        return Episode.of(self._runtime.store.messages(session_id, evidence=True))
 
     async def _attempt(self, work: Work) -> None:
         pending = self._runtime.pending
