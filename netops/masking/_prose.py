@@ -47,7 +47,7 @@ def looks_secret(value: str) -> bool:
     if (
         len(word) < 4
         or word.lower() in _ORDINARY
-        or regex(r"[\d.:/]*[.:/][\d.:/]*|[~.]?/.*|\d{1,3}|snmp\w*|802\.1x|(?:sha|aes)-?\d+").fullmatch(word)
+        or regex(r"\d*+[.:/][\d.:/]*+|[~.]?/.*|\d{1,3}|snmp\w*|802\.1x|(?:sha|aes)-?\d+").fullmatch(word)
     ):
         return False
     return not regex(r"(?:[A-Z]?[a-z]+|[A-Z]+s?)(?:[-'/](?:[A-Z]?[a-z]+|[A-Z]+))*", 0).fullmatch(word)

@@ -6,9 +6,9 @@ not tell which lines it passed over, which is how a partial table is recognised.
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import textfsm
@@ -16,6 +16,8 @@ import textfsm
 from netops.parsing.result import NotUnderstood
 from netops.results import Row
 
+MAX_MATCH_SECONDS = 1
+_REPEATED_GROUP = re.compile(r"\)[*+{]")  # without one, a pattern cannot take exponential time
 _LINES_REMEMBERED = 2048
 _NONSENSE = ("Zq7 ~x 7#k", "  Zq7 ~x 7#k")
 
@@ -27,6 +29,7 @@ class _Rule(NamedTuple):
     record_action: str
     next_state: str
     recognises: bool
+    match: Callable[[str], re.Match[str] | None]
 
 
 @dataclass(slots=True)
@@ -44,9 +47,12 @@ class Reading:
 
 
 class Template:
-    """A compiled template, which any number of threads may read with."""
+    """A compiled template, which any number of threads may read with.
 
-    def __init__(self, source: str) -> None:
+    Unless it is `checked` for patterns that blow up, as Palapa's own are, those that might get a time limit.
+    """
+
+    def __init__(self, source: str, checked: bool = False) -> None:
         machine = textfsm.TextFSM(io.StringIO(source))
         options = {value.name.lower(): value.OptionNames() for value in machine.values}
         self.columns = list(options)
@@ -62,7 +68,9 @@ class Template:
         own = [name for name in self.columns if name not in self.filldown + self.fillup + self.lists]
         self.identity = next((name for name in own if name in self.required + self.keys), own[0] if own else None)
         names = {value.name for value in machine.values}
-        self._states = {state: [_rule(rule, names) for rule in rules] for state, rules in machine.states.items()}
+        self._states = {
+            state: [_rule(rule, names, checked) for rule in rules] for state, rules in machine.states.items()
+        }
         # Most lines of a per-port listing recur on every port of every switch.
         self._matches = lru_cache(_LINES_REMEMBERED)(self._match)
 
@@ -70,7 +78,7 @@ class Template:
         """The rules that apply to `line`, up to the one that ends it."""
         found = []
         for rule in self._states[state]:
-            if match := rule.pattern.match(line):
+            if match := rule.match(line):
                 found.append((rule, match))
                 if rule.line_action != "Continue":
                     break
@@ -82,7 +90,7 @@ class Template:
         state = "Start"
         for line in lines:
             taken = recognised = False
-            for (_, values, line_action, record_action, next_state, recognises), match in self._matches(state, line):
+            for (_, values, line_action, record_action, next_state, recognises, _), match in self._matches(state, line):
                 if line_action == "Error":
                     if line.strip():
                         raise NotUnderstood.at(line)
@@ -106,11 +114,24 @@ class Template:
         return reading
 
 
-def _rule(rule: Any, names: set[str]) -> _Rule:
+def _rule(rule: Any, names: set[str], checked: bool) -> _Rule:
     pattern = re.compile(rule.regex)
     values = tuple((group, name.lower()) for name, group in pattern.groupindex.items() if name in names)
     recognises = not any(map(pattern.match, _NONSENSE))
-    return _Rule(pattern, values, rule.line_op, rule.record_op, rule.new_state, recognises)
+    match: Callable[[str], re.Match[str] | None] = pattern.match
+    if not checked and _REPEATED_GROUP.search(rule.regex):
+        import regex  # Python's own module cannot be stopped, and no other thread runs while it matches
+
+        match = partial(_match_in_time, regex.compile(rule.regex))
+    return _Rule(pattern, values, rule.line_op, rule.record_op, rule.new_state, recognises, match)
+
+
+def _match_in_time(pattern: Any, line: str) -> Any:
+    try:
+        # The limit is on the process's CPU time, so other threads must not run meanwhile.
+        return pattern.match(line, concurrent=False, timeout=MAX_MATCH_SECONDS)
+    except TimeoutError:
+        raise NotUnderstood(f"The template took more than {MAX_MATCH_SECONDS} s on one line of the output.") from None
 
 
 class _Record:

@@ -56,7 +56,8 @@ def forker():
 
         def ask(body, descriptors=()):
             socket.send_fds(ours, [json.dumps(body).encode()], descriptors)
-            assert (answer := ours.recv(64)), process.stderr.read().decode()
+            answer = ours.recv(64)
+            assert answer, process.stderr.read().decode()
             return int(answer)
 
         yield ask

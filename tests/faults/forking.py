@@ -19,11 +19,12 @@ from itertools import count
 from palapa_tui.cli.main import main
 from palapa_tui.runtime import USER_ERRORS, Runtime
 
-LOADED = (
-    "agent.providers.openai_compatible agent.web.browser agent.web.search asyncio charset_normalizer httpcore httpcore2 "
-    "palapa_tui.recall agent.tools.memory agent.tools.skills memory.legacy mcp memory.store netops.checks.examine netops.network netops.ssh.connector palapa_tui.dashboard palapa_tui.headless "
-    "palapa_tui.server ruamel.yaml anyio._backends._asyncio keyring"
-)
+LOADED = """
+    agent.providers.openai_compatible agent.tools.memory agent.tools.skills agent.web.browser agent.web.search
+    memory.legacy memory.store netops.network netops.ssh.connector
+    palapa_tui.dashboard palapa_tui.headless palapa_tui.recall palapa_tui.server
+    anyio._backends._asyncio charset_normalizer httpcore httpcore2 keyring mcp ruamel.yaml
+"""
 CHANGES = ("os.rename", "os.remove", "os.rmdir", "os.truncate")
 
 

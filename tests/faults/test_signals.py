@@ -61,7 +61,8 @@ def once(start, stack):
 
 def serve(start, stack):
     run = start("serve", "--port", "0")
-    assert (greeting := run.stderr.readline()).startswith("Serving on http://127.0.0.1:"), greeting
+    greeting = run.stderr.readline()
+    assert greeting.startswith("Serving on http://127.0.0.1:"), greeting
     address = urlsplit(greeting.split()[-1])
     body = json.dumps({"messages": [{"role": "user", "content": "Wait."}]})
     head = f"POST /chat HTTP/1.1\r\nHost: {address.netloc}\r\nContent-Type: application/json\r\n"

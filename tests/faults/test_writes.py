@@ -108,7 +108,8 @@ def test_a_disk_that_really_fills_up(home, lab):
     mount = 'mount -t tmpfs -o size=1m tmpfs "$PALAPA_HOME"'
     if not shutil.which("unshare") or subprocess.run([*namespace, mount], capture_output=True).returncode:
         pytest.skip("no mount namespace can be made here")
-    script = f"""cp "$PALAPA_HOME/inventory.yaml" kept && {mount} && cd "$PALAPA_HOME" && cp ../kept inventory.yaml || exit
+    script = f"""cp "$PALAPA_HOME/inventory.yaml" kept && {mount} || exit
+        cd "$PALAPA_HOME" && cp ../kept inventory.yaml || exit
         cat /dev/zero >filler 2>/dev/null
         {PALAPA} devices remove sw-2; echo $?; cmp inventory.yaml ../kept
         {PALAPA} audit list; echo $?

@@ -47,14 +47,15 @@ def in_dialects():
 
 
 def in_templates(own=True):
-    """Palapa's own, or else those of ntc-templates that it can reach."""
+    """Palapa's own, or else those of ntc-templates that it can reach and runs without a time limit."""
     for platform in PLATFORMS:
         dialect = dialect_of(platform)
         for name, path in [*dialect.files.items(), *dialect.replaced.items()]:
             if path.is_relative_to(ROOT) == own:
                 for state, rules in shipped_template(path)._states.items():
                     for number, rule in enumerate(rules, 1):
-                        yield f"{platform} {name}, rule {number} of {state}", rule.pattern
+                        if rule.match == rule.pattern.match:
+                            yield f"{platform} {name}, rule {number} of {state}", rule.pattern
 
 
 def distinct(found):

@@ -1,4 +1,7 @@
-"""Any text gets a verdict, a masked copy and rows or a reason. PALAPA_TEST_FUZZ multiplies the examples and varies them."""
+"""Any text gets a verdict, a masked copy and rows or a reason.
+
+PALAPA_TEST_FUZZ multiplies the number of examples, and makes them differ from run to run.
+"""
 
 import os
 from functools import cache

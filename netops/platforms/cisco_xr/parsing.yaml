@@ -10,7 +10,7 @@ noise:
   - '[A-Z][a-z]{2} [A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d\.\d+ \S+\s*$'
 log_commands: [show logging ...]
 log_lines:
-  - '(?:RP|LC)/\S+:[A-Z][a-z]{2} +\d+ [\d:.]+.*?: %[\w-]+-\d-\w+ ?:'
+  - '(?:RP|LC)/\S+:[A-Z][a-z]{2} +\d+ [\d:.].*?: %[\w-]+-\d-\w+ ?:'
 ntc: [cisco_xr]
 
 templates:
