@@ -93,10 +93,15 @@ def _syntax_message(error: yaml.MarkedYAMLError, text: str, source: Path | str) 
     unclosed = any(word in cause for word in ("quoted scalar", "flow", "simple key"))
     mark = (error.context_mark if unclosed else None) or error.problem_mark
     fix = next((fix for sign, fix in _FIXES.items() if sign in cause), _USUAL_FIX)
-    if "\xa0" in text:
-        line = text[: text.index("\xa0")].count("\n") + 1
-        fix += f" Line {line} has a non-breaking space, as pasted text often does: retype its spaces."
-    return f"{source}, line {mark.line + 1 if mark else 1}: not valid YAML ({cause}). {fix}"
+    return f"{source}, line {mark.line + 1 if mark else 1}: not valid YAML ({cause}). {fix}{pasted_space_hint(text)}"
+
+
+def pasted_space_hint(text: str) -> str:
+    """The end of a message about a file's shape. YAML takes a non-breaking space for a letter."""
+    if "\xa0" not in text:
+        return ""
+    line = text[: text.index("\xa0")].count("\n") + 1
+    return f" Line {line} has a non-breaking space, as pasted text often does: retype its spaces."
 
 
 class _Builder:

@@ -13,7 +13,7 @@ from netops.inventory.entry import KEYS, OTHER_SPELLINGS, EntryError, is_secret_
 from netops.inventory.selection import Inventory
 from netops.userfile import read_text, rewrite
 from netops.yamledit import edited, spelled, without_items
-from netops.yamlfile import YamlDocument, plain_key, shown_key
+from netops.yamlfile import YamlDocument, pasted_space_hint, plain_key, shown_key
 
 MAX_DEVICES = 20_000
 _SECTIONS = ("defaults", "devices")
@@ -127,10 +127,13 @@ def _sections(document: YamlDocument) -> tuple[dict[str, Any], list[Any]]:
             "For a CSV file or an Ansible inventory, use `palapa devices import`."
         )
     defaults, entries = top.get(spelled(top, "defaults")) or {}, top.get(spelled(top, "devices")) or []
+    hint = pasted_space_hint(document.text)
     if not isinstance(defaults, dict):
-        raise InputError(f"{document.where('defaults')}: `defaults` must hold keys, such as `username: netops`.")
+        raise InputError(f"{document.where('defaults')}: `defaults` must hold keys, such as `username: netops`.{hint}")
     if not isinstance(entries, list):
-        raise InputError(f"{document.where('devices')}: `devices` must be a list. Start each device with `- name: `.")
+        raise InputError(
+            f"{document.where('devices')}: `devices` must be a list. Start each device with `- name: `.{hint}"
+        )
     if len(entries) > MAX_DEVICES:
         raise InputError(f"{document.source} passes the limit of {MAX_DEVICES:,} devices. Split it.")
     return defaults, entries

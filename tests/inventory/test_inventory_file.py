@@ -114,3 +114,9 @@ def test_writers_take_turns(path):
 def test_the_example_loads():
     inventory = load_inventory(Path(__file__).parents[2] / "inventory.example.yaml")
     assert (len(inventory), inventory.warnings) == (3, [])
+
+
+def test_a_pasted_space_after_a_key_is_named(tmp_path):
+    (path := tmp_path / "inventory.yaml").write_text("defaults:\n  username:\xa0netops\n", encoding="utf-8")
+    with pytest.raises(InputError, match="Line 2 has a non-breaking space"):
+        load_inventory(path)
