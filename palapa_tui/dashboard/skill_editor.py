@@ -20,15 +20,14 @@ from palapa_tui.dashboard.text import Note, plain, toast
 from palapa_tui.runtime import Runtime
 
 
-async def edit(app: App[Any], runtime: Runtime, name: str, path: Path | None = None) -> None:
-    """Without a `path`, it is a new skill. It must be called from a worker."""
+async def edit(app: App[Any], runtime: Runtime, name: str, path: Path | None = None) -> str | None:
+    """Says what was saved, if anything. Without a `path`, it is a new skill. It must be called from a worker."""
     try:
         file = await asyncio.to_thread(SkillFile, runtime, name, path)
     except StoreError as error:
         toast(app, str(error), "error")
-        return
-    if saved := await app.push_screen_wait(SkillEditor(name, file)):
-        toast(app, saved)
+        return None
+    return await app.push_screen_wait(SkillEditor(name, file))
 
 
 class _Area(TextArea):
@@ -96,7 +95,10 @@ class SkillEditor(Dialog[str]):
     @work
     async def action_leave(self) -> None:
         question = Sure("Discard your changes?", f"Your edit of {self._skill} is not saved.", "discard", "keep editing")
-        if not self._saving and (not self._edited or await self.app.push_screen_wait(question)):
+        if self._saving:
+            return
+        sure = await self.app.push_screen_wait(question) if self._edited else True
+        if sure:
             await asyncio.to_thread(self._file.forget)
             self.withdraw()
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
+from rich.cells import cell_len
 from textual import events, work
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
@@ -33,6 +34,7 @@ ITEM_BINDINGS = (
 _TONES = {"lesson": "warning", "draft": "warning", "broken": "bad"}
 _ROOM_FOR_A_PREVIEW = 74, 16  # as in a zoomed pane
 _ROOM_FOR_DESCRIPTIONS = 50
+_NEWS_SECONDS = 2
 
 
 class SkillsPane(Pane):
@@ -62,6 +64,7 @@ class SkillsPane(Pane):
         self._preview.can_focus = False
         self._items: list[Item] = []
         self._lacks_skills = False
+        self._news = ""
         self._acting = asyncio.Lock()
         self._allowed: list[bool] = []
         self._wanted: str | None = None  # the name to put the cursor on, once it is listed
@@ -109,18 +112,16 @@ class SkillsPane(Pane):
     @work(exclusive=True, group="read")
     async def action_reload(self) -> None:
         self._items = await asyncio.to_thread(shelf.read_items, self.backend.runtime)
-        kinds = Counter(item.kind for item in self._items)
-        waiting, self._lacks_skills = kinds["draft"] + kinds["lesson"], not kinds["skill"]
-        parts = [plain(count(kinds["skill"], "skill"))] * bool(kinds["skill"])
-        parts += [plain(f"{waiting} to review", "$text-warning")] * bool(waiting)
-        self.border_subtitle = plain(" · ").join(parts)
+        self._lacks_skills = all(item.kind != "skill" for item in self._items)
+        self._sum_up()
         self._search(stay=True)
 
-    def action_preview(self) -> None:
+    @work(group="change")
+    async def action_preview(self) -> None:
         from palapa_tui.dashboard.skill_dialogs import ItemPreview
 
-        if item := self._current:
-            self.app.push_screen(ItemPreview(item, self._loaded), lambda action: self._do(action, item))
+        if (item := self._current) and self.screen.is_active:
+            self._do(await self.app.push_screen_wait(ItemPreview(item, self._loaded)), item)
 
     def action_do(self, action: str) -> None:
         self._do(action, self._current)
@@ -129,7 +130,7 @@ class SkillsPane(Pane):
     async def action_install(self) -> None:
         def install() -> str:
             written = self.backend.runtime.skills.install_defaults()
-            return f"Installed {count(len(written), 'starter skill')}." if written else "Every starter skill is there."
+            return f"Installed {count(len(written), 'starter')}." if written else "None was missing."
 
         await self._change(install)
 
@@ -149,7 +150,8 @@ class SkillsPane(Pane):
     async def _edit(self, item: Item) -> None:
         from palapa_tui.dashboard.skill_editor import edit
 
-        await edit(self.app, self.backend.runtime, item.name, item.path)
+        if saved := await edit(self.app, self.backend.runtime, item.name, item.path):
+            self._tell(saved)
         self._wanted = item.name
         self.action_reload()
 
@@ -166,7 +168,7 @@ class SkillsPane(Pane):
         if not item.lesson:
             await self._change(lambda: runtime.skills.accept(item.name), f"Accepted {item.name}.")
         elif done := await self.app.push_screen_wait(LessonForm(runtime, item.lesson)):
-            toast(self.app, done)
+            self._tell(done)
             self.action_reload()
 
     async def _reject(self, item: Item) -> None:
@@ -193,8 +195,27 @@ class SkillsPane(Pane):
         except USER_ERRORS as error:
             toast(self.app, str(error), "error")
         else:
-            toast(self.app, done or str(outcome))
+            self._tell(done or str(outcome))
         self.action_reload()
+
+    @work(exclusive=True, group="tell")
+    async def _tell(self, news: str) -> None:
+        """On the border if it fits, since a toast would cover this very pane."""
+        if cell_len(news) > self.size.width - 4:
+            toast(self.app, news)
+        else:
+            self._news = news
+            self._sum_up()
+        await asyncio.sleep(_NEWS_SECONDS)
+        self._news = ""
+        self._sum_up()
+
+    def _sum_up(self) -> None:
+        kinds = Counter(item.kind for item in self._items)
+        waiting = kinds["draft"] + kinds["lesson"]
+        parts = [plain(count(kinds["skill"], "skill"))] * bool(kinds["skill"])
+        parts += [plain(f"{waiting} to review", "$text-warning")] * bool(waiting)
+        self.border_subtitle = plain(self._news, "$text-success") if self._news else plain(" · ").join(parts)
 
     @work(exclusive=True, group="search")
     async def _search(self, stay: bool) -> None:
