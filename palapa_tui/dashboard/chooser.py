@@ -9,13 +9,14 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input, OptionList
 from textual.widgets.option_list import Option
 
-from palapa_tui.dashboard.dialogs import Box, Dialog
+from palapa_tui.dashboard.dialogs import Box
+from palapa_tui.dashboard.form import FieldDialog
 from palapa_tui.dashboard.text import plain
 
 _WIDEST_ALIGNED = 17
 
 
-class Chooser(Dialog[str]):
+class Chooser(FieldDialog):
     """`choices` are names with what each stands for. The answer is a name."""
 
     DEFAULT_CSS = """
@@ -32,7 +33,7 @@ class Chooser(Dialog[str]):
         super().__init__()
         self._heading, self._choices = title, choices
         self._shown: list[str] = []
-        self._field = Input(placeholder="Type to narrow the list", compact=True)
+        self._field = self.first_field = Input(placeholder="Type to narrow the list", compact=True)
         self._list = OptionList(id="choices", compact=True)
         self._list.can_focus = False
 

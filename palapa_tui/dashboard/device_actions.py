@@ -161,10 +161,11 @@ class Actions:
             toast(self._owner.app, kept)
 
     async def remove(self, devices: Devices) -> None:
-        from palapa_tui.dashboard.device_forms import Removal
+        from palapa_tui.dashboard.sure import Sure
 
         names = [device.name for device in devices]
-        if await self._owner.app.push_screen_wait(Removal(names)):
+        text = f"{some(names)}\n\nOnly the inventory's entry goes. Passwords and config backups are kept."
+        if await self._owner.app.push_screen_wait(Sure(f"Remove {count(len(names), 'device')}?", text, "remove")):
             await asyncio.to_thread(remove_devices, self._runtime.inventory_path, names)
             await asyncio.to_thread(self._runtime.reload_inventory)
             self._reload("")
@@ -217,6 +218,7 @@ class Actions:
         from palapa_tui.dashboard.results import OperationScreen
 
         arguments = {"devices": self._selector(devices), **arguments}
+        self._owner.app.clear_notifications()
         self._owner.app.push_screen(OperationScreen(self._backend, operation, arguments))
 
     def _selector(self, devices: Devices) -> str:

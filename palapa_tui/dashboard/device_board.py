@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
+from netops.checks.finding import RANK
 from netops.errors import InputError
 from netops.inventory import Device, Inventory
 from netops.results import CommandResult, Row
 from netops.rows import cell_text
 from palapa_tui.dashboard.grid import sorted_rows
+from palapa_tui.dashboard.severity import SYMBOLS
 
 COLUMNS = ("name", "state", "platform", "site", "role", "host", "finding")
 NO_PASSWORD = "no_password"
@@ -23,8 +25,7 @@ STATES = {
     "ok": "● up",
     "device_error": "● up",
 }
-SEVERITIES = {"critical": "✗", "unknown": "?", "warning": "▲"}
-_RANKS = {"state": [text[0] for text in STATES.values()], "finding": [*SEVERITIES.values(), ""]}
+_RANKS = {"state": [text[0] for text in STATES.values()], "finding": [*(SYMBOLS[each] for each in RANK[::-1]), ""]}
 _MOST_TO_HINT_AMONG = 200
 
 
@@ -70,14 +71,14 @@ class Board:
     def note_findings(self) -> None:
         for name, row in self.rows.items():
             found = self.findings.get(name)
-            row["finding"] = f"{SEVERITIES[found['severity']]} {found['check']}" if found else ""
+            row["finding"] = f"{SYMBOLS[found['severity']]} {found['check']}" if found else ""
 
     def finding_of(self, name: str) -> str:
         """The device's worst finding as a sentence. It may have been found at the far end of a link."""
         if not (found := self.findings.get(name)):
             return ""
         place = f"{found['device'] * (found['device'] != name)} {found['subject']}".strip()
-        return cell_text(f"{SEVERITIES[found['severity']]} {place}{': ' * bool(place)}{found['message']}")
+        return cell_text(f"{SYMBOLS[found['severity']]} {place}{': ' * bool(place)}{found['message']}")
 
     def select(self, typed: str, faults_only: bool, order: tuple[str, bool] | None) -> list[Row]:
         """Plain words are looked for in every column. A selector that fits nothing is an InputError."""

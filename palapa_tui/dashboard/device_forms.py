@@ -1,4 +1,4 @@
-"""The forms that add or edit a device, set a password, and confirm a removal."""
+"""The forms that add or edit a device, and set a password."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import ClassVar
 
 from textual import work
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
@@ -18,9 +17,7 @@ from netops.inventory.entry import EntryError
 from netops.platforms import PLATFORMS
 from netops.rows import cell_text
 from netops.wording import count, some
-from palapa_tui.dashboard.dialogs import Box, Dialog
 from palapa_tui.dashboard.form import Form, Values
-from palapa_tui.dashboard.text import Note
 from palapa_tui.runtime import Runtime
 
 _FIELDS = {
@@ -52,8 +49,11 @@ class _LoginForm(Form):
         super().__init__(title, keys)
         self._runtime, self._preface = runtime, remark
 
+    def on_mount(self) -> None:
+        self._tell_where_kept()
+
     @work(group="keyring")
-    async def on_mount(self) -> None:
+    async def _tell_where_kept(self) -> None:
         try:
             await asyncio.to_thread(lambda: self._runtime.credentials.get(_TRIAL))
         except CredentialError:
@@ -191,24 +191,6 @@ class CredentialsForm(_LoginForm):
         if not (values["password"] or values["enable"]):
             raise EntryError("password", "Type the password, or press Escape to leave it as it is.")
         return [self._keep(device, _typed(values)) for device in self._owners.values()][-1]
-
-
-class Removal(Dialog[bool]):
-    """Enter does not confirm, so that a key pressed by habit removes nothing."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "answer(True)", "Remove", id="removal.yes"),
-        Binding("n,enter", "answer", "Keep", id="removal.no"),
-    ]
-
-    def __init__(self, names: Sequence[str]) -> None:
-        super().__init__()
-        self._names = names
-
-    def compose(self) -> ComposeResult:
-        with Box(f"Remove {count(len(self._names), 'device')}?", "y remove · n or Esc keep"):
-            yield Note(some(self._names))
-            yield Note("Only the inventory's entry goes. Passwords and config backups are kept.")
 
 
 def _typed(values: Values) -> Login:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import ClassVar
 
-from textual import work
+from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -19,7 +19,22 @@ from palapa_tui.runtime import USER_ERRORS
 Values = dict[str, str]
 
 
-class Form(Dialog[str]):
+class FieldDialog(Dialog[str]):
+    """Keys that come while it is still opening go to its first field, where Textual would drop them."""
+
+    first_field: Input
+
+    def on_mount(self) -> None:
+        self.set_focus(self.first_field)
+
+    def _forward_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and self.focused is None:
+            self.first_field._forward_event(event)
+        else:
+            super()._forward_event(event)
+
+
+class Form(FieldDialog):
     """A subclass adds its fields and gives `save`. The answer is what `save` returns."""
 
     DEFAULT_CSS = """
@@ -48,6 +63,7 @@ class Form(Dialog[str]):
 
     def add(self, key: str, label: str, hint: str = "", value: str = "", secret: bool = False) -> None:
         self.fields[key] = Input(value, hint, password=secret, compact=True, select_on_focus=False, name=key)
+        self.first_field = next(iter(self.fields.values()))
         self._labels[key], self._errors[key] = label, Note()
 
     def save(self, values: Values) -> str:

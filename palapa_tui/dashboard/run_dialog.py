@@ -14,7 +14,8 @@ from textual.widgets import Input, Static
 from netops.inventory import Device
 from netops.text import strip_controls
 from netops.wording import count
-from palapa_tui.dashboard.dialogs import Box, Dialog
+from palapa_tui.dashboard.dialogs import Box
+from palapa_tui.dashboard.form import FieldDialog
 from palapa_tui.dashboard.history import History
 from palapa_tui.dashboard.text import Note, plain
 from palapa_tui.runtime import USER_ERRORS, Runtime
@@ -26,7 +27,7 @@ _VERDICTS = {
 }
 
 
-class RunDialog(Dialog[str]):
+class RunDialog(FieldDialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "recall(1)", "Earlier command", id="run.earlier"),
         Binding("down", "recall(-1)", "Later command", id="run.later"),
@@ -37,7 +38,9 @@ class RunDialog(Dialog[str]):
         super().__init__()
         self._runtime, self._devices, self._history = runtime, devices, history
         self._one_of_each = list({device.platform: device for device in devices}.values())
-        self._field = Input(placeholder="A command in the device's own syntax", compact=True, select_on_focus=False)
+        self._field = self.first_field = Input(
+            placeholder="A command in the device's own syntax", compact=True, select_on_focus=False
+        )
         self._verdicts = Static(id="verdicts")
         self._next = Note(id="words")
 

@@ -1,6 +1,8 @@
 import keyring
 import pytest
 from keyring.backend import KeyringBackend
+from textual.events import Key
+from textual.keys import _character_to_key
 
 from netops.inventory import load_inventory
 from netops.lab.campus import build_campus
@@ -80,6 +82,26 @@ async def test_add_in_one_line_then_edit_and_remove(dashboard, home, closed_port
         await user.press("y")
         await user.sees("No devices yet")
         assert len(load_inventory(path)) == 0
+
+
+async def test_text_typed_ahead_reaches_the_field(dashboard, home, closed_port):
+    def burst(text, *keys):
+        for character in text:
+            user.app.post_message(Key(_character_to_key(character), character))
+        for key in keys:
+            user.app.post_message(Key(key, None))
+
+    (home / "inventory.yaml").write_text(
+        f"devices: [{{name: old, host: 127.0.0.1, port: {closed_port}, platform: ios}}]"
+    )
+    async with dashboard() as user:
+        await user.sees("1 device")
+        await user.press("tab")
+        burst(f"nsxy-1 127.0.0.1:{closed_port} ios", "enter")
+        await user.sees("Added sxy-1", "2 devices")
+        burst("/sxy")
+        await user.sees("1 of 2", without=["by name"])
+        assert user.app.focused.value == "sxy"
 
 
 async def test_a_login_is_tried_and_detected_before_it_is_saved(dashboard, serve, home, ring):
