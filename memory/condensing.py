@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memory.facts import bare, is_negated, names_in, plain, share, stems_in, values_in, words_in
 
-_MOST_LOST = 1 / 3  # of the facts; past this, the rest of the rewrite is not trusted either
+_MOST_LOST = 0.5  # of the facts; past this, the rest of the rewrite is not trusted either
 _GROUNDED = 0.6  # of a new line's words, which the old text must have
 _COVERED = 0.4  # of an old line's words, which a new line must have
 

@@ -113,19 +113,22 @@ def test_search(bench, memory):
 
 
 @pytest.mark.parametrize(
-    ("reply", "result"),
+    ("reply", "restored"),
     [
-        (SHORT, SHORT),
-        (f"Sure! Here are the shorter notes:\n```\n{SHORT}\n```\nLet me know if you need more.", SHORT),
-        (SHORT.rpartition("\n")[0], f"{SHORT.rpartition(chr(10))[0]}\n{WORDY.splitlines()[-1]}"),
-        (SHORT.replace("10.9.9.9", "10.9.9.8"), f"{SHORT.rpartition(chr(10))[0]}\n{WORDY.splitlines()[-1]}"),
+        (SHORT, []),
+        (f"Sure! Here are the shorter notes:\n```\n{SHORT}\n```\nLet me know if you need more.", []),
+        (SHORT.rpartition("\n")[0], [4]),
+        (SHORT.replace("10.9.9.9", "10.9.9.8"), [4]),
+        (SHORT.replace("0.1", "0.X").replace("0.2", "0.1").replace("0.X", "0.2"), [0, 1]),
+        (SHORT.replace("Never reboot", "Reboot").replace("Dewi", "Budi"), [2, 3]),
     ],
-    ids=["clean", "chatty", "one lost", "one invented"],
+    ids=["clean", "chatty", "one lost", "one invented", "swapped", "changed"],
 )
-def test_condensing_keeps_every_fact_and_a_backup(memory, model, crowded, reply, result):
+def test_condensing_keeps_every_fact_and_a_backup(memory, model, crowded, reply, restored):
     model.script(says(reply))
     memory(action="add", text=NEW)
-    assert crowded.read_text() == f"{result}\n{NEW}\n"
+    taken = [line for at, line in enumerate(SHORT.splitlines()) if at not in restored]
+    assert crowded.read_text().splitlines() == [*taken, *(WORDY.splitlines()[at] for at in restored), NEW]
     assert crowded.with_name("MEMORY.md.bak").read_text() == f"{WORDY}\n{NEW}\n"
     memory(action="add", text="No request is made for this")
     assert len(model.requests) == 1
@@ -143,10 +146,8 @@ def test_condensing_keeps_every_fact_and_a_backup(memory, model, crowded, reply,
         says("I have condensed the notes about the campus routers for you."),
         says("- There are two core routers, a firewall and a syslog server"),
         says(SHORT.replace("10.", "172.")),
-        says(SHORT.replace("0.1", "0.X").replace("0.2", "0.1").replace("0.X", "0.2")),
-        says(SHORT.replace("Never reboot", "Reboot").replace("Dewi", "Budi")),
     ],
-    ids=["refused", "dropped", "empty", "cut", "longer", "loop", "talk", "lossy", "invented", "swapped", "changed"],
+    ids=["refused", "dropped", "empty", "cut", "longer", "loop", "talk", "lossy", "invented"],
 )
 def test_a_bad_rewrite_loses_nothing(bench, memory, model, crowded, reply):
     model.script(reply)
