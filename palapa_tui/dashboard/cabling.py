@@ -16,7 +16,8 @@ _DOWN = ("uplink-down", "lag-member-down", "err-disabled")
 _SILENCES = ("unreachable", "auth_failed", "host_key_changed", "ssh_incompatible", "timeout")
 
 
-@dataclass(eq=False, slots=True)
+# No repr: that of a graph with rings takes minutes, and Textual names a worker by the repr of its arguments.
+@dataclass(eq=False, repr=False, slots=True)
 class Cable:
     ends: tuple[tuple["Node", str | None], tuple["Node", str | None]]
     state: str  # direct, shared or indirect if it is heard now; else down, or remembered
@@ -31,7 +32,7 @@ class Cable:
         return (near, far) if first is node else (far, near)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Node:
     name: str
     key: str

@@ -26,7 +26,7 @@ _KINDS = {
 }
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Line:
     """A node with the link to its parent; or, with `twice`, one more link of `above` to a node drawn elsewhere."""
 
@@ -38,6 +38,7 @@ class Line:
     findings: list[Row] = field(default_factory=list)  # the worst first
     severity: str = "ok"
     link_severity: str = "ok"
+    label: str = ""
     link: str = ""
     state: str = ""
     words: str = ""
@@ -93,10 +94,11 @@ def rows_of(
     while stack:
         line, guides = stack.pop()
         closed = bool(line.children) and line.key in folded
-        rows.append(_row(line, guides, closed) | {"context": line not in matching})
-        children = [] if closed else [child for child in line.children if child in shown]
-        stem = guides.replace("├", "│").replace("└", " ")
-        stack += [(child, stem + ("├" if at else "└")) for at, child in enumerate(reversed(children))]
+        rows.append(_row(line, guides, closed, context=line not in matching))
+        if line.children and not closed:
+            children = [child for child in line.children if child in shown]
+            stem = guides.replace("├", "│").replace("└", " ")
+            stack += [(child, stem + ("├" if at else "└")) for at, child in enumerate(reversed(children))]
         yield
     return rows
 
@@ -153,21 +155,21 @@ def _describe(line: Line) -> None:
         near, far = map(_port, cable.ports_from(above))
         line.link = f"{near} {_wire(cables)} {far}" + f" x{len(cables)}" * (len(cables) > 2)
         states += [_KINDS[cable.state]] * (cable.state not in ("direct", "down")) + ["redundant"] * line.twice
-    line.state = ", ".join(dict.fromkeys(states))
+    symbol = "↺" if line.twice else SYMBOLS[node.severity] if node.severity != "ok" else "●" if node.asked else "○"
+    line.label = f"{symbol} {node.name}"
+    line.state = f"{SYMBOLS[line.severity]} " * (line.severity != "ok") + ", ".join(dict.fromkeys(states))
     device, ports = node.device, (port for cable in cables for _, port in cable.ends)
     facts = (device.host, device.site, device.role, device.platform) if device else ()
     line.words = " ".join(filter(None, (node.name, line.link, line.state, *ports, *facts))).casefold()
 
 
-def _row(line: Line, guides: str, closed: bool) -> Row:
-    node, depth = line.node, len(guides)
-    indent = "".join(f"{guide} " for guide in guides[-_DEEPEST:])
-    if depth > _DEEPEST:
-        indent = f"…{depth}".ljust(4) + indent[4:]
-    symbol = "↺" if line.twice else SYMBOLS[node.severity] if node.severity != "ok" else "●" if node.asked else "○"
-    hidden = f" ▸ {node.below or ''}".rstrip() + f" {SYMBOLS[node.worst_below]}" * (node.worst_below != "ok")
-    state = f"{SYMBOLS[line.severity]} {line.state}" if line.severity != "ok" else line.state
-    return {"device": f"{indent}{symbol} {node.name}{hidden * closed}", "link": line.link, "state": state, "line": line}
+def _row(line: Line, guides: str, closed: bool, context: bool) -> Row:
+    label, node = " ".join([*guides[-_DEEPEST:], line.label]), line.node
+    if len(guides) > _DEEPEST:
+        label = f"…{len(guides)}".ljust(4) + label[4:]
+    if closed:
+        label += f" ▸ {node.below or ''}".rstrip() + f" {SYMBOLS[node.worst_below]}" * (node.worst_below != "ok")
+    return {"device": label, "link": line.link, "state": line.state, "line": line, "context": context}
 
 
 def _severity(cables: Sequence[Cable]) -> str:

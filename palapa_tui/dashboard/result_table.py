@@ -102,7 +102,7 @@ class Results(Vertical):
         named = {name for problem in report.problems for name in re.split(r", | and ", problem.partition(": ")[0])}
         self._silent = None if report.problems and not (sections or report.summary) else named.union(silent)
         if not self._sections:
-            self._sheet = Sheet(Section()) if self._report else None
+            self._sheet = Sheet(Section()) if self._report and not self._report.problems else None
         elif (current := self._sections[self._position]).title == _PROBLEMS:
             self._sheet, self._position = None, len(sections) if report.problems else 0
         elif (position := _successor(current, sections)) is not None:
