@@ -2,9 +2,12 @@
 
 import hmac
 from collections.abc import Callable
+from contextlib import suppress
 
+from netops.errors import InputError
 from netops.masking._search import find_secrets
 from netops.masking._spans import FINGERPRINT_DIGITS, MASK, without_wraps
+from netops.platforms import canonical_platform
 
 __all__ = ["MASK", "fingerprinted", "mask"]
 
@@ -28,6 +31,8 @@ def fingerprinted(platform: str | None, text: str, key: bytes, command: str = ""
 
 
 def _replace(platform: str | None, text: str, command: str, cover: Callable[[str], str]) -> str:
+    with suppress(InputError):  # an unknown platform still gets the rules that all devices share
+        platform = platform and canonical_platform(platform)
     pieces: list[str] = []
     done = 0
     for span in find_secrets(platform, text, command):

@@ -148,7 +148,7 @@ def _is_harmless(name: str, value: str) -> bool:
     if value.lower() in _NOT_SET or regex(r"\$[A-Z_]+|\$\(.*", 0).fullmatch(value):
         return True
     if "community" in name and "snmp" not in name and "trap" not in name:
-        return bool(regex(_BGP_COMMUNITY).match(value)) and not (name.endswith(("name", "string")))
+        return bool(regex(_BGP_COMMUNITY).match(value)) and not name.endswith(("name", "string"))
     return (name.endswith("pwd") and value.startswith("/")) or (
         name.endswith((" pass", " pw")) and not looks_secret(value)
     )
