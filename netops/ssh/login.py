@@ -42,7 +42,7 @@ class Authenticator:
         login = self._credentials.lookup(route.device)
         if login.password is not None and not route.key_files:
             username = username_for(route, login)
-            key = account_key(username, login.password)
+            key = account_key(username, login.password, "password")
             self._settle(self._guard.foresee(key, route.known_as, self._evidence), key, route, username, "password")
         return login
 
@@ -88,7 +88,7 @@ class Authenticator:
     def send_secret(
         self, route: Route, username: str, secret: str, send: Callable[[], bool], kind: str = "password"
     ) -> None:
-        key = account_key(username, secret) if kind == "password" else account_key(username, secret, kind)
+        key = account_key(username, secret, kind)
         outcome = self._guard.attempt(key, route.known_as, self._evidence, self._cancellation, send)
         self._settle(outcome, key, route, username, kind)
 

@@ -56,7 +56,7 @@ class Routes:
         try:
             if self._path.is_file():
                 self._config = _Config.from_text(self._read(self._path, depth=0))
-        except (OSError, ValueError, paramiko.SSHException) as error:
+        except (OSError, ValueError, RuntimeError, paramiko.SSHException) as error:  # RuntimeError: `~nobody`
             self._problem = error
 
     def to(self, device: Device, behind: tuple[str, ...] = ()) -> Route:
@@ -64,12 +64,12 @@ class Routes:
             chain = " -> ".join([*behind, device.name])
             raise SshError("unreachable", f"The jump hosts form a loop: {chain}. Remove one `jump` or ProxyJump.")
         options = self._options(device.host)
-        hops = device.jump or options.get("proxyjump", "none")
-        if device.name in hops.split(","):
-            hops = "none"  # `defaults` and `Host *` name a jump host for every host, that one included
         jump = None
-        for hop in () if hops == "none" else hops.split(","):
-            next_hop = self._jump_host(hop.strip())
+        for hop in map(str.strip, (device.jump or options.get("proxyjump", "none")).split(",")):
+            # `defaults` and `Host *` name a jump host for every host, that one included.
+            if hop.casefold() in ("none", device.name.casefold()):
+                break
+            next_hop = self._jump_host(hop)
             # Only the first hop of a chain is reached its own way.
             if jump:
                 jump = replace(self.to(replace(next_hop, jump="none")), jump=jump, proxy_command=None)

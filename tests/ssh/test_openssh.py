@@ -181,8 +181,9 @@ def test_ssh_config_fills_in_what_the_inventory_leaves_out(sshd, read, keys):
     assert read(Device("sw", "Core-1", "cisco_ios")).text == ANSWER
 
 
-def test_a_broken_ssh_config_is_named(sshd, read):
-    write_ssh("config", "Host *\n  Port twenty-two\n")
+@pytest.mark.parametrize("text", ["Host *\n  Port twenty-two\n", "Include ~no-such-user/config\n"])
+def test_a_broken_ssh_config_is_named(sshd, read, text):
+    write_ssh("config", text)
     assert ".ssh/config" in read(sshd()[0]).error
 
 
@@ -231,9 +232,17 @@ def test_a_jump_host_given_by_address_is_offered_the_devices_key(sshd, read):
     assert (read(replace(device, jump=f"{USER}@127.0.0.1:{gate.port}")).text, logins()) == (ANSWER, 1)
 
 
-def test_a_jump_host_that_is_every_devices_default_is_itself_reached_directly(sshd, read):
-    gate, device = (replace(sshd(name)[0], jump="gate") for name in ("gate", "sw"))
+@pytest.mark.parametrize("spelling", ["gate", "Gate"])
+def test_a_jump_host_that_is_every_devices_default_is_itself_reached_directly(sshd, read, spelling):
+    gate, device = (replace(sshd(name)[0], jump=spelling) for name in ("gate", "sw"))
     assert read(device, gate).text == ANSWER
+
+
+@pytest.mark.parametrize("chain", ["outer,inner", "outer, inner"])
+def test_a_hop_of_the_default_chain_is_reached_through_those_before_it(sshd, read, chain):
+    (outer, outer_logins), (inner, inner_logins) = sshd("outer"), sshd("inner")
+    assert read(replace(inner, jump=chain), replace(outer, jump=chain)).text == ANSWER
+    assert (outer_logins(), inner_logins()) == (1, 1)
 
 
 def test_an_open_connection_outlasts_new_session_keys_and_keepalives(sshd, connect):
