@@ -59,6 +59,7 @@ class Credentials:
         if (login := self.lookup(device)).password is not None:
             return login
         with self._prompt_lock:
+            self._stored.pop(name, None)  # another process may have stored it since, as the message below advises
             if (login := self.lookup(device)).password is not None:
                 return login
             cause, prompt = self._why_missing(device), self.prompt

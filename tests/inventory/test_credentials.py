@@ -11,6 +11,7 @@ import pytest
 from netops.credentials import Credentials, Login
 from netops.errors import CredentialError
 from netops.inventory import Device
+from tests.sessions.file_keyring import Keyring
 
 DEVICE = Device("sw1", "192.0.2.1", "cisco_ios", credential="campus", password_env="PW")
 
@@ -75,6 +76,15 @@ def test_one_prompt_serves_every_thread_until_rejected():
     assert "no OS keyring" in shown[0]
     credentials.rejected(DEVICE)
     assert credentials.ask(DEVICE).password == "typed2"
+
+
+def test_a_password_stored_by_another_process_counts_without_a_restart():
+    keyring.set_keyring(Keyring())
+    running = Credentials(env={})
+    with pytest.raises(CredentialError, match="palapa credentials set campus"):
+        running.ask(DEVICE)
+    Credentials().set("campus", Login(password="hunter2"))
+    assert running.ask(DEVICE).password == "hunter2"
 
 
 def test_a_file_keyring_is_refused():
