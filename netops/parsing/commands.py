@@ -1,14 +1,14 @@
 """Finding the pattern that a whole command fits, however it is abbreviated.
 
 A pattern is keywords, with `[optional parts]`, `(one|other)`, a pipe between spaces, the placeholders of
-`_ARGUMENTS`, and `...` for whatever follows.
+`ARGUMENTS`, and `...` for whatever follows.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-_ARGUMENTS = {
+ARGUMENTS = {
     "NAME": re.compile(r"[^|]+"),
     "NUMBER": re.compile(r"\d[\d,-]*"),
     "ADDRESS": re.compile(r"(\d+\.\d+\.\d+\.\d+|[\da-f]*:[\da-f:.]*)(/\d+)?"),
@@ -36,7 +36,7 @@ class CommandTree:
         for spelling in _spellings(iter(_PATTERN_TOKEN.findall(pattern.replace(" | ", " \0 ")))):
             node = self
             for word in spelling:
-                branches = node._arguments if word in _ARGUMENTS or word == "..." else node._keywords
+                branches = node._arguments if word in ARGUMENTS or word == "..." else node._keywords
                 node = branches.setdefault(word.replace("\0", "|"), CommandTree())
             node._name = node._name or name
 
@@ -57,7 +57,7 @@ class CommandTree:
         for kind, node in self._arguments.items():
             if kind == "...":
                 found = set() if "|" in (word, *rest) else node.find(())
-            elif _ARGUMENTS[kind].fullmatch(word):
+            elif ARGUMENTS[kind].fullmatch(word):
                 found = node.find(rest)
             elif kind == "INTERFACE" and rest and self._is_spaced_interface(word, rest[0]):
                 found = node.find(rest[1:])

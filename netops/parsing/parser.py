@@ -20,6 +20,7 @@ _PAGER = re.compile(r"\s*(-+ ?\(?more\b|-- \[Q quit)", re.IGNORECASE)
 _MENU_PLATFORM = "mikrotik_routeros"
 _JSON_PLATFORM = "frr"
 _MAX_WORDS = 200
+_NO_TEMPLATE = "There is no template for this command."
 _FILTERED = "Output that went through a pipe may lack part of a table. Leave the pipe out to get rows."
 
 
@@ -31,7 +32,7 @@ def parse(platform: str, command: str, text: str, templates_dir: Path | None = N
     if words[-2:] == ["|", "no-more"]:
         words = words[:-2]
     if len(words) > _MAX_WORDS:
-        return Parsed("unparsed", message="There is no template for this command.")
+        return Parsed("unparsed", message=_NO_TEMPLATE)
     lines = output_lines(dialect, words, text)
     said = [line for line in lines if line.strip() not in ("", "^")]
     # A device refuses a command before any output, or gives up at the end. In between, such words are data.
@@ -114,4 +115,4 @@ def _template_name(platform: str, dialect: Dialect, words: list[str]) -> str:
         raise NotUnderstood("The abbreviation fits several commands. Spell it out to get rows.")
     if "|" in words:
         raise NotUnderstood(_FILTERED)
-    raise NotUnderstood("There is no template for this command.")
+    raise NotUnderstood(_NO_TEMPLATE)

@@ -20,7 +20,7 @@ _LONG_GAP = re.compile(r"(\s{100})\s+")
 def read_table(template: Template, recipe: Recipe, lines: Sequence[str], also: Sequence[Template] = ()) -> list[Row]:
     """All the rows in `lines`. Raises NotUnderstood if some may be missing."""
     if not recipe.verbatim:
-        lines = [line if len(line) <= _SHORT_LINE else _bounded(line) for line in lines]
+        lines = _bounded(lines)
     if recipe.ignore:
         ignored = re.compile(recipe.ignore).match
         lines = [line for line in lines if not ignored(line)]
@@ -48,7 +48,11 @@ def read_table(template: Template, recipe: Recipe, lines: Sequence[str], also: S
     return rows
 
 
-def _bounded(line: str) -> str:
+def _bounded(lines: Sequence[str]) -> list[str]:
+    return [line if len(line) <= _SHORT_LINE else _shortened(line) for line in lines]
+
+
+def _shortened(line: str) -> str:
     if len(line) > MAX_LINE:
         raise NotUnderstood(f"The output has a line of more than {MAX_LINE} characters.")
     if _LONG_NUMBER.search(line):
@@ -83,8 +87,7 @@ def _join(rows: list[Row], keys: list[str]) -> list[Row]:
 
 def add_columns(rows: list[Row], keys: list[str], other: Template, lines: Sequence[str]) -> None:
     """Give each row the columns that `other` reads for the same `keys`."""
-    lines = [line if len(line) <= _SHORT_LINE else _bounded(line) for line in lines]
-    extras = {tuple(row.get(key) for key in keys): row for row in reversed(other.read(lines).rows)}
+    extras = {tuple(row.get(key) for key in keys): row for row in reversed(other.read(_bounded(lines)).rows)}
     for row in rows:
         extra = extras.get(tuple(row[key] for key in keys), {})
         row.update({column: extra.get(column, "") for column in other.columns if column not in row})

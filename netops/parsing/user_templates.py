@@ -7,13 +7,11 @@ from pathlib import Path
 import textfsm
 
 from netops.errors import InputError
-from netops.parsing.commands import CommandTree
+from netops.parsing.commands import ARGUMENTS, CommandTree
 from netops.parsing.dialect import dialect_of, load_once
 from netops.parsing.result import NotUnderstood
 from netops.parsing.template import Template
 from netops.userfile import read_text
-
-_ARGUMENT = re.compile(r"NAME|NUMBER|ADDRESS|MAC|INTERFACE")
 
 
 def find_user_template(folder: Path, platform: str, words: Sequence[str]) -> Path | None:
@@ -23,7 +21,7 @@ def find_user_template(folder: Path, platform: str, words: Sequence[str]) -> Pat
         if path.suffix.lower() == ".textfsm" and (named_for_platform or path.parent != folder):
             name = path.stem[len(platform) + 1 :] if named_for_platform else path.stem
             shouted = name.isupper()
-            parts = (part if _ARGUMENT.fullmatch(part) and not shouted else part.lower() for part in name.split("_"))
+            parts = (part if part in ARGUMENTS and not shouted else part.lower() for part in name.split("_"))
             pattern = " ".join(parts)
             commands.add(pattern, str(path))
             names[str(path)] = pattern.replace(" ", "_")

@@ -107,6 +107,10 @@ class Port:
         return eui64(0xFE80 << 112, self.mac)
 
     @property
+    def unused(self) -> bool:
+        return not (self.peer or self.hosts)
+
+    @property
     def has_optic(self) -> bool:
         return self.fibre and self.peer is not None
 

@@ -76,7 +76,7 @@ class Wiring:
     def free_port(self, node: Node, *, fibre: bool, last: bool = False) -> Port:
         """An unused SFP+ cage or PoE socket."""
         usable = (port for port in node.ports if (port.fibre and port.top_speed <= 10_000 if fibre else port.poe))
-        free = [port for port in usable if not port.peer and not port.hosts]
+        free = [port for port in usable if port.unused]
         return self.rng.choice(free) if self._shuffle_ports else free[-1 if last else 0]
 
     def cable(self, upper: Node, lower: Node, *, fibre: bool = True) -> tuple[Port, Port]:

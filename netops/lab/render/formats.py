@@ -5,12 +5,21 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from netops.lab.campus.model import PACKET_BYTES
+from netops.lab.campus.neighbors import Neighbor
 
 _MOST_REPEATS = 3
 
 
 def dotted(mac: str) -> str:
     return f"{mac[:4]}.{mac[4:8]}.{mac[8:]}"
+
+
+def dotted_port_id(neighbor: Neighbor) -> str:
+    return dotted(neighbor.mac) if neighbor.port_id == neighbor.mac else neighbor.port_id
+
+
+def short_speed(mbits: int) -> str:
+    return f"{mbits // 1000}G" if mbits >= 1000 else f"{mbits}M"
 
 
 def split_time(seconds: int) -> tuple[int, int, int, int]:

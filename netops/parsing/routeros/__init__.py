@@ -2,12 +2,14 @@
 
 import re
 
+from netops.parsing.result import NotUnderstood
 from netops.parsing.routeros._export import read_export
 from netops.parsing.routeros._log import ENTRY, read_log
 from netops.parsing.routeros._pairs import read_pairs
 from netops.parsing.routeros._properties import is_properties, read_properties
-from netops.parsing.routeros._records import NotUnderstoodError, Row, take_legend
+from netops.parsing.routeros._records import take_legend
 from netops.parsing.routeros._table import is_header, last_screen, read_ping, read_table
+from netops.results import Row
 
 __all__ = ["parse_routeros"]
 
@@ -23,7 +25,7 @@ def parse_routeros(command: str, text: str) -> list[Row] | None:
     """The records in `text`: an empty list for an empty table, None for output that is not understood."""
     try:
         return _read(command, _output_lines(text))
-    except NotUnderstoodError:
+    except NotUnderstood:
         return None
 
 
@@ -35,7 +37,7 @@ def _output_lines(text: str) -> list[str]:
         # A monitor offers to pause under a whole screen; any other pager line hides rows or columns.
         lines = [line for line in lines if not (line.startswith(_PAGER) and line.endswith("dump|C-z pause]"))]
         if any(_PAGER in line for line in lines):
-            raise NotUnderstoodError
+            raise NotUnderstood
     while lines and (not lines[-1] or _PROMPT.fullmatch(lines[-1])):
         lines.pop()
     start = next((at for at, line in enumerate(lines) if line and not _PROMPT.match(line)), len(lines))
@@ -47,7 +49,7 @@ def _read(command: str, lines: list[str]) -> list[Row]:
     if not lines:
         if printing or "[find" in command:
             return []
-        raise NotUnderstoodError
+        raise NotUnderstood
     if not printing and _EXPORT.search(command):
         return read_export(lines)
     if "count-only" in command and len(lines) == 1 and lines[0].strip().isdecimal():

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from netops.parsing.routeros._records import NotUnderstoodError
+from netops.parsing.result import NotUnderstood
 
 Span = tuple[int, int]
 
@@ -46,7 +46,7 @@ class Columns:
             return chunks
         if len(words) == len(self._headings) and not any(_grouped(line[left:right]) for left, right in chunks):
             return words
-        raise NotUnderstoodError
+        raise NotUnderstood
 
     def _place(self, words: list[Span], shift: int) -> list[Span] | None:
         """The cells, if every one lines up with a heading once the line is shifted."""

@@ -2,8 +2,9 @@
 
 import re
 
+from netops.parsing.result import NotUnderstood
 from netops.parsing.routeros._pairs import split_pairs
-from netops.parsing.routeros._records import NotUnderstoodError, Row
+from netops.results import Row
 
 _STATEMENT = re.compile(
     r"(?P<menu>/[\w/-]++(?: (?!(?:add|set|remove|enable|disable)\b)[\w-]++)*+)? ?"
@@ -17,12 +18,12 @@ def read_export(lines: list[str]) -> list[Row]:
     menu = ""
     for line in re.sub(r"\\\n *", "", "\n".join(lines)).split("\n"):
         if line.startswith(("#error", "#interrupted")):
-            raise NotUnderstoodError  # a menu is missing from this export
+            raise NotUnderstood  # a menu is missing from this export
         if not line or line.startswith("#"):
             continue
         statement = _STATEMENT.fullmatch(line.strip())
         if not statement or not (menu := statement["menu"] or menu):
-            raise NotUnderstoodError
+            raise NotUnderstood
         if statement["verb"]:
             rows.append({"menu": menu} | _statement(statement["verb"], statement["item"] or "", statement["pairs"]))
     return rows

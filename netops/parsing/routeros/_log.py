@@ -2,7 +2,9 @@
 
 import re
 
-from netops.parsing.routeros._records import NotUnderstoodError, Row, unwrap
+from netops.parsing.result import NotUnderstood
+from netops.parsing.routeros._records import unwrap
+from netops.results import Row
 
 # Version 6 drops the year for this year and the date for today; version 7 went over to ISO dates.
 ENTRY = re.compile(
@@ -19,5 +21,5 @@ def read_log(lines: list[str]) -> list[Row]:
         elif entries and line.startswith(" "):
             entries[-1][2].append(line.strip())
         else:
-            raise NotUnderstoodError
+            raise NotUnderstood
     return [{"time": time, "topics": topics, "message": unwrap(message)} for time, topics, message in entries]

@@ -3,16 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from netops.parsing.routeros._records import (
-    Legend,
-    NotUnderstoodError,
-    Row,
-    comment_text,
-    key_of,
-    new_row,
-    read_margin,
-    unwrap,
-)
+from netops.parsing.result import NotUnderstood
+from netops.parsing.routeros._records import Legend, comment_text, key_of, new_row, read_margin, unwrap
+from netops.results import Row
 
 _KEY = r"[a-z0-9.][\w.-]{0,127}+="
 _PAIR = re.compile(rf' ({_KEY})("(?:[^"\\]++|\\.)*+"(?!\S))?')
@@ -88,7 +81,7 @@ def read_pairs(lines: list[str], legend: Legend) -> list[Row]:
         elif record and (record.script or not record.body or (indent and not after_gap)):
             record.add(line)
         else:
-            raise NotUnderstoodError
+            raise NotUnderstood
         after_gap = False
     if record:
         rows.append(record.row(legend))
@@ -124,7 +117,7 @@ def split_pairs(text: str) -> Row:
         return split_pairs(text[: entry.start()]) | {"message": text[entry.end() :]}
     parts = _PAIR.split(" " + text)
     if parts[0].strip() or len(parts) == 1:
-        raise NotUnderstoodError
+        raise NotUnderstood
     row: Row = {}
     group = ""
     for name, quoted, rest in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
@@ -140,7 +133,7 @@ def split_pairs(text: str) -> Row:
                 value = re.sub(r'\\(["\\])', r"\1", value)
         elif key not in _FREE_TEXT:
             if value.startswith('"') and value.count('"') == 1:
-                raise NotUnderstoodError
+                raise NotUnderstood
             if " " in rest:
                 value, switches = _take_switches(rest)
         if key in row and row[key] != value:
@@ -161,12 +154,12 @@ def _take_switches(rest: str) -> tuple[str, list[str]]:
 
 def _switched(words: list[str], group: str) -> Row:
     if not all(re.fullmatch(r"[.!]?[a-z][\w.-]*", word) for word in words):
-        raise NotUnderstoodError
+        raise NotUnderstood
     return {key_of(group + word if word[0] == "." else word): "" if word[0] == "!" else "yes" for word in words}
 
 
 def _reclaim_comment(row: Row, key: str) -> None:
     """A terse comment is not quoted, so `mtu=9000` inside it shows only when the real `mtu` follows."""
     if list(row)[:2] != ["comment", key]:
-        raise NotUnderstoodError
+        raise NotUnderstood
     row["comment"] += f" {key.replace('_', '-')}={row.pop(key)}"

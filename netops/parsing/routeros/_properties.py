@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from itertools import pairwise, takewhile
 
+from netops.parsing.result import NotUnderstood
 from netops.parsing.routeros._columns import Columns, Span, word_spans
-from netops.parsing.routeros._records import NotUnderstoodError, Row, key_of, unwrap
+from netops.parsing.routeros._records import key_of, unwrap
+from netops.results import Row
 
 _PROPERTY = re.compile(r"\s*+([a-z0-9][\w.+/-]*+):(?= |$)")
 
@@ -51,12 +53,12 @@ def read_properties(lines: list[str], several: bool) -> list[Row]:
         elif match and (indent < margin or not block):
             key = key_of(match[1])
             if key in block or (key in _ERROR_KEYS and not indent):
-                raise NotUnderstoodError
+                raise NotUnderstood
             block[key] = [" " * margin + line[match.end() :]]
         elif block and indent >= margin:
             block[key].append(line)
         else:
-            raise NotUnderstoodError
+            raise NotUnderstood
         after_gap = False
     return rows + _rows(block, comments, several)
 
@@ -75,7 +77,7 @@ def _rejoined(lines: list[str]) -> list[str]:
 
 def _rows(block: _Block, comments: list[str], several: bool) -> list[Row]:
     if not block:
-        raise NotUnderstoodError
+        raise NotUnderstood
     items = _item_spans(block, several)
     if len(items) < 2:
         row = {key: _value([line.strip() for line in lines]) for key, lines in block.items()}
@@ -93,7 +95,7 @@ def _rows(block: _Block, comments: list[str], several: bool) -> list[Row]:
 def _add_comments(rows: list[Row], comments: list[str], columns: Columns) -> None:
     try:
         cells = [columns.cells(line, 0) for line in comments]
-    except NotUnderstoodError:
+    except NotUnderstood:
         # They stand over no one column, so they are given to no one item.
         for row in rows:
             row["comments"] = [line.strip() for line in comments]
@@ -117,7 +119,7 @@ def _item_spans(block: _Block, several: bool) -> list[Span]:
     if not (several or key in _ITEM_KEYS) or len(block) < 2:
         return []
     if len(names.split()) > _MOST_ITEMS:
-        raise NotUnderstoodError
+        raise NotUnderstood
     below = [line for lines in block.values() for line in lines][1:]
     spans: list[Span] = []
     for left, right in word_spans(names):
@@ -126,7 +128,7 @@ def _item_spans(block: _Block, several: bool) -> list[Span]:
         else:
             spans.append((left, right))
     if several and len(spans) == 1 and len(names.split()) > 1 and all(len(line.split()) > 1 for line in below):
-        raise NotUnderstoodError
+        raise NotUnderstood
     return spans
 
 

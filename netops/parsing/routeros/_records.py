@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 from itertools import islice
 from string import ascii_letters
-from typing import Any
 
-Row = dict[str, Any]
+from netops.parsing.result import NotUnderstood
+from netops.results import Row
+
 Legend = dict[str, str]
 
 _LEGEND_LINE = re.compile(r"\s*+[A-Za-z*+](?: - |, [A-Za-z*+](?: - |,))")
@@ -15,10 +16,6 @@ _LEGEND_REST = re.compile(r"(?:- )?[A-Za-z-]++(?:[,;] [A-Za-z*+] - [A-Za-z -]++)
 _LEGEND_ENTRY = re.compile(r"([A-Za-z*+])(?: ?- ?(.+))?")
 _ID = re.compile(r"\*[\dA-F]++(?!\S)")
 _FLAGS = re.compile(r"[A-Za-z*+]*")
-
-
-class NotUnderstoodError(Exception):
-    """A line fits no reading, or more than one, so any table would be wrong or partial."""
 
 
 @lru_cache(maxsize=4096)
@@ -47,7 +44,7 @@ def take_legend(lines: list[str]) -> tuple[Legend, list[str]]:
             # Early releases of version 7 print a bare X.
             legend.setdefault(letter, (meaning or ("disabled" if letter == "X" else letter)).lower())
     if not legend:
-        raise NotUnderstoodError
+        raise NotUnderstood
     if any(piece.endswith(">") for piece in pieces):
         # The screen's edge cut the legend, so some letters have to stand for themselves.
         legend = {letter: letter for letter in ascii_letters + "*+"} | legend

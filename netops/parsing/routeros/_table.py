@@ -2,17 +2,11 @@
 
 import re
 
+from netops.parsing.result import NotUnderstood
 from netops.parsing.routeros._columns import Columns, word_spans
 from netops.parsing.routeros._pairs import split_pairs
-from netops.parsing.routeros._records import (
-    Legend,
-    NotUnderstoodError,
-    Row,
-    comment_text,
-    key_of,
-    new_row,
-    read_margin,
-)
+from netops.parsing.routeros._records import Legend, comment_text, key_of, new_row, read_margin
+from netops.results import Row
 
 _HEADER = re.compile(r"\s*+([#*]\s++)?[A-Z][A-Z0-9./()%_-]*+(\s++[A-Z0-9.][A-Z0-9./()%_-]*+)*+")
 _NAMES_REST = re.compile(r"[A-Z0-9-]*+(?:, [A-Z0-9-]++)*+,?")
@@ -59,11 +53,11 @@ def read_ping(lines: list[str]) -> list[Row]:
         elif words != header:
             # Early releases of version 6 do not number the replies.
             if header[0] == "SEQ" and not words[0].isdecimal():
-                raise NotUnderstoodError
+                raise NotUnderstood
             totals = []
             replies.append(_reply(line, columns, len(keys)))
     if not totals:
-        raise NotUnderstoodError
+        raise NotUnderstood
     return [split_pairs(" ".join(totals)) | {key: [reply[at] for reply in replies] for at, key in enumerate(keys)}]
 
 
@@ -96,7 +90,7 @@ def _ends_names(lines: list[str], at: int) -> bool:
 
 def _keys(headings: list[str], names: list[str]) -> list[str]:
     if len(names) > len(headings):
-        raise NotUnderstoodError  # the screen was too narrow for some columns
+        raise NotUnderstood  # the screen was too narrow for some columns
     keys: dict[str, None] = {}
     for at, name in enumerate(names if len(names) == len(headings) else headings):
         key = key_of(name) or "column"
@@ -107,7 +101,7 @@ def _keys(headings: list[str], names: list[str]) -> list[str]:
 class _Table:
     def __init__(self, header: str, names: list[str], legend: Legend) -> None:
         if not _HEADER.fullmatch(header.removesuffix(">")):
-            raise NotUnderstoodError
+            raise NotUnderstood
         self._numbered = header.lstrip().startswith(("#", "*"))
         spans = word_spans(header)[self._numbered :]
         self._keys = _keys([header[left:right] for left, right in spans], names)
@@ -125,7 +119,7 @@ class _Table:
         if mark and (margin := read_margin(before, self._legend)):
             if any(margin):
                 if self._opened:
-                    raise NotUnderstoodError
+                    raise NotUnderstood
                 self._opened = margin
             self._comment.append(comment.strip())
             return
@@ -133,16 +127,16 @@ class _Table:
         margin = read_margin(line[:start], self._legend)
         if self._comment and self._margin and (not start or margin is None or (self._opened and any(margin))):
             if margin and margin[0]:
-                raise NotUnderstoodError
+                raise NotUnderstood
             self._comment.append(comment_text(line))
         elif margin is None or (self._margin > 1 and not start):
-            raise NotUnderstoodError
+            raise NotUnderstood
         else:
             self._add_cells(margin, self._columns.cells(line, start))
 
     def finish(self) -> list[Row]:
         if self._comment:
-            raise NotUnderstoodError
+            raise NotUnderstood
         self._join_lists()
         return self._rows
 
@@ -155,7 +149,7 @@ class _Table:
                     self._more.setdefault(key, []).append(cell)
                 return
             if self._numbered:
-                raise NotUnderstoodError
+                raise NotUnderstood
         if self._more:
             self._join_lists()
         row = new_row(number, flags, self._legend) if self._margin else {}

@@ -78,7 +78,7 @@ def duplicate_ip(edit: Edit, pool: Pool) -> str:
     """A second machine has been given a leased address by hand, and has won the gateway's ARP entry."""
     owner, router = wired_client(pool), pool.interface.node
     assert owner and owner.port
-    port = next(port for port in reversed(owner.port.node.ports) if port.poe and not port.peer and not port.hosts)
+    port = next(port for port in reversed(owner.port.node.ports) if port.poe and port.unused)
     rival = Host("", "static", f"b827eb{owner.mac[6:]}", owner.ip, owner.vlan, port, chatty=True)
     edit.set(port, vlan=owner.vlan, hosts=(rival,), changed=edit.began)
     edit.log(port.node, "link-up", port)

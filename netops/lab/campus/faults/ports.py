@@ -51,7 +51,7 @@ def overload(edit: Edit, port: Port) -> None:
 def exhaust_power(edit: Edit, node: Node) -> str:
     """Heated outdoor cameras are plugged in until the switch refuses one, whose port is returned."""
     left = node.hardware.poe_watts - sum(port.drawn_watts for port in node.ports)
-    free = [port for port in node.ports if port.poe and not port.peer and not port.hosts]
+    free = [port for port in node.ports if port.poe and port.unused]
     for port in free:
         camera = Host("", "static", f"accc8e{port.mac[6:]}", "", port.vlan, port)
         edit.set(port, hosts=(camera,), watts=_HEAVY_WATTS, changed=edit.began)
@@ -64,7 +64,7 @@ def exhaust_power(edit: Edit, node: Node) -> str:
 
 
 def can_exhaust_power(node: Node) -> bool:
-    free = sum(port.poe and not port.peer and not port.hosts for port in node.ports)
+    free = sum(port.poe and port.unused for port in node.ports)
     demand = sum(port.drawn_watts for port in node.ports) + free * _HEAVY_WATTS
     return node.platform != ROUTEROS and demand > node.hardware.poe_watts
 

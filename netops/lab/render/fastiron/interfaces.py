@@ -6,7 +6,7 @@ from netops.lab.campus import Port
 from netops.lab.campus.neighbors import fastiron_long_name
 from netops.lab.render.device import View
 from netops.lab.render.fastiron.system import duration
-from netops.lab.render.formats import dotted, packets
+from netops.lab.render.formats import dotted, packets, short_speed
 from netops.lab.render.grammar import Handler, RejectedError
 
 
@@ -15,10 +15,6 @@ def named(view: View, name: str) -> Port:
         if port.name == name:
             return port
     raise RejectedError
-
-
-def _speed(mbits: int) -> str:
-    return f"{mbits // 1000}G" if mbits >= 1000 else f"{mbits}M"
 
 
 def brief(view: View, ports: Iterable[Port]) -> Iterator[str]:
@@ -31,7 +27,7 @@ def brief(view: View, ports: Iterable[Port]) -> Iterator[str]:
             state, duplex, speed = "None", "None", "None"
             if port.up:
                 state = "Blocked" if view.switching.role(port) == "alternate" else "Forward"
-                duplex, speed = "Full" if port.full_duplex else "Half", _speed(port.bandwidth)
+                duplex, speed = "Full" if port.full_duplex else "Half", short_speed(port.bandwidth)
             trunk = "1" if port.lag or port.members else "None"
             tagged = "Yes" if port.tagged or port.voice_vlan else "No"
             middle = f"{state:<7} {duplex:<4} {speed:<5} {trunk:<5} {tagged:<3} {port.vlan:<4} 0  "
@@ -45,7 +41,7 @@ def _detail(view: View, port: Port) -> Iterator[str]:
     yield f"{name} is {status}, line protocol is {state}"
     yield f"  Port {state} for {duration(view.since(port.changed))}"
     yield f"  Hardware is {name.removesuffix(port.name)}, address is {mac} (bia {mac})"
-    speed, duplex = f"{_speed(port.speed)}bit", "fdx" if port.full_duplex else "hdx"
+    speed, duplex = f"{short_speed(port.speed)}bit", "fdx" if port.full_duplex else "hdx"
     wanted = (speed, duplex) if port.forced or port.fibre else ("auto", "fdx")
     actual = (speed, duplex) if up else ("unknown", "unknown")
     yield f"  Configured speed {wanted[0]}, actual {actual[0]}, configured duplex {wanted[1]}, actual {actual[1]}"

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from netops.lab.campus import Node, Port
-from netops.lab.campus.neighbors import Neighbor, neighbors
+from netops.lab.campus.neighbors import neighbors
 from netops.lab.campus.switching import path_cost
 from netops.lab.render.device import View
 from netops.lab.render.fastiron.interfaces import brief
-from netops.lab.render.formats import dotted, runs
+from netops.lab.render.formats import dotted, dotted_port_id, runs
 from netops.lab.render.grammar import Handler
 
 _CAPABILITIES = {"wlan-ap": "WLAN access point"}
@@ -64,14 +64,10 @@ def _cut(text: str, width: int) -> str:
     return text.ljust(width) if len(text) <= width else f"{text[: width - 1]}~"
 
 
-def _port_id(one: Neighbor) -> str:
-    return dotted(one.mac) if one.port_id == one.mac else one.port_id
-
-
 def _lldp(view: View) -> Iterator[str]:
     yield "Lcl Port Chassis ID      Port ID         Port Description              System Name   "
     for one in neighbors(view.node):
-        far = f"{_cut(_port_id(one), 14)}  {_cut(one.port_description, 28)}"
+        far = f"{_cut(dotted_port_id(one), 14)}  {_cut(one.port_description, 28)}"
         yield f"{one.port.name:<8} {dotted(one.chassis)}  {far}  {one.name}"
 
 
@@ -87,7 +83,7 @@ def _lldp_detail(view: View, port: str = "") -> Iterator[str]:
 Local port: {one.port.name}
   Neighbor: {dotted(one.mac)}, TTL {120 - view.uptime % 30} seconds
     + Chassis ID (MAC address): {dotted(one.chassis)}
-    + Port ID ({kind}): {_port_id(one)}
+    + Port ID ({kind}): {dotted_port_id(one)}
     + Time to live: 120 seconds
     + System name         : "{one.name}"
     + Port description    : "{one.port_description}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from netops.lab.campus.hardware import IOS
 from netops.lab.campus.neighbors import Neighbor, ios_short_name, neighbors
 from netops.lab.render.device import View
-from netops.lab.render.formats import dotted
+from netops.lab.render.formats import dotted, dotted_port_id
 from netops.lab.render.grammar import Handler
 
 _LLDP_CODES = {"bridge": "B", "router": "R", "telephone": "T", "wlan-ap": "W"}
@@ -15,17 +15,14 @@ def _capabilities(one: Neighbor) -> str:
     return ",".join(_LLDP_CODES[word] for word in one.capabilities)
 
 
-def _port_id(one: Neighbor) -> str:
-    return dotted(one.mac) if one.port_id == one.mac else one.port_id
-
-
 def _lldp(view: View) -> Iterator[str]:
     found = neighbors(view.node)
     yield "\nCapability codes:\n    (R) Router, (B) Bridge, (T) Telephone, (C) DOCSIS Cable Device"
     yield "    (W) WLAN Access Point, (P) Repeater, (S) Station, (O) Other\n"
     yield "Device ID           Local Intf     Hold-time  Capability      Port ID"
     for one in found:
-        yield f"{one.name[:20]:<20}{ios_short_name(one.port):<15}120        {_capabilities(one):<16}{_port_id(one)}"
+        near = f"{one.name[:20]:<20}{ios_short_name(one.port):<15}"
+        yield f"{near}120        {_capabilities(one):<16}{dotted_port_id(one)}"
     yield f"\nTotal entries displayed: {len(found)}\n"
 
 
@@ -36,7 +33,7 @@ def _lldp_detail(view: View) -> Iterator[str]:
 ------------------------------------------------
 Local Intf: {ios_short_name(one.port)}
 Chassis id: {dotted(one.chassis)}
-Port id: {_port_id(one)}
+Port id: {dotted_port_id(one)}
 Port Description: {one.port_description}
 System Name: {one.name}
 

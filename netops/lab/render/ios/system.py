@@ -50,7 +50,7 @@ def _version(view: View) -> str:
         banner, rom, processor = f"Cisco IOS XE Software, Version {hardware.version}\n", "IOS-XE ROMMON", "MIPS"
         image, package = "packages.conf", "CAT3K_CAA-UNIVERSALK9"
     reason = "power-on" if node.crashed else "Reload command"
-    mac = ":".join(node.mac[start : start + 2] for start in range(0, 12, 2))
+    mac = bytes.fromhex(node.mac).hex(":")
     return f"""\
 {banner}{system_description(node)}
 

@@ -6,7 +6,7 @@ from netops.lab.campus import Node, Port
 from netops.lab.campus.model import IDLE
 from netops.lab.campus.switching import path_cost
 from netops.lab.render.device import View
-from netops.lab.render.formats import packets
+from netops.lab.render.formats import packets, short_speed
 from netops.lab.render.routeros.shapes import Fields, Item, Menu, is_v6, mac_text, span, stamp, yes
 
 _TYPES = {"ethernet": "ether", "lag": "bond", "vlan": "vlan", "loopback": "bridge"}
@@ -98,7 +98,7 @@ def _ethernet_monitor(view: View, port: Port | None) -> Fields:
     fields: dict[str, object] = {"name": port.name, "status": "link-ok" if port.up else "no-link"}
     fields["auto-negotiation"] = "disabled" if port.forced else "done"
     if port.up:
-        fields["rate"] = f"{port.speed // 1000}Gbps" if port.speed >= 1000 else f"{port.speed}Mbps"
+        fields["rate"] = f"{short_speed(port.speed)}bps"
         fields |= {"full-duplex": yes(port.full_duplex), "tx-flow-control": "no", "rx-flow-control": "no"}
     if port.fibre:
         fields["sfp-module-present"] = yes(port.has_optic)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from netops.lab.render.device import View
+from netops.lab.render.formats import short_speed
 from netops.lab.render.routeros.shapes import Fields, Item, Menu, is_v6, mac_text, span, stamp
 
 MANAGEMENT_NETWORK = "192.0.2.0/24"
@@ -110,7 +111,7 @@ def log(view: View) -> Iterator[Item]:
     for moment, event in view.node.log(view.now):
         if event.kind in _MESSAGES:
             port = event.port or view.node.ports[0]
-            speed = f"{port.speed // 1000}G" if port.speed >= 1000 else f"{port.speed}M"
+            speed = short_speed(port.speed)
             text = _MESSAGES[event.kind].format(port=port.name, speed=speed, ip=event.ip, mac=mac_text(event.mac))
             topics, message = text.split(" ", 1)
             date, time = stamp(view, moment).split()
