@@ -98,12 +98,12 @@ class FindingsScreen(ListScreen):
             columns = ("severity", "message")
         cursor = next((at for at, row in enumerate(rows) if row is current), 0)
         self.grid.show(rows, columns if rows else (), cursor)
-        if self._rows:
-            self.listing.styles.height = self.note.display + min(len(self._rows) + 4, max(8, self.size.height // 2 - 1))
         if not self._checking:
             self.note.say(
                 *(self._remark if rows or not self._rows else ("Nothing matches. Escape clears the filter.",))
             )
+        if self._rows:
+            self.listing.styles.height = self.note.display + min(len(self._rows) + 4, max(8, self.size.height // 2 - 1))
 
     def details_of(self, row: Row, whole: bool = False) -> tuple[str, Content]:
         if finding := row["finding"]:
