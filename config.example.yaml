@@ -95,3 +95,5 @@ api:
   token: null                  # needed for any other host
   allowed_hosts: []
   max_turns: 4
+
+keys: {}                       # other keys for the dashboard, such as {app.findings: ctrl+g}; `palapa keys` lists the ids

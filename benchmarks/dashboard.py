@@ -169,13 +169,13 @@ def _memory(lab: ServedLab, model: ScriptedModel, options: argparse.Namespace) -
     (Path(env["PALAPA_HOME"]) / "config.yaml").write_text(json.dumps({"model": {"context_length": 8192}}))
     device = lab.devices[0]
     reading = calls(("run_command", {"devices": device["name"], "command": COMMANDS[device["platform"]][0]}))
-    with Terminal([], env) as terminal:
+    with Terminal([], env, size=(80, 24)) as terminal:
         terminal.wait_for("20 devices")
         for turn in range(1, options.turns + 1):
             model.replies = [reading] * (turn % 5 == 1) + [says(_ANSWER.format(turn))]
             model.requests.clear()
             terminal.press(f"\x1b[200~Why is it slow? {turn}\x1b[201~\r", rf"End of {turn}\.", patience=30)
-            terminal.wait_for(r"(?s)╰─{90}(?!.*working)")
+            terminal.wait_for(r"(?s)╰─{46}(?!.*working)")
             if turn % step == 0:
                 sizes[turn] = terminal.resident_mb
     growth = sizes[max(sizes)] / sizes[min(sizes)] - 1

@@ -40,9 +40,9 @@ from palapa_tui.runtime import Runtime
 _WELCOME = {
     "app.findings": "see what is wrong",
     "app.find": "find a host's port",
-    "app.topology": "see how the devices are cabled",
     "app.next_pane": "go to Devices, and run a command",
     "app.palette": "search all that Palapa does",
+    "app.quit": "quit",
 }
 _LEAVING = ("go", "find", "findings", "topology", "sessions", "command_palette")
 
@@ -112,8 +112,11 @@ class Dashboard(App[None]):
         await self.backend.aclose()
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and self.screen_stack:
+        if isinstance(event, events.Key):
+            if not self.screen_stack:  # typed ahead of a quit
+                return
             self.chat.learner.touch()
+            self.backend.pacer.touch()
         await super().on_event(event)
 
     def on_devices_pane_loaded(self, message: DevicesPane.Loaded) -> None:

@@ -14,7 +14,7 @@ from agent.events import Emit, Error, Event, ToolCall, ToolStart
 from netops.operations import OPERATIONS
 from netops.report import Report
 from netops.results import Row
-from palapa_tui.dashboard.pacing import pace
+from palapa_tui.dashboard.pacing import Pacer
 from palapa_tui.dashboard.worst import CheckFollower
 from palapa_tui.runtime import USER_ERRORS, Runtime
 
@@ -38,6 +38,7 @@ class Backend:
         self.findings_observers: list[Callable[[], None]] = []
         self.conversation: Conversation | None = None
         self.network: Network | None = None
+        self.pacer = Pacer()
         self._approve = approve
         self._checks = CheckFollower(self.findings)
         self._building = asyncio.Lock()
@@ -97,7 +98,7 @@ class Backend:
             if self.network is None:  # tried each time, since the inventory may have been mended
                 with suppress(*USER_ERRORS):
                     self.network = await asyncio.to_thread(lambda: self.runtime.network)
-                    pace(self.network)
+                    self.pacer.attach(self.network)
             return self.conversation
 
     def _build(self) -> Conversation:

@@ -114,6 +114,7 @@ class ChatPane(Pane):
     def action_cancel(self) -> None:
         if self._turn and not self._turn.is_cancelled:
             self._turn.cancel()
+            self._show_state()
 
     def action_open(self) -> None:
         from palapa_tui.dashboard.results import ResultsScreen
@@ -162,7 +163,7 @@ class ChatPane(Pane):
 
         self.learner.stop()
         self._began = time.monotonic()
-        self._turn = self.run_worker(run)  # type: ignore[arg-type]
+        self._turn = self.run_worker(run)
         self._show_state()
 
     async def _converse(self, text: str, context: str) -> None:
@@ -184,7 +185,9 @@ class ChatPane(Pane):
 
     def _show_state(self) -> None:
         state = "learning from earlier sessions" * self.learner.running
-        if self.busy:
+        if self._turn and self._turn.is_cancelled:
+            state = "cancelling"
+        elif self.busy:
             state = f"working {time.monotonic() - self._began:.0f}s · {key_hint(self.app, 'chat.cancel')} cancels"
         if state != (self.border_subtitle or ""):
             self.border_subtitle = plain(state)

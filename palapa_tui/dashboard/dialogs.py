@@ -24,15 +24,17 @@ class Box(Vertical):
         self.border_title, self.border_subtitle = plain(title), plain(keys)
 
 
-class Tick(Checkbox):
-    """Textual's own box tells on from off by colour alone."""
+class Tick(Checkbox, inherit_bindings=False):
+    """Textual's own box tells on from off by colour alone, and keeps Enter from its form."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "toggle_button", "Switch on or off", id="tick.switch")]
 
     def __init__(self, label: str = "", value: bool = False) -> None:
         super().__init__(label, value, compact=True)
 
-    @property
-    def BUTTON_INNER(self) -> str:  # type: ignore[override]
-        return "✓" if self.value else " "
+    def render(self) -> Content:
+        box = plain("[✓]" if self.value else "[ ]", "bold reverse" if self.has_focus else "")
+        return box + " " + self.label if self.label else box
 
 
 class Dialog(ModalScreen[_Answer | None]):

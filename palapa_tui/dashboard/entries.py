@@ -16,6 +16,7 @@ Kind = Literal[
 ]
 _QUESTION_SHOWN = 4000  # characters of a long paste
 _SEVERITY = re.compile(r"(CRITICAL|WARNING|UNKNOWN|OK)\b")
+_HEADER = re.compile(r"[A-Z][A-Z_\d]*  [A-Z_\d ]+")
 _TONES = {"CRITICAL": "error", "WARNING": "warning", "UNKNOWN": "warning", "OK": "good"}
 _HANGING = re.compile(r" *(?:[✗!•] |/\S+ +)?")
 
@@ -79,6 +80,8 @@ class Sheet:
         else:
             for source in text.expandtabs().split("\n"):
                 line = Text(source, styles.get(kind, ""))
+                if kind == "output" and _HEADER.fullmatch(source[:300]):
+                    line.style = styles["heading"]
                 if kind in ("output", "call"):
                     line.truncate(self.width, overflow="ellipsis")
                     yield line

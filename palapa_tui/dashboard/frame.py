@@ -1,7 +1,6 @@
 """The status bar, and the keys in brief and in full."""
 
 from collections import Counter
-from functools import cache
 from typing import Any
 
 from textual.binding import ActiveBinding, Binding
@@ -106,13 +105,13 @@ def key_list(screen: Screen[Any]) -> Content:
 def _in_order(screen: Screen[Any]) -> list[ActiveBinding]:
     """The nearest first and then as declared. Textual moves a key up to the place of any binding that it hides."""
     chain = [*(screen.focused or screen).ancestors_with_self]
+    places = {node: _places(type(node)) for node in chain}
     return sorted(
         screen.active_bindings.values(),
-        key=lambda each: (chain.index(each.node), _places(type(each.node)).get(each.binding.id, 0)),
+        key=lambda each: (chain.index(each.node), places[each.node].get(each.binding.id, 0)),
     )
 
 
-@cache
 def _places(kind: type[DOMNode]) -> dict[str | None, int]:
     declared = (each for base in kind.__mro__ for each in vars(base).get("BINDINGS", ()) if isinstance(each, Binding))
     return {each.id: place for place, each in enumerate(declared)}

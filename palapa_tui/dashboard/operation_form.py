@@ -19,7 +19,7 @@ class OperationForm(Dialog[dict[str, Any]]):
     """Answers with the arguments that were filled in."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "submit", "Run", priority=True, id="arguments.run"),
+        Binding("enter", "submit", "Run", id="arguments.run"),
         Binding("down", "app.focus_next", "Next field", id="arguments.next"),
         Binding("up", "app.focus_previous", "Previous field", id="arguments.previous"),
     ]
@@ -27,6 +27,7 @@ class OperationForm(Dialog[dict[str, Any]]):
     OperationForm #fields { height: auto; }
     OperationForm #fields > Horizontal { height: 1; }
     OperationForm Label { width: 15; }
+    OperationForm #fields > Horizontal:focus-within > Label { color: $text-primary; text-style: bold underline; }
     OperationForm Input { width: 1fr; background: $background; padding: 0 1; }
     OperationForm Input:focus { background: $panel; }
     OperationForm #help { height: 3; color: $text-muted; margin: 0; }
@@ -51,6 +52,10 @@ class OperationForm(Dialog[dict[str, Any]]):
             if field is event.widget:
                 choices = f" One of: {', '.join(parameter.choices)}." * bool(parameter.choices)
                 self._help.say(parameter.help + choices + " Space switches it." * (parameter.kind == "switch"))
+
+    def on_input_submitted(self) -> None:
+        """A priority binding would overtake the last letters of a fast typist."""
+        self.action_submit()
 
     def action_submit(self) -> None:
         arguments: dict[str, Any] = {}

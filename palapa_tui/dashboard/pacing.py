@@ -23,6 +23,9 @@ _POLL_SECONDS = 0.01
 _NAP_SECONDS = 0.001
 _LATE_SECONDS = 0.001
 _CALM_NAPS = 2
+_FEW = 20  # devices, which are asked at once
+_TYPING_SECONDS = 0.5
+_GAP_WHILE_TYPING_SECONDS = 0.03
 _MOST_WAIT_SECONDS = 0.05  # so that a sweep goes on, however busy the machine is
 
 
@@ -30,9 +33,32 @@ def event_loop() -> asyncio.AbstractEventLoop:
     return asyncio.SelectorEventLoop(_Selector())
 
 
-def pace(network: Network) -> None:
-    """From now on, a sweep turns to its next device only when the lock is free. Waiting for devices costs nothing."""
-    network._scheduler = cast(Any, _PacedScheduler(network._scheduler))
+class Pacer:
+    """Has a sweep turn to its next device only when the lock is free, and less often while keys are being pressed."""
+
+    def __init__(self) -> None:
+        self._scheduler: Any = None
+        self._turn = threading.Lock()
+        self._typing_until = 0.0
+
+    def attach(self, network: Network) -> None:
+        self._scheduler, network._scheduler = network._scheduler, cast(Any, self)
+
+    def touch(self) -> None:
+        self._typing_until = time.monotonic() + _TYPING_SECONDS
+
+    def run(self, work: Sequence[tuple[Hashable, Callable[[Any], None]]], cancellation: Cancellation) -> None:
+        def visit_in_turn(piece: Callable[[Any], None], visit: Any) -> None:
+            with self._turn:
+                if time.monotonic() < self._typing_until and not cancellation.cancelled:
+                    time.sleep(_GAP_WHILE_TYPING_SECONDS)
+                _wait_for_calm(cancellation)
+            if not cancellation.cancelled:
+                piece(visit)
+
+        if len(work) > _FEW:
+            work = [(jump, partial(visit_in_turn, piece)) for jump, piece in work]
+        self._scheduler.run(work, cancellation)
 
 
 class _Selector(selectors.DefaultSelector):
@@ -46,22 +72,6 @@ class _Selector(selectors.DefaultSelector):
         ready = super().select(timeout)
         self._polled = time.monotonic()
         return ready
-
-
-class _PacedScheduler:
-    def __init__(self, scheduler: Any) -> None:
-        self._paced = scheduler
-        self._turn = threading.Lock()
-
-    def run(self, work: Sequence[tuple[Hashable, Callable[[Any], None]]], cancellation: Cancellation) -> None:
-        def visit_in_turn(piece: Callable[[Any], None], visit: Any) -> None:
-            with self._turn:
-                _wait_for_calm(cancellation)
-            if not cancellation.cancelled:
-                piece(visit)
-
-        paced = [(jump, partial(visit_in_turn, piece)) for jump, piece in work]
-        self._paced.run(paced if len(work) > 1 else work, cancellation)
 
 
 def _wait_for_calm(cancellation: Cancellation) -> None:

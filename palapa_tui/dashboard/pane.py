@@ -41,7 +41,9 @@ class Pane(Vertical):
         self.backend = backend
 
     def enter(self) -> None:
-        self.screen.set_focus(next(child for child in self.query(Widget) if child.can_focus and child.display), scroll_visible=False)
+        self.screen.set_focus(
+            next(child for child in self.query(Widget) if child.can_focus and child.display), scroll_visible=False
+        )
 
     def commands(self) -> Iterable[SystemCommand]:
         """The pane's entries in the palette."""

@@ -114,7 +114,9 @@ def test_only_whole_unverified_values_are_marked(answer, values, shown):
 
 
 def test_an_answer_looks_the_same_streamed_or_whole():
-    answer = "# A\n\nb\nc\n\n1. d\n\n2. e\n   - f\n\n```\ng\n\nh\n```\n\n> i\n\n|j|k|\n|-|-|\n|l|m|\n\nn\n---\n\n    o\n"
+    answer = (
+        "# A\n\nb\nc\n\n1. d\n\n2. e\n   - f\n\n```\ng\n\nh\n```\n\n> i\n\n|j|k|\n|-|-|\n|l|m|\n\nn\n---\n\n    o\n"
+    )
     whole, streamed = (Sheet(Entry("answer", text), 30, Console(), defaultdict(Style)) for text in (answer, ""))
     whole.catch_up()
     for character in answer:

@@ -1,6 +1,8 @@
 import asyncio
+import json
 
 import pytest
+from textual.events import Key
 
 from agent.events import ToolCall, ToolProgress, ToolStart
 from netops.operations import OPERATIONS
@@ -15,9 +17,9 @@ async def test_a_hosts_port_and_the_worst_finding_are_a_few_keys_away(dashboard,
     async with dashboard(demo=True) as user:
         await user.press("ctrl+f", "enter")
         await user.sees("This is needed")
-        await user.type("10.1.1.10")
-        await user.press("enter")
-        await user.sees("10.1.1.10", "is on")
+        for key in [*(Key(each, each) for each in "10.1.1.10"), Key("enter", "\r")]:
+            user.app.post_message(key)  # faster than the field takes them
+        await user.sees("library-sw-1", "is on", without=["Target"])
         await user.press("f7")
         await user.until(lambda: user.app.backend.findings)
         await user.sees("Evidence:")
@@ -115,3 +117,20 @@ async def test_a_small_terminal(dashboard):
         await user.sees("Skills", without=["Chat ─"])
         await user.pilot.resize_terminal(80, 23)
         await user.sees("Chat ─", "Devices ─", "Trace ─", "Skills ─")
+
+
+async def test_a_paced_sweep_reaches_every_device(dashboard, home, closed_port, monkeypatch):
+    monkeypatch.setenv("LAB", "unused")
+    defaults = {
+        "platform": "cisco_ios",
+        "host": "127.0.0.1",
+        "port": closed_port,
+        "username": "u",
+        "password_env": "LAB",
+    }
+    devices = [{"name": f"sw-{number}"} for number in range(30)]
+    (home / "inventory.yaml").write_text(json.dumps({"defaults": defaults, "devices": devices}))
+    async with dashboard() as user:
+        await user.press("x")
+        report = await user.app.backend.read("run", {"devices": "all", "command": ["show version"]})
+        assert [row["status"] for row in report.rows] == ["unreachable"] * 30
