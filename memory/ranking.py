@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from memory.terms import COMMON, Term, terms_of
+from memory.ranking_terms import COMMON, Term, weighed_terms
 
 _K1, _B = 1.2, 0.4
 _ENOUGH = 0.8  # one subject or name, two ordinary words, or one that the text repeats
@@ -18,17 +18,19 @@ def rank(query: str, documents: Sequence[str], limit: int, *, general: bool = Fa
 
     A text about core-2 is taken not to be about core-1, unless the documents are `general`: their names are examples.
     """
-    asked = terms_of(query)
+    asked = weighed_terms(query)
     if not asked or not documents:
         return []
-    counts = [terms_of(document) for document in documents]
+    counts = [weighed_terms(document) for document in documents]
     holders = Counter(term for count in counts for term in asked if term in count)
     usual_length = sum(map(len, counts)) / len(counts)
     said = sum(term.weight for term in asked)
     scores = {}
     for index, count in enumerate(counts):
         shared = [term for term in asked if term in count]
-        if all(term.weight <= COMMON for term in shared):
+        # Common words say nothing, unless a general document dwells on several, as a skill does on those of its name.
+        dwelt_on = general and sum(count[term] > 1 for term in shared) > 1
+        if not dwelt_on and all(term.weight <= COMMON for term in shared):
             continue
         # Rarity orders the documents but has no say in the floor: among two documents, no word is rare.
         evidence = sum(term.weight * _saturated(count[term], 1) for term in shared)

@@ -61,6 +61,13 @@ def test_names_in_a_general_document_are_only_examples():
     assert rank("ether1 on core-1 flaps", [LESSON], 3, general=True) == [0]
 
 
+@pytest.mark.parametrize(
+    ("question", "found"), [("site status", [0]), ("status", []), ("a port on the switch is down", [])]
+)
+def test_common_words_count_only_together(question, found):
+    assert rank(question, ["site status site status. How it is.", "outage outage"], 3, general=True) == found
+
+
 def test_the_best_come_first_up_to_the_limit():
     documents = ["OSPF timers", "OSPF area mismatch", "OSPF costs", "PoE"]
     assert rank("ospf area", documents, 1) == [1]

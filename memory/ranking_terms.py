@@ -50,10 +50,13 @@ _SEPARATOR = re.compile(r"[-_./:]+")
 _MAC = re.compile(r"[\da-f]{2}([:-][\da-f]{2}){5}|[\da-f]{4}([.:-][\da-f]{4}){2}|[\da-f]{6}-?[\da-f]{6}")
 _PORT = re.compile(r"(?:([a-z]{2})[a-z-]*|e)?(\d+(?:/\d+)+(?:\.\d+)?)|(?:ether|eth|sfp|sfp-sfpplus|combo)\d+")
 _QUANTITY = re.compile(r"[\d.:-]+(?:[a-z]{0,4})")
+_PLACES = r"buildings?|sites?|campus|floors?|branch|network|everything|(?<!on the )switch(?:es)?"
+_LINKING = r"(?:is|are|was|were|went|has|have|gone|been|seems?|just|still|all|completely)"
 # What only several words say together.
 _PHRASES = (
     (re.compile(r"\bvlan[ -]?(\d{1,4})\b"), r"vlan vlan\1"),
     (re.compile(r"\b(?:up (?:and|&) down|down (?:and|&) up|up/down|on and off|off and on)\b"), "flap"),
+    (re.compile(rf"\b(?:{_PLACES})(?: \w{{1,3}})? (?:{_LINKING} ){{0,3}}(?:down|dead)\b"), r"\g<0> outage"),
     (re.compile(r"\b169\.254\b"), r"dhcp \g<0>"),
     (re.compile(r"\berr(?:or)? disabled?\b"), "errdisable"),
     (re.compile(r"\bport channel\b"), "lag"),
@@ -69,7 +72,7 @@ class Term:
 
 
 @lru_cache(maxsize=4096)
-def terms_of(text: str) -> Mapping[Term, int]:
+def weighed_terms(text: str) -> Mapping[Term, int]:
     """How often each term occurs."""
     text = text[:_MAX_CHARACTERS].casefold()
     for phrase, meaning in _PHRASES:
