@@ -13,14 +13,15 @@ from filelock import FileLock
 
 from memory.errors import StoreError
 from memory.migrations import MIGRATIONS
+from memory.seal import Seal, SealedConnection
 
 _BUSY_SECONDS = 30
-_ALWAYS_CHECKED_BYTES = 8 * 2**20  # reading more than this at each start would show
 
 
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._seal = Seal(path)
         with self.explained():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
@@ -34,20 +35,28 @@ class Database:
 
     def connect(self) -> sqlite3.Connection:
         """A connection that takes the write lock at its first write, waiting for other processes."""
-        connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level="IMMEDIATE", check_same_thread=False)
+        connection = sqlite3.connect(
+            self.path, _BUSY_SECONDS, isolation_level="IMMEDIATE", check_same_thread=False, factory=SealedConnection
+        )
+        connection.seal = self._seal
         connection.execute("PRAGMA foreign_keys = ON")
         return connection
 
     @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self.explained(), closing(self.connect()) as connection:
+            yield connection
+
+    @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction that holds the write lock from its start, so that what it reads stays true."""
-        with self.explained(), closing(self.connect()) as connection, connection:
+        with self.reading() as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 
     def scrub(self) -> None:
         """Rewrite the file and empty its log, so that neither holds what has been deleted."""
-        with self.explained(), closing(self.connect()) as connection:
+        with self.reading() as connection:
             connection.execute("VACUUM")
             if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 raise sqlite3.OperationalError("another program is still reading it")
@@ -79,9 +88,10 @@ class Database:
             version = self._version(connection)
             if version and not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'audit_log'").fetchone():
                 raise _damage("Palapa's tables are missing")
-            due = version < len(MIGRATIONS) or self.path.stat().st_size <= _ALWAYS_CHECKED_BYTES
-            if due and (damage := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                raise _damage(" ".join(damage.split()))
+            if version < len(MIGRATIONS) or not self._seal.holds():
+                if (damage := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                    raise _damage(" ".join(damage.split()))
+                self._seal.renew()
         return version
 
     def _beside(self, suffix: str) -> Path:

@@ -17,6 +17,7 @@ from memory.history import History
 from memory.lessons import Lessons
 from memory.migrations import MIGRATIONS
 from memory.routines import RoutineStore
+from memory.seal import ALWAYS_CHECKED_BYTES, Seal
 from memory.settings import HistorySettings
 from memory.store import Store
 
@@ -102,3 +103,19 @@ def test_refused_and_left_byte_for_byte(version, spoil, cause, tmp_path):
     with pytest.raises(StoreError, match=f"{cause}.*left as it is"):
         Database(path)
     assert {file: (file.read_bytes(), file.stat().st_mode) for file in before} == before
+
+
+def test_a_large_file_is_checked_again_only_after_another_program_has_changed_it(tmp_path):
+    path, seal = tmp_path / "sessions.db", Seal(tmp_path / "sessions.db")
+    with Database(path).writing() as connection:
+        connection.execute("INSERT INTO named_state VALUES ('large', 0, zeroblob(?))", (ALWAYS_CHECKED_BYTES,))
+    assert not seal.holds()
+    database = Database(path)
+    Lessons(database, str).add("A write of Palapa's own")
+    assert (seal.holds(), (tmp_path / "sessions.db.checked").stat().st_mode & 0o777) == (True, 0o600)
+    overwrite_a_page(path)
+    assert Lessons(database, str).all()  # a process that is still running does not vouch for it
+    before = path.read_bytes()
+    with pytest.raises(StoreError, match=r"damaged.*left as it is"):
+        Database(path)
+    assert path.read_bytes() == before
