@@ -182,3 +182,12 @@ def test_the_config(home):
     (home.parent / "config.yaml").write_text("model: {}\nevaluator:\n  model:\n    temperature: hot")
     with pytest.raises(ConfigError, match=r"line 4: `evaluator\.model\.temperature` should be a valid number"):
         load_config()
+
+
+def test_a_model_that_only_ever_gives_its_score_still_leaves_a_skill(bench, model):
+    bench.session()
+    model.script(*[says('{"score": 5}')] * 3)
+    assert bench.learn() == 1
+    (skill,) = bench.skills
+    assert (skill.name, skill.description, skill.auto_extracted) == ("why-is-slow", "Why is 10.20.0.15 slow?", True)
+    assert 'find_host(target="<ip>")' in skill.body
