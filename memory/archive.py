@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
@@ -12,7 +12,7 @@ from memory.database import Database
 from memory.errors import StoreError
 from memory.index_terms import calls_text, terms_of
 from memory.legacy import import_new_rows
-from memory.search import Wanted, excerpt, one_line, sessions_with, wanted_in
+from memory.search import Wanted, excerpt, sessions_with, shortened, wanted_in
 
 MAX_SEARCH_CHARACTERS = 1000
 _TITLE = 100
@@ -84,7 +84,7 @@ class Archive:
                 starting = "WHERE ?1 != '' AND substr(id, 1, length(?1)) = lower(?1) LIMIT 4"
                 found = _infos(connection, "WHERE id = ?", name) or _infos(connection, starting, name)
         if not found:
-            raise StoreError(f"There is no session {one_line(name, 40)!r}. `palapa sessions list` shows their ids.")
+            raise StoreError(f"There is no session {shortened(name, 40)!r}. `palapa sessions list` shows their ids.")
         if len(found) > 1:
             some = ", ".join(info.id for info in found)
             raise StoreError(f"Several sessions start with {name!r}, such as {some}. Give more of the id.")
@@ -112,7 +112,7 @@ class Archive:
 
     def set_summary(self, id: str, text: str) -> None:
         """An empty text leaves the summary as it is."""
-        if summary := one_line(self._mask(text), _SUMMARY).encode(errors="replace").decode():
+        if summary := shortened(self._mask(text), _SUMMARY).encode(errors="replace").decode():
             with self._database.writing() as connection:
                 _keep_summary(connection, id, summary)
 
@@ -134,7 +134,7 @@ class Archive:
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
-        with self._database.explained(), closing(self._database.connect()) as connection:
+        with self._database.reading() as connection:
             import_new_rows(self._database, connection, self._mask)
             self._add_terms(connection)
             connection.execute("BEGIN")
@@ -151,7 +151,7 @@ class Archive:
 
 def _infos(connection: sqlite3.Connection, clauses: str, *values: Any) -> list[SessionInfo]:
     return [
-        SessionInfo(id, _local(started), source, model, one_line(title or "", _TITLE), summary, *counts)
+        SessionInfo(id, _local(started), source, model, shortened(title or "", _TITLE), summary, *counts)
         for id, started, source, model, summary, title, *counts in connection.execute(f"{_INFO} {clauses}", values)
     ]
 
@@ -165,22 +165,22 @@ def _match(connection: sqlite3.Connection, info: SessionInfo, wanted: list[Wante
     shown, message = max(zip(wanted, messages, strict=True), key=lambda pair: bool(pair[0].terms))
     row = connection.execute("SELECT content, tool_calls FROM chat_messages WHERE id = ?", (message,)).fetchone()
     text = f"{row[0]}\n{calls_text(row[1])}" if row else info.summary
-    return excerpt(text, shown) or one_line(text, _TITLE)
+    return excerpt(text, shown) or shortened(text, _TITLE)
 
 
 def _questions(connection: sqlite3.Connection, id: str, role: str = "user") -> str:
     query = "SELECT substr(content, 1, 2000) FROM chat_messages WHERE session_id = ? AND role = ? ORDER BY id LIMIT 8"
-    return " | ".join(dict.fromkeys(one_line(text, 160) for (text,) in connection.execute(query, (id, role))))
+    return " | ".join(dict.fromkeys(shortened(text, 160) for (text,) in connection.execute(query, (id, role))))
 
 
 def _summary(connection: sqlite3.Connection, id: str) -> str:
     def last(kind: str) -> str:
         query = f"SELECT content FROM chat_messages WHERE session_id = ? AND {kind} ORDER BY id DESC LIMIT 1"
-        return one_line(next(connection.execute(query, (id,)), ("",))[0], 400)
+        return shortened(next(connection.execute(query, (id,)), ("",))[0], 400)
 
     asked = _questions(connection, id) or _questions(connection, id, "command")
     answer = last(_ANSWER) or last("role = 'output'")
-    return f"{one_line(asked, 400)} -> {answer or '(no answer)'}"
+    return f"{shortened(asked, 400)} -> {answer or '(no answer)'}"
 
 
 def _keep_summary(connection: sqlite3.Connection, id: str, summary: str) -> None:

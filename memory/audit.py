@@ -2,9 +2,9 @@
 
 import hashlib
 import json
+import sqlite3
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from datetime import UTC, datetime
 from typing import Any
 
@@ -48,7 +48,8 @@ class AuditLog:
             if not (entries := self._pending[:]):
                 return
             try:
-                self._append(entries)
+                with self._database.writing() as connection:
+                    append_entries(connection, entries)
             except StoreError as error:
                 self._warn(f"The audit record is behind. {error}")
             else:
@@ -56,14 +57,14 @@ class AuditLog:
 
     def latest(self, limit: int) -> list[dict[str, Any]]:
         """The last `limit` entries, oldest first."""
-        with self._database.explained(), closing(self._database.connect()) as connection:
+        with self._database.reading() as connection:
             found = connection.execute(f"SELECT id, {_COLUMNS} FROM audit_log ORDER BY id DESC LIMIT ?", (limit,))
             return [dict(zip(("id", *_FIELDS), entry, strict=True)) for entry in found][::-1]
 
     def verify(self) -> tuple[int, str]:
         """The number of entries and the last hash. A StoreError names the first entry that was changed or removed."""
         count, previous = 0, ""
-        with self._database.explained(), closing(self._database.connect()) as connection:
+        with self._database.reading() as connection:
             connection.execute("BEGIN")
             for number, stored, *entry in connection.execute(f"SELECT id, hash, {_COLUMNS} FROM audit_log ORDER BY id"):
                 count += 1
@@ -76,14 +77,14 @@ class AuditLog:
             raise StoreError(f"The audit record is broken: the entries after {count} were removed.")
         return count, previous
 
-    def _append(self, entries: Sequence[Sequence[str | int]]) -> None:
-        with self._database.writing() as connection:
-            last = connection.execute("SELECT hash FROM audit_log ORDER BY id DESC LIMIT 1").fetchone()
-            link = last[0] if last else ""
-            connection.executemany(
-                f"INSERT INTO audit_log ({_COLUMNS}, hash) VALUES ({'?, ' * len(_FIELDS)}?)",
-                [(*entry, link := _link(link, entry)) for entry in entries],
-            )
+
+def append_entries(connection: sqlite3.Connection, entries: Sequence[Sequence[str | int]]) -> None:
+    """`connection` holds the write lock, so that the chain cannot fork."""
+    (link,) = next(connection.execute("SELECT hash FROM audit_log ORDER BY id DESC LIMIT 1"), ("",))
+    connection.executemany(
+        f"INSERT INTO audit_log ({_COLUMNS}, hash) VALUES ({'?, ' * len(_FIELDS)}?)",
+        [(*entry, link := _link(link, entry)) for entry in entries],
+    )
 
 
 def _link(previous: str, entry: Sequence[str | int]) -> str:

@@ -5,7 +5,6 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -134,7 +133,7 @@ class History:
         connection.execute("DELETE FROM history_records WHERE kind = ? AND confirmed_at < ?", (kind, oldest))
 
     def _read(self, query: str, values: Any) -> list[Any]:
-        with self._database.explained(), closing(self._database.connect()) as connection:
+        with self._database.reading() as connection:
             return connection.execute(query, values).fetchall()
 
 

@@ -8,10 +8,10 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from memory.audit import _COLUMNS, _link
+from memory.audit import append_entries
 from memory.database import Database
 from memory.index_terms import terms_of
-from memory.search import one_line
+from memory.search import shortened
 
 SOURCE = "palapa-agent"
 _BATCH = 50
@@ -60,7 +60,7 @@ def _session(mask: _Mask, number: int, timestamp: str, summary: str, full_text: 
         messages = [("output", _clean(full_text.replace("\\n", "\n"), mask), None, None)] * bool(full_text.strip())
     # Most of its summaries only count the messages.
     counted = summary.endswith((" tool calls", "in-progress session")) and len(summary) < 70
-    summary = "" if counted else one_line(_clean(summary, mask), 2000)
+    summary = "" if counted else shortened(_clean(summary, mask), 2000)
     if not messages and not summary:
         return ()
     id = hashlib.sha256(f"{number} {timestamp}".encode()).hexdigest()[:12]
@@ -112,9 +112,7 @@ def _add_session(connection: sqlite3.Connection, id: str, time: str, summary: st
 
 
 def _add_entry(connection: sqlite3.Connection, *entry: str | int) -> None:
-    (previous,) = next(connection.execute("SELECT hash FROM audit_log ORDER BY id DESC LIMIT 1"), ("",))
-    places = "?, " * len(entry)
-    connection.execute(f"INSERT INTO audit_log ({_COLUMNS}, hash) VALUES ({places}?)", (*entry, _link(previous, entry)))
+    append_entries(connection, [entry])
 
 
 def _time(timestamp: str) -> datetime:

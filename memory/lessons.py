@@ -4,7 +4,7 @@ import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
@@ -147,7 +147,7 @@ class Lessons:
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
         self._import()
-        with self._database.explained(), closing(self._database.connect()) as connection:
+        with self._database.reading() as connection:
             yield connection
 
     def _import(self) -> None:

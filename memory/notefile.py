@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from memory.errors import StoreError
+from memory.files import text_of, write
 
 MAX_BYTES = 2**20
 BACKUPS = 5
@@ -32,7 +33,7 @@ def change_note(path: Path, change: Callable[[str], str], backup: bool = False) 
                 raise _too_large(path)
             if backup:
                 _keep(path, target.read_bytes())
-            _put(target, content)
+            write(target, content)
     except Timeout:
         raise StoreError(f"Another program is still changing {path}. Try again when it has finished.") from None
     except OSError as error:
@@ -53,13 +54,9 @@ def _as_saved(path: Path) -> str:
         raise StoreError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
     if len(content) > MAX_BYTES:
         raise _too_large(path)
-    from charset_normalizer import from_bytes
-
-    encodings = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
-    text = from_bytes(content, cp_isolation=encodings, threshold=100, preemptive_behaviour=False).best()
-    if text is None or "\0" in str(text):
+    if (text := text_of(content)) is None:
         raise StoreError(f"{path} is not a text file. Save it as UTF-8 text.")
-    return str(text)
+    return text
 
 
 def _too_large(path: Path) -> StoreError:
@@ -70,17 +67,4 @@ def _keep(path: Path, content: bytes) -> None:
     for age in range(BACKUPS - 1, 0, -1):
         if backup_of(path, age).exists():
             backup_of(path, age).replace(backup_of(path, age + 1))
-    _put(backup_of(path), content)
-
-
-def _put(target: Path, content: bytes) -> None:
-    draft = target.with_name(f".{target.name}.new")  # one name will do under the lock, and a crash leaves no litter
-    draft.unlink(missing_ok=True)
-    try:
-        with os.fdopen(os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600), "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    write(backup_of(path), content)

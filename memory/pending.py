@@ -8,7 +8,7 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -115,7 +115,7 @@ class Pending:
 
     def abandoned(self) -> list[str]:
         """The sessions that no process has open, and that none has closed."""
-        with self._database.explained(), closing(self._database.connect()) as connection:
+        with self._database.reading() as connection:
             found = connection.execute(_UNCLOSED, (self._clock() - ABANDONED_DAYS * 86_400,)).fetchall()
             return [session for (session,) in found if not self._is_open(session)]
 
@@ -123,7 +123,7 @@ class Pending:
         """What is not done, the longest untried and then the newest first. A session that was resumed waits."""
         query = """SELECT session_id, state, tries, reason, last_message FROM pending_work
             WHERE state != 'done' AND tried_at <= ? ORDER BY tried_at, last_message DESC"""
-        with self._database.explained(), closing(self._database.connect()) as connection:
+        with self._database.reading() as connection:
             rows = connection.execute(query, (self._clock() - untried_for if untried_for else math.inf,)).fetchall()
             return [Work(*row) for row in rows if not self._is_open(row[0])]
 

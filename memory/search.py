@@ -74,12 +74,12 @@ def excerpt(text: str, wanted: Wanted) -> str:
             start = (
                 0 if at < _EXCERPT * 2 // 3 else line.rfind(" ", max(0, at - _EXCERPT), at - _EXCERPT // 4) + 1 or at
             )
-            return "..." * bool(start) + one_line(line[start:], _EXCERPT)
+            return "..." * bool(start) + shortened(line[start:], _EXCERPT)
     return ""
 
 
-def one_line(text: str, longest: int) -> str:
-    """The cut is marked and falls between words, since half of an address reads as another address."""
+def shortened(text: str, longest: int) -> str:
+    """On one line. The cut is marked and falls between words, since half of an address reads as another address."""
     line = " ".join(text[: longest * 20].split())
     return line if len(line) <= longest else line[: longest - 3].rsplit(" ", 1)[0] + "..."
 

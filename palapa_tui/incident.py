@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -143,7 +142,7 @@ def _audit_entries(database: Database, messages: Sequence[StoredMessage]) -> lis
     span = (messages[0].created_at - timedelta(hours=1), messages[-1].created_at + _STORING)
     query = """SELECT time, caller, action, target, detail, outcome, duration_ms FROM audit_log
         WHERE time BETWEEN ? AND ? ORDER BY time"""
-    with database.explained(), closing(database.connect()) as connection:
+    with database.reading() as connection:
         rows = connection.execute(query, [moment.isoformat() for moment in span]).fetchall()
     return [
         _Entry(datetime.fromisoformat(time), caller, action, target, detail, outcome, timedelta(milliseconds=took))

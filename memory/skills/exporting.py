@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from memory.errors import StoreError
-from memory.skills.folder import write
+from memory.files import write
 from memory.skills.git import git
 from memory.skills.remotes import Outcome, Result
 from memory.skills.skill import FILE_NAME, Skill

@@ -8,8 +8,9 @@ from itertools import count
 from pathlib import Path
 
 from memory.errors import StoreError
-from memory.skills.folder import changing, entries, folder_named, key, skill_file, write
-from memory.skills.skill import FILE_NAME, MAX_NAME, Skill, left_out, parse_skill, read_text, skill_text, slug
+from memory.files import write
+from memory.skills.folder import changing, entries, folder_named, key, skill_file
+from memory.skills.skill import FILE_NAME, MAX_NAME, BrokenSkillError, Skill, parse_skill, read_text, skill_text, slug
 
 _NOT_SKILLS = {"readme", "license", "licence", "changelog", "contributing", "index", "agents", "todo"}
 _NAME_LINE = re.compile(r"^name:(.*)$", re.MULTILINE | re.IGNORECASE)
@@ -26,7 +27,7 @@ def read_flat(path: Path, taken: Container[str]) -> Skill:
     try:
         return replace(parse_skill(_converted(path, name), path), name=name)
     except ValueError as error:
-        raise left_out(path, error) from None
+        raise BrokenSkillError(path, error) from None
 
 
 def migrate(folder: Path) -> None:

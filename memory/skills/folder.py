@@ -1,6 +1,5 @@
 """Finding and changing the files in a folder of skills."""
 
-import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -52,21 +51,6 @@ def changing(folder: Path) -> Iterator[None]:
         raise StoreError(f"Another program is still changing {folder}. Try again when it has finished.") from None
     except OSError as error:
         raise StoreError(f"Cannot change {error.filename or folder}: {error.strerror}.") from None
-
-
-def write(path: Path, content: bytes, mode: int = 0o600) -> None:
-    """A reader or a crash sees the old file or the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".new-")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(descriptor)
-        Path(name).chmod(mode)
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
 
 
 def remove(path: Path) -> None:

@@ -8,10 +8,21 @@ from functools import lru_cache
 from pathlib import Path
 
 from memory.errors import StoreError
+from memory.files import write
 from memory.ranking import rank
 from memory.skills.flat import is_flat, migrate, read_flat
-from memory.skills.folder import DRAFTS, changing, entries, folder_named, key, remove, skill_file, write
-from memory.skills.skill import FILE_NAME, MAX_NAME, Skill, decode, parse_skill, read_skill, skill_text, slug
+from memory.skills.folder import DRAFTS, changing, entries, folder_named, key, remove, skill_file
+from memory.skills.skill import (
+    FILE_NAME,
+    MAX_NAME,
+    BrokenSkillError,
+    Skill,
+    decode,
+    parse_skill,
+    read_skill,
+    skill_text,
+    slug,
+)
 
 STARTERS = Path(__file__).with_name("starters")
 
@@ -25,6 +36,11 @@ class SkillLibrary:
 
     def load(self) -> tuple[list[Skill], list[str]]:
         """The skills, and a message for each one that is broken."""
+        skills, problems = self.scan()
+        return skills, list(map(str, problems))
+
+    def scan(self) -> tuple[list[Skill], list[StoreError]]:
+        """Like `load`, with the errors themselves: a BrokenSkillError, unless a whole folder cannot be read."""
         skills, problems = _scan(self.folder)
         if self.local:
             near, near_problems = _scan(self.local)
@@ -175,24 +191,25 @@ def _indexed(skill: Skill) -> str:
     return " ".join([*chosen, chosen[0], *skill.tags, skill.description])
 
 
-def _scan(folder: Path, move: bool = True) -> tuple[dict[str, Skill], list[str]]:
+def _scan(folder: Path, move: bool = True) -> tuple[dict[str, Skill], list[StoreError]]:
     skills: dict[str, Skill] = {}
-    problems = []
+    problems: list[StoreError] = []
     try:
         if move:
             migrate(folder)
         found = sorted(entries(folder), key=is_flat)
     except OSError as error:
-        return {}, [f"The skills in {folder} are left out: {error.strerror}."]
+        return {}, [StoreError(f"The skills in {folder} are left out: {error.strerror}.")]
     for entry in found:
         try:
             if skill := read_flat(entry, skills) if is_flat(entry) else _read_folder(entry):
                 first = skills.setdefault(key(skill.name), skill)
-                problems += [f"The skill {skill.path} is left out: {first.path} has its name."] * (first is not skill)
+                if first is not skill:
+                    raise BrokenSkillError(skill.path, f"{first.path} has its name")
         except StoreError as error:
-            problems.append(str(error))
+            problems.append(error)
         except OSError as error:
-            problems.append(f"The skill {entry} is left out: {error.strerror}.")
+            problems.append(BrokenSkillError(entry, error.strerror))
     return skills, problems
 
 
@@ -201,7 +218,7 @@ def _read_folder(folder: Path) -> Skill | None:
         status = path.stat()
         return _read_version(path, (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
     if any(map(is_flat, entries(folder))):
-        raise StoreError(f"The skill {folder} is left out: it has no {FILE_NAME}.")
+        raise BrokenSkillError(folder, f"it has no {FILE_NAME}")
     return None
 
 

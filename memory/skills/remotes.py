@@ -11,8 +11,9 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from memory.errors import StoreError
+from memory.files import write
 from memory.skills.fetching import Offer, fetch, repository_name
-from memory.skills.folder import changing, folder_named, key, skill_file, write
+from memory.skills.folder import changing, folder_named, key, skill_file
 from memory.skills.git import repository_url
 from memory.skills.library import SkillLibrary
 from memory.skills.skill import FILE_NAME, refuse_bombs

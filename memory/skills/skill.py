@@ -11,6 +11,7 @@ import yaml
 from pydantic import AliasPath, BaseModel, BeforeValidator, Field, ValidationError
 
 from memory.errors import StoreError
+from memory.files import text_of
 
 MAX_BYTES = 256 * 1024
 MAX_NAME = 64
@@ -20,6 +21,13 @@ _MAX_DEPTH = 20
 _FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
 _PLAIN_DESCRIPTION = re.compile(r"^description:[ \t]*([^\s\"'\[{|>&*].*(?:\n+ .*)*)", re.MULTILINE | re.IGNORECASE)
 _NEEDS_FRONT_MATTER = "it needs front matter with a description, between two --- lines"
+
+
+class BrokenSkillError(StoreError):
+    def __init__(self, path: Path, reason: object) -> None:
+        super().__init__(f"The skill {path} is left out: {reason}.")
+        self.path = path
+        self.reason = f"{reason}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +78,7 @@ def read_skill(path: Path) -> Skill:
     try:
         return parse_skill(read_text(path), path)
     except ValueError as error:
-        raise left_out(path, error) from None
-
-
-def left_out(path: Path, reason: object) -> StoreError:
-    return StoreError(f"The skill {path} is left out: {reason}.")
+        raise BrokenSkillError(path, error) from None
 
 
 def read_text(path: Path) -> str:
@@ -89,13 +93,9 @@ def read_text(path: Path) -> str:
 
 
 def decode(content: bytes) -> str:
-    from charset_normalizer import from_bytes
-
     if len(content) > MAX_BYTES:
         raise ValueError(f"it is larger than {MAX_BYTES // 1024} KB")
-    encodings = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
-    text = str(from_bytes(content, cp_isolation=encodings, threshold=100, preemptive_behaviour=False).best() or "")
-    if "\0" in text or (len(content) > 4 and not text):
+    if (text := text_of(content)) is None:
         raise ValueError("it is not text. Save it as UTF-8")
     return re.sub(r"\r\n?", "\n", text)
 

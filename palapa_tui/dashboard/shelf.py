@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from memory.skills import Skill, SkillLibrary
     from palapa_tui.runtime import Runtime
 
-_LEFT_OUT = re.compile(r"The skill (.+?) is left out: (.*)", re.DOTALL)
 _SIGNS = {"lesson": "?", "draft": "✎", "broken": "✗"}
 _LOADED = "●"
 _TRAITS = {
@@ -85,7 +83,7 @@ def short_path(path: Path) -> str:
 
 
 def read_items(runtime: Runtime) -> list[Item]:
-    skills, problems = runtime.skills.load()
+    skills, problems = runtime.skills.scan()
     names = {skill.name for skill in skills}
     return [
         *_lessons(runtime),
@@ -137,8 +135,10 @@ def _lessons(runtime: Runtime) -> Iterator[Item]:
         yield Item("broken", "lessons", str(error))
 
 
-def _broken(library: SkillLibrary, problem: str) -> Item:
-    if not (found := _LEFT_OUT.fullmatch(problem)):
-        return Item("broken", "skills", problem)
-    path, reason = Path(found[1]), found[2]
+def _broken(library: SkillLibrary, problem: StoreError) -> Item:
+    from memory.skills.skill import BrokenSkillError
+
+    if not isinstance(problem, BrokenSkillError):
+        return Item("broken", "skills", str(problem))
+    path, reason = problem.path, problem.reason
     return Item("broken", folder_to_delete(library, path).name, reason[:1].upper() + reason[1:], path)

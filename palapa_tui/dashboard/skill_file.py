@@ -6,7 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from memory.errors import StoreError
-from memory.skills.folder import changing, key, write
+from memory.files import write
+from memory.skills.folder import changing, key
 from memory.skills.skill import FILE_NAME, decode, parse_skill, read_text
 from palapa_tui.runtime import Runtime
 
