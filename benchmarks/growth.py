@@ -16,6 +16,7 @@ from netops.masking._rules import RULES
 from netops.parsing import parse
 from netops.parsing.result import NotUnderstood
 from netops.parsing.table import MAX_LINE, _bounded
+from netops.parsing.template import _WIDE_GAP
 from netops.platforms import PLATFORMS
 from tests.fuzz.ambiguity import Automaton
 from tests.fuzz.patterns import distinct, in_code, in_dialects, in_templates
@@ -92,7 +93,8 @@ def _rules(own: bool) -> Iterator[Case]:
     """Each loop of each rule is driven to the end of the line, where the match fails."""
     for pattern, where in distinct(in_templates(own)).items():
         for start, unit in Automaton(pattern).attacks():
-            yield where, partial(_match, pattern), start, unit
+            if own or not _WIDE_GAP.search(unit * MAX_LINE):
+                yield where, partial(_match, pattern), start, unit
 
 
 def _match(pattern: re.Pattern[str], line: str) -> object:

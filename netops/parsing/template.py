@@ -6,9 +6,9 @@ not tell which lines it passed over, which is how a partial table is recognised.
 
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import textfsm
@@ -18,6 +18,7 @@ from netops.results import Row
 
 MAX_MATCH_SECONDS = 1
 _REPEATED_GROUP = re.compile(r"\)[*+{]")  # without one, a pattern cannot take exponential time
+_WIDE_GAP = re.compile(r"\s{24}")  # a rule with many optional columns tries every way to share it out
 _LINES_REMEMBERED = 2048
 _NONSENSE = ("Zq7 ~x 7#k", "  Zq7 ~x 7#k")
 
@@ -29,7 +30,7 @@ class _Rule(NamedTuple):
     record_action: str
     next_state: str
     recognises: bool
-    match: Callable[[str], re.Match[str] | None]
+    may_explode: bool
 
 
 @dataclass(slots=True)
@@ -49,11 +50,12 @@ class Reading:
 class Template:
     """A compiled template, which any number of threads may read with.
 
-    Unless it is `checked` for patterns that blow up, as Palapa's own are, those that might get a time limit.
+    Unless it is `checked` for patterns that blow up, as Palapa's own are, a match that might gets a time limit.
     """
 
     def __init__(self, source: str, checked: bool = False) -> None:
         machine = textfsm.TextFSM(io.StringIO(source))
+        self._checked = checked
         options = {value.name.lower(): value.OptionNames() for value in machine.values}
         self.columns = list(options)
         self.keys, self.required, self.lists, self.filldown, self.fillup = (
@@ -77,8 +79,9 @@ class Template:
     def _match(self, state: str, line: str) -> list[tuple[_Rule, re.Match[str]]]:
         """The rules that apply to `line`, up to the one that ends it."""
         found = []
+        wide = not self._checked and _WIDE_GAP.search(line)
         for rule in self._states[state]:
-            if match := rule.match(line):
+            if match := _match_in_time(rule.pattern, line) if wide or rule.may_explode else rule.pattern.match(line):
                 found.append((rule, match))
                 if rule.line_action != "Continue":
                     break
@@ -118,18 +121,21 @@ def _rule(rule: Any, names: set[str], checked: bool) -> _Rule:
     pattern = re.compile(rule.regex)
     values = tuple((group, name.lower()) for name, group in pattern.groupindex.items() if name in names)
     recognises = not any(map(pattern.match, _NONSENSE))
-    match: Callable[[str], re.Match[str] | None] = pattern.match
-    if not checked and _REPEATED_GROUP.search(rule.regex):
-        import regex  # Python's own module cannot be stopped, and no other thread runs while it matches
-
-        match = partial(_match_in_time, regex.compile(rule.regex))
-    return _Rule(pattern, values, rule.line_op, rule.record_op, rule.new_state, recognises, match)
+    may_explode = not checked and bool(_REPEATED_GROUP.search(rule.regex))
+    return _Rule(pattern, values, rule.line_op, rule.record_op, rule.new_state, recognises, may_explode)
 
 
-def _match_in_time(pattern: Any, line: str) -> Any:
+@cache
+def _stoppable(pattern: str) -> Any:
+    import regex  # Python's own module cannot be stopped, and no other thread runs while it matches
+
+    return regex.compile(pattern)
+
+
+def _match_in_time(pattern: re.Pattern[str], line: str) -> Any:
     try:
         # The limit is on the process's CPU time, so other threads must not run meanwhile.
-        return pattern.match(line, concurrent=False, timeout=MAX_MATCH_SECONDS)
+        return _stoppable(pattern.pattern).match(line, concurrent=False, timeout=MAX_MATCH_SECONDS)
     except TimeoutError:
         raise NotUnderstood(f"The template took more than {MAX_MATCH_SECONDS} s on one line of the output.") from None
 

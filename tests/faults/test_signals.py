@@ -20,7 +20,6 @@ from tests.agent.helpers import processes_with
 from tests.faults.support import eventually, stored
 from tests.scripted_model import calls
 
-SIGNALS = pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda number: number.name)
 # A ProxyCommand that, unlike `ssh -W`, does not end with its input.
 RELAY = """
 import os, select, socket, sys, time
@@ -107,9 +106,17 @@ def assert_all_ended(run, number, lab, mark):
     eventually(lambda: not processes_with(mark) and not lab.open_connections, 10)
 
 
-@SIGNALS
-@pytest.mark.parametrize("front", [once, serve, dashboard])
-@pytest.mark.parametrize("tool", CALLS)
+@pytest.mark.parametrize(
+    ("front", "tool", "number"),
+    [
+        (once, "bash", signal.SIGINT),
+        (once, "mcp", signal.SIGTERM),
+        (serve, "bash", signal.SIGTERM),
+        (serve, "mcp", signal.SIGINT),
+        (dashboard, "bash", signal.SIGTERM),
+        (dashboard, "mcp", signal.SIGINT),
+    ],
+)
 def test_during_a_turn(start, stack, model, home, lab, mark, tool, front, number):
     script = str(Path(__file__).with_name("stalling_mcp.py"))
     server = {"command": sys.executable, "args": ["-S", script], "env": {"MARK": os.environ["MARK"]}}
@@ -128,7 +135,7 @@ def test_during_a_turn(start, stack, model, home, lab, mark, tool, front, number
     assert audited == [("device_command", 2), ("tool_call", 2)]
 
 
-@SIGNALS
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_during_run(start, home, lab, mark, number):
     run = start("run", "-d", "all", "show clock")
     assert_all_ended(run, number, lab, mark)

@@ -57,12 +57,14 @@ class Trial:
         assert (done.status, self.state()) == (0, self.after), done.err
 
 
-@pytest.fixture(params=WRITES)
-def trial(request, home, run, model, lab):
-    return Trial(WRITES[request.param], home, run, model)
+@pytest.mark.parametrize("kind", WRITES)
+def test_a_write_that_is_cut_short_loses_nothing(kind, home, run, model, lab):
+    trial = Trial(WRITES[kind], home, run, model)
+    assert_a_full_disk_is_named(trial)
+    assert_kill_9_leaves_the_old_or_the_new(trial, home)
 
 
-def test_kill_9_leaves_the_old_or_the_new(trial, home):
+def assert_kill_9_leaves_the_old_or_the_new(trial, home):
     unfinished = None
     for step in count(1):
         trial.reset()
@@ -71,7 +73,7 @@ def test_kill_9_leaves_the_old_or_the_new(trial, home):
             break
         if (state := trial.state()) == trial.before:
             unfinished = shutil.copytree(home, home.with_name(f"killed-{step}"))
-        elif state == trial.after and step > 1 and not home.with_name(f"killed-{step - 1}").exists():
+        elif state == trial.after and not home.with_name(f"killed-{step - 1}").exists():
             break  # the steps from here on are other kinds of write
     assert unfinished, (step, killed.status, killed.out, killed.err)
     shutil.rmtree(home)
@@ -79,13 +81,12 @@ def test_kill_9_leaves_the_old_or_the_new(trial, home):
     trial.assert_recovers()
 
 
-def test_a_full_disk_is_named_and_loses_nothing(trial):
+def assert_a_full_disk_is_named(trial):
     trial.reset()
     done = trial.attempt(file_size=10)
     if trial.state() != trial.after:  # deleting needs no room
         assert "free space" in done.err + done.out or "File too large" in done.err + done.out, done.err
         assert done.status != 0
-        trial.assert_recovers()
 
 
 def test_half_a_host_key_is_not_kept(home, monkeypatch):

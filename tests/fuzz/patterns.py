@@ -54,7 +54,7 @@ def in_templates(own=True):
             if path.is_relative_to(ROOT) == own:
                 for state, rules in shipped_template(path)._states.items():
                     for number, rule in enumerate(rules, 1):
-                        if rule.match == rule.pattern.match:
+                        if not rule.may_explode:
                             yield f"{platform} {name}, rule {number} of {state}", rule.pattern
 
 

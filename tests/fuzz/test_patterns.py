@@ -30,6 +30,14 @@ def test_a_rule_of_ntc_templates_that_explodes_comes_to_an_end():
     assert parse("cisco_ios", "show platform", "-" * 90 + "!").rows is None
 
 
+def test_a_wide_gap_is_not_shared_out_without_end(tmp_path, monkeypatch):
+    monkeypatch.setattr("netops.parsing.template.MAX_MATCH_SECONDS", 0.1)
+    rule = r"^${A}" + r"\s*\d*" * 20 + "$$ -> Record"
+    (tmp_path / "cisco_ios_show_clock.textfsm").write_text(f"Value A (a)\n\nStart\n  {rule}\n")
+    assert parse("cisco_ios", "show clock", "a" + " " * 90 + "1", tmp_path).rows == [{"a": "a"}]
+    assert parse("cisco_ios", "show clock", "a" + " " * 90 + "!", tmp_path).rows is None
+
+
 def test_a_users_rule_that_explodes_is_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr("netops.parsing.template.MAX_MATCH_SECONDS", 0.1)
     (tmp_path / "cisco_ios_show_clock.textfsm").write_text("Value A ((a|aa)+)\n\nStart\n  ^${A}$$ -> Record\n")
