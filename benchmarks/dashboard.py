@@ -53,7 +53,7 @@ def main() -> None:
         "--peer", type=Path, metavar="PATH", help="Its environment or script. By default uv builds one."
     )
     parser.add_argument("--only", choices=("paint", "keys", "memory"))
-    for name, default in {"devices": 2000, "rows": 100_000, "messages": 500, "turns": 1000, "rounds": 4}.items():
+    for name, default in {"devices": 2000, "rows": 100_000, "messages": 500, "turns": 1000, "rounds": 3}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     options = parser.parse_args()
     devices = [*recorded_campus(options.devices - 1)]
@@ -164,7 +164,7 @@ def _store_chat(env: Mapping[str, str], messages: int) -> None:
 
 
 def _memory(lab: ServedLab, model: ScriptedModel, options: argparse.Namespace) -> bool:
-    """Every fifth turn reads a device. The history fills the model's context early on, and is then compacted."""
+    """Every fifth turn reads a device and answers at length. The history is compacted as the context fills."""
     env, sizes, step = _home(lab, model, 20), {}, options.turns // 5
     (Path(env["PALAPA_HOME"]) / "config.yaml").write_text(json.dumps({"model": {"context_length": 8192}}))
     device = lab.devices[0]
@@ -172,7 +172,7 @@ def _memory(lab: ServedLab, model: ScriptedModel, options: argparse.Namespace) -
     with Terminal([], env, size=(80, 24)) as terminal:
         terminal.wait_for("20 devices")
         for turn in range(1, options.turns + 1):
-            model.replies = [reading] * (turn % 5 == 1) + [says(_ANSWER.format(turn))]
+            model.replies = [reading, says(_ANSWER.format(turn))] if turn % 5 == 1 else [says(f"End of {turn}.")]
             model.requests.clear()
             terminal.press(f"\x1b[200~Why is it slow? {turn}\x1b[201~\r", rf"End of {turn}\.", patience=30)
             terminal.wait_for(r"(?s)╰─{46}(?!.*working)")

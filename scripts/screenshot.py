@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 from palapa_tui.dashboard import Dashboard
 from palapa_tui.runtime import Runtime
 
-_COMMANDS = ("/find 10.1.1.10", "/show ospf -d core-1", "/topology -d core-1,site=library")
+_COMMANDS = ("/find 10.1.1.10", "/topology")
 
 
 async def _photograph(runtime: Runtime, target: Path) -> None:
     app = Dashboard(runtime)
-    async with app.run_test(size=(140, 42)) as pilot:
+    async with app.run_test(size=(160, 42)) as pilot:
         await pilot.pause(0.5)
         await app.workers.wait_for_complete()
         await app.backend.operate("check", {}, lambda _: None)

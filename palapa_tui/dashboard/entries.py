@@ -18,7 +18,7 @@ _QUESTION_SHOWN = 4000  # characters of a long paste
 _SEVERITY = re.compile(r"(CRITICAL|WARNING|UNKNOWN|OK)\b")
 _HEADER = re.compile(r"[A-Z][A-Z_\d]*  [A-Z_\d ]+")
 _TONES = {"CRITICAL": "error", "WARNING": "warning", "UNKNOWN": "warning", "OK": "good"}
-_HANGING = re.compile(r" *(?:[✗!•] |/\S+ +)?")
+_HANGING = re.compile(r"[ │├└─]*(?:[✗!•] |/\S+ +)?")
 
 
 @dataclass(slots=True, eq=False)
@@ -105,5 +105,6 @@ class Sheet:
         if line.cell_len <= self.width:
             yield line
             return
+        guides = re.sub("[^│]", " ", line.plain[:hang].replace("├", "│"))  # a tree's lines go on beside the rest
         for at, part in enumerate(line[hang:].wrap(self.console, self.width - hang)):
-            yield Text.assemble(" " * hang if at else line[:hang], part)
+            yield Text.assemble(guides if at else line[:hang], part)
