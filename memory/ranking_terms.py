@@ -115,7 +115,7 @@ def _word(word: str) -> Iterator[Term]:
 
 @lru_cache(maxsize=16_384)
 def _stem(word: str) -> str:
-    from snowballstemmer import stemmer
+    from snowballstemmer import stemmer  # type: ignore[import-untyped]
 
     return str(stemmer("english").stemWord(word))  # a stemmer holds state, so threads cannot share one
 
