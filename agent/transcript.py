@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _EVIDENCE_CHARACTERS = 32_000
 _SMALLEST_SHARE = 500
+_MOST_COMMANDS = 200
 _NO_RESULT = "Palapa was stopped before this call ended."
 _NO_ANSWER = "(This reply was interrupted.)"
 
@@ -60,6 +61,7 @@ class Transcript:
     def note_call(self, call: ToolCall) -> None:
         """Keep a call's result, which is already masked, at more length than the model was given."""
         about = {name: getattr(call, name) for name in ("id", "name", "arguments", "state", "duration", "parent")}
+        about |= {"sent": list(call.report.sent[:_MOST_COMMANDS]), "commands": len(call.report.sent)}
         self.note("evidence", _evidence(call.report), tool_calls=json.dumps([about]), tool_call_id=call.id)
 
     async def save(self, emit: Emit) -> None:

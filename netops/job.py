@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from netops.results import Row
+
 
 class Cancellation:
     """A stop signal for blocking work. Threads cannot be interrupted, so the work registers how to unblock itself."""
@@ -53,3 +55,4 @@ class Job:
     progress: Callable[[Progress], None] | None = None  # called from worker threads
     cancellation: Cancellation = field(default_factory=Cancellation)
     fingerprint_key: bytes | None = field(default=None, repr=False)  # each mask then ends in a keyed fingerprint
+    sent: list[Row] | None = field(default=None, repr=False, compare=False)  # gains a row as each command ends

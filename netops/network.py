@@ -186,6 +186,10 @@ class Network:
         )
 
     def _record(self, job: Job, result: CommandResult, verdict: Verdict) -> None:
+        if job.sent is not None and verdict is not _LOGIN:
+            job.sent.append(
+                {"time": time.time(), "device": result.device, "command": result.command, "status": result.status}
+            )
         if self._audit:
             self._audit.record(
                 caller=job.caller,

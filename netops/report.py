@@ -25,6 +25,7 @@ class Report:
     rows: Sequence[Row] = ()  # what `--format json` prints
     flatten: Callable[[], Sequence[Row]] | None = None  # gives what `--format csv` prints, where `rows` is nested
     advice: str = ""  # for the model alone: a small one gives up unless it is told what to try next
+    sent: Sequence[Row] = ()  # the device commands behind it, for the stored session
 
     @classmethod
     def of_text(cls, text: str, status: int = 0) -> "Report":

@@ -2,37 +2,20 @@
 
 import json
 import re
+import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from agent.messages import json_object
 from memory.archive import SessionInfo
-from memory.database import Database
 from memory.models import StoredMessage
 from netops.rows import cell_text
 from netops.text import strip_controls
 from palapa_tui.tables import plain_table
 
-_STORING = timedelta(seconds=60)  # the longest from a call's end to its result being noted
-_MOST_COMMANDS = 200
 
-
-@dataclass(frozen=True, slots=True)
-class _Entry:
-    """Of the audit record."""
-
-    time: datetime
-    caller: str
-    action: str
-    target: str
-    detail: str
-    outcome: str
-    duration: timedelta
-
-
-def incident_report(info: SessionInfo, messages: Sequence[StoredMessage], database: Database) -> str:
+def incident_report(info: SessionInfo, messages: Sequence[StoredMessage]) -> str:
     """`messages` include the evidence. Nothing that a device, a model or a user wrote can act as markup or HTML."""
     ended = messages[-1].created_at if messages else info.started_at
     facts = {
@@ -46,13 +29,12 @@ def incident_report(info: SessionInfo, messages: Sequence[StoredMessage], databa
     blocks = ["# Incident report", "\n".join(f"- {name}: {value}" for name, value in facts.items() if value)]
     if info.summary:
         blocks += ["## Summary", _prose(info.summary)]
-    blocks += _Timeline(_audit_entries(database, messages)).blocks(messages)
+    blocks += _Timeline().blocks(messages)
     return strip_controls("\n\n".join(blocks)) + "\n"
 
 
 class _Timeline:
-    def __init__(self, entries: Sequence[_Entry]) -> None:
-        self._entries = entries
+    def __init__(self) -> None:
         self._requested: dict[str | None, dict[str, Any]] = {}  # the model's calls that are not yet shown
         self._shown: set[str | None] = set()
         self._held: list[StoredMessage] = []  # a slash command's evidence is stored before the command
@@ -111,43 +93,11 @@ class _Timeline:
         heading = f"Call {_code(call['name'])}" if call.get("name") else "Result"
         yield f"### {heading}, {_time(result.created_at)}{ending}"
         yield from _arguments(call)
-        if sent := self._sent(call.get("arguments"), result.created_at):
-            rows = [
-                {
-                    "time": f"{e.time.astimezone():%H:%M:%S}",
-                    "device": e.target,
-                    "command": e.detail,
-                    "status": e.outcome,
-                }
-                for e in sent[:_MOST_COMMANDS]
-            ]
-            more = f"\n({len(sent) - len(rows)} more are in `palapa audit list`)" * (len(sent) > len(rows))
-            yield from ("Device commands in the audit record while it ran:", _fenced(plain_table(rows) + more))
+        if sent := call.get("sent"):
+            rows = [row | {"time": time.strftime("%H:%M:%S", time.localtime(row["time"]))} for row in sent]
+            more = f"\n({len(sent)} of {call['commands']} were kept)" * (call["commands"] > len(sent))
+            yield from ("Device commands:", _fenced(plain_table(rows) + more))
         yield from ("Evidence:", _fenced(result.content))
-
-    def _sent(self, arguments: str | None, noted: datetime) -> list[_Entry]:
-        """The audit record does not name a command's call, so they are paired by their caller and their times."""
-        for call in reversed(self._entries):
-            if call.action == "tool_call" and call.detail == arguments and noted - _STORING <= call.time <= noted:
-                began = call.time - call.duration - timedelta(milliseconds=2)  # both were rounded
-                commands = (e for e in self._entries if e.action == "device_command" and e.caller == call.caller)
-                return [entry for entry in commands if began <= entry.time <= call.time]
-        return []
-
-
-def _audit_entries(database: Database, messages: Sequence[StoredMessage]) -> list[_Entry]:
-    if not messages:
-        return []
-    # A slash command is noted when it has ended, which a sweep may take long to do.
-    span = (messages[0].created_at - timedelta(hours=1), messages[-1].created_at + _STORING)
-    query = """SELECT time, caller, action, target, detail, outcome, duration_ms FROM audit_log
-        WHERE time BETWEEN ? AND ? ORDER BY time"""
-    with database.reading() as connection:
-        rows = connection.execute(query, [moment.isoformat() for moment in span]).fetchall()
-    return [
-        _Entry(datetime.fromisoformat(time), caller, action, target, detail, outcome, timedelta(milliseconds=took))
-        for time, caller, action, target, detail, outcome, took in rows
-    ]
 
 
 def _arguments(call: dict[str, Any]) -> Iterator[str]:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -14,6 +15,7 @@ from agent.tools.tool import Call, Permission, Tool, ToolParameter
 from netops.job import Job, Progress
 from netops.operations import Operation, Workspace
 from netops.report import Report
+from netops.results import Row
 
 _MOST_AT_ONCE = 64
 _TIDYING_SECONDS = 1
@@ -91,12 +93,13 @@ class OperationTool(Tool):
             with suppress(RuntimeError):  # the loop has closed since the call was cancelled
                 loop.call_soon_threadsafe(call.emit, event)
 
-        job = Job(caller=call.caller, allow_heavy=call.approved, progress=tell)
+        sent: list[Row] = []
+        job = Job(caller=call.caller, allow_heavy=call.approved, progress=tell, sent=sent)
         values = self._operation.with_defaults(arguments)
         work = loop.run_in_executor(_threads(), self._operation.run, self._workspace, values, job)
         try:
             await asyncio.wait([work])
-            return work.result()
+            return replace(work.result(), sent=sent)
         except asyncio.CancelledError:
             job.cancellation.cancel()
             try:

@@ -100,7 +100,7 @@ def export(
 
     runtime = get_runtime(ctx)
     info = runtime.archive.find(id)
-    report = incident_report(info, runtime.store.messages(info.id, evidence=True), runtime.database)
+    report = incident_report(info, runtime.store.messages(info.id, evidence=True))
     if output is None:
         write(report)
         return

@@ -238,7 +238,7 @@ def _passages(runtime: Runtime, info: SessionInfo) -> list[Passage]:
 def _export(runtime: Runtime, info: SessionInfo, name: str) -> Path:
     from palapa_tui.incident import incident_report
 
-    report = incident_report(info, runtime.store.messages(info.id, evidence=True), runtime.database)
+    report = incident_report(info, runtime.store.messages(info.id, evidence=True))
     path = Path(name).expanduser().absolute()
     with open(path, "x", encoding="utf-8", opener=lambda file, flags: os.open(file, flags, 0o600)) as file:
         file.write(report)

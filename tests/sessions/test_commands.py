@@ -50,6 +50,7 @@ def test_an_unknown_session_is_refused_before_the_model_is_asked(palapa, model):
 
 
 def test_a_report_has_the_question_the_commands_and_the_devices_own_words(palapa, model, home):
+    (home / "config.yaml").write_text("audit: {enabled: false}")
     model.script(
         calls(("run_command", {"devices": "core-1", "command": "/system identity print"})), says("It is core-1.")
     )
@@ -65,8 +66,8 @@ def test_a_report_has_the_question_the_commands_and_the_devices_own_words(palapa
             "### Call `run_command`",
             "command: /system identity print",
         ),
-        *("audit record", "core-1  /system identity print  ok", "name: core-1", "### Answer", "> It is core-1."),
-        *("## Command", "/show", "audit record", "/ip arp print", "Evidence:"),
+        *("Device commands", "core-1  /system identity print  ok", "name: core-1", "### Answer", "> It is core-1."),
+        *("## Command", "/show", "Device commands", "/ip arp print", "Evidence:"),
     ):
         at = report.index(part, at)
     assert (report.count("Evidence:"), file.stat().st_mode & 0o777) == (2, 0o600)
