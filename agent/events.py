@@ -1,10 +1,12 @@
 """What happens in a turn. Every front end consumes this one stream, which always ends with `Done`."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Literal
 
 from netops.report import Report
+from netops.rows import cell_text
 
 CallState = Literal["ok", "failed", "denied", "invalid", "cancelled"]
 
@@ -19,6 +21,10 @@ class _Event:
         if report := values.pop("report", None):
             values |= {"rows": list(report.rows), "problems": list(report.problems)}
         return {"type": self.type, **values}
+
+    def as_json(self) -> str:
+        """One line."""
+        return json.dumps(self.as_dict(), default=cell_text)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,6 @@
 """The REST server's routes. A request is a conversation of its own, and nobody can be asked to approve."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from dataclasses import asdict
@@ -22,7 +21,6 @@ from agent.events import Done, Error, Event
 from agent.mcp_client import McpServers
 from agent.messages import Message
 from agent.servers import check_model
-from netops.rows import cell_text
 from palapa_tui.api_access import AccessCheck, refusal
 from palapa_tui.config.sections import ApiSettings
 from palapa_tui.conversation import Conversation
@@ -77,7 +75,7 @@ class _Api:
 
     async def _turn(self, messages: list[_ChatMessage], lines: asyncio.Queue[str | None]) -> None:
         def send(event: Event) -> None:
-            lines.put_nowait(f"data: {json.dumps(event.as_dict(), default=cell_text)}\n\n")
+            lines.put_nowait(f"data: {event.as_json()}\n\n")
 
         # A client's own instructions go with the question: the system prompt is Palapa's.
         context = "\n".join(each.content for each in messages if each.role == "system" and each.content)

@@ -1,6 +1,5 @@
 """`--once`: one turn with nobody to ask. The answer goes to stdout and the trace to stderr."""
 
-import json
 import signal
 import sys
 from contextlib import aclosing
@@ -53,7 +52,7 @@ def print_event(event: Event) -> bool:
         print_event(Delta(plain_report(event.report)))
     elif isinstance(event, Error | Evidence) and event.message:
         note(event.message)
-    return write(json.dumps(event.as_dict(), default=cell_text) + "\n")
+    return write(event.as_json() + "\n")
 
 
 class _Transcriber:

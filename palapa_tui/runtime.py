@@ -23,6 +23,7 @@ from netops.text import strip_controls
 from palapa_tui.config import ConfigError, load_config, save_model
 
 if TYPE_CHECKING:
+    from agent.mcp_client import McpServers
     from memory.archive import Archive
     from memory.lessons import Lessons
     from memory.notes import Notes
@@ -213,6 +214,12 @@ class Runtime:
         from memory.pending import Pending
 
         return Pending(self.database)
+
+    def mcp_servers(self) -> McpServers:
+        """A new set, not yet connected, which the caller closes."""
+        from agent.mcp_client import McpServers
+
+        return McpServers(self.config.mcp_servers, self.config.tools.offline)
 
     def choose_model(self, base_url: str, name: str, thinking: bool | None = None) -> Path:
         """Save the model to use, and use it from the next turn on, whatever the environment says."""

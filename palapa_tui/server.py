@@ -6,7 +6,6 @@ from contextlib import aclosing
 
 import uvicorn
 
-from agent.mcp_client import McpServers
 from netops.hosts import is_loopback
 from palapa_tui.api import build_app
 from palapa_tui.cli.output import say
@@ -31,7 +30,7 @@ def listen(settings: ApiSettings) -> socket.socket:
 
 
 async def serve(runtime: Runtime, settings: ApiSettings, listener: socket.socket) -> None:
-    async with aclosing(McpServers(runtime.config.mcp_servers, runtime.config.tools.offline)) as mcp:
+    async with aclosing(runtime.mcp_servers()) as mcp:
         mcp.connect()
         app = build_app(runtime, settings, mcp)
         server = uvicorn.Server(

@@ -83,7 +83,6 @@ def run(
     """Run the routines that are due. Call it from cron every minute."""
     from contextlib import aclosing
 
-    from agent.mcp_client import McpServers
     from palapa_tui.cli.signals import run_until_stopped
     from palapa_tui.routines import Routines
 
@@ -91,7 +90,7 @@ def run(
     _store(runtime, having=name)
 
     async def run_all() -> int:
-        async with aclosing(McpServers(runtime.config.mcp_servers, runtime.config.tools.offline)) as mcp:
+        async with aclosing(runtime.mcp_servers()) as mcp:
             routines = Routines(runtime, mcp, say)
             if name:
                 return await routines.run(name)
