@@ -2,106 +2,161 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from ipaddress import IPv4Network, ip_address
+from contextlib import suppress
+from ipaddress import IPv4Network, IPv6Address, ip_network
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
+_TYPOGRAPHY = str.maketrans("\u2010\u2011\u00a0\u202f", "--  ")
+_MARKDOWN = re.compile(r"\\(?=[_.-])|(?<![\w\\])_{1,3}|_{1,3}(?![\w\\])")  # escapes, and emphasis by underscores
+_DASH = "[-\N{EN DASH}]"
 _HEX = "[0-9a-f]"
-_ALONE = r"(?<![\w/.-])"
 _MAC = re.compile(
-    rf"(?<![\w:.-])(?:{_HEX}{{2}}([:-]){_HEX}{{2}}(?:\1{_HEX}{{2}}){{4}}|{_HEX}{{4}}([.:-]){_HEX}{{4}}\2{_HEX}{{4}}"
-    rf"|{_HEX}{{6}}-{_HEX}{{6}}|(?=\d*[a-f]){_HEX}{{12}})(?!\w|[:.-]{_HEX}{{2}}\b)",
+    rf"(?<!\w)(?<!::)(?<!\b{_HEX}{{2}}[:-])(?<!\b{_HEX}{{4}}[:-])"
+    rf"(?:{_HEX}{{2}}([:-]){_HEX}{{2}}(?:\1{_HEX}{{2}}){{4}}|{_HEX}{{4}}([.:-]){_HEX}{{4}}\2{_HEX}{{4}}"
+    rf"|{_HEX}{{6}}-{_HEX}{{6}}|(?=\d*[a-f]){_HEX}{{12}})(?!\w|[:.-]{_HEX}{{2,12}}\b)",
     re.IGNORECASE,
 )
-_IPV4 = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?!\w|\.\d)")
+_IPV4 = re.compile(rf"(?<![\w.])((\d{{1,3}}(?:\.\d{{1,3}}){{2}})\.\d{{1,3}})(?:{_DASH}(\d{{1,3}}))?(?!\w|\.\d)")
 _IPV6 = re.compile(rf"(?<![\w:])(?:{_HEX}{{0,4}}:){{2,7}}{_HEX}{{0,4}}(?!\w)", re.IGNORECASE)
+_WITH_PREFIX = re.compile(rf"(?<![\w:.])(?:{_HEX}|[:.]){{3,39}}/\d{{1,3}}\b", re.IGNORECASE)
+
 # The ways to write each kind of interface. A short word such as "Fa" or "lo" counts only when the number touches it.
 _SPACED = {
     "gi": "gigabit ?ethernet|gige",
-    "te": "ten ?gigabit ?ethernet|tengige|xgigabitethernet",
+    "te": "ten[ -]?gigabit ?ethernet|tengige?|xgigabitethernet",
     "fa": "fast ?ethernet",
-    "tw": "twentyfivegige|twogigabitethernet",
+    "tw": "twogigabitethernet",
+    "twe": "twentyfivegige|twentyfivegigabitethernet",
     "fi": "fivegigabitethernet|fiftygige",
     "fo": "fortygigabitethernet|fortygige",
     "hu": "hundredgige|hundredgigabitethernet",
+    "fh": "fourhundredgige",
     "et": "ethernet|ethe|ether|eth",
-    "po": "port-channel|eth-trunk|bundle-ether",
+    "po": "port[ -]?channel|eth-trunk|bundle-ether",
     "lo": "loopback",
-    "ve": "ve",
+    "lag": r"lag(?! \d+ ?(?:ms|s|sec\w*)\b)",
+    "ve": "(?<!['\N{RIGHT SINGLE QUOTATION MARK}])ve",
 }
 _TOUCHING = {
-    "gi": "gig|gi|ge|g(?=\\d+/)",
-    "te": "ten|te|xge",
+    "gi": r"gig|gi|ge|g(?=\d+/)",
+    "te": r"ten|te|xge|10ge(?=\d+/)",
     "fa": "fa",
-    "tw": "twe|tw",
-    "fi": "fi(?=\\d+/)",
-    "fo": "fo",
-    "hu": "hu",
-    "et": "et|e(?=\\d+/)",
+    "tw": "tw",
+    "twe": r"twe|tf(?=\d+/)|25ge(?=\d+/)",
+    "fi": r"fi(?=\d+/)",
+    "fo": r"fo|40ge(?=\d+/)",
+    "hu": r"hu|100ge(?=\d+/)",
+    "fh": r"(?:fh|400ge)(?=\d+/)",
+    "et": r"et|e(?=\d+/)",
+    "se": r"(?:serial|se)(?=\d+/)",
     "po": "po|be",
     "lo": "lo",
-    "lag": "lag|lg",
+    "lag": "lg",
     "vl": "vlanif|vlan|vl",
+    "bv": "bvi|bv",
     "tu": "tunnel|tu",
-    "mgmt": "mgmt|management",
+    "mgmt": r"mgmteth|mgmt|management|meth|mg(?=\d+/)",
 }
-_OWN = "sfp-sfpplus|qsfpplus|sfpplus|sfp28-|qsfp28-|sfp|combo|bonding|bond|bridge|wlan|wifi|ae|(?:ge|xe|et|fe)-|irb\\."
-_NUMBERS = r"\d{1,4}(?:[/:]\d{1,4}){0,3}(?:\.\d{1,5})?"
+_OWN = (
+    r"sfp-sfpplus|q?sfpplus|sfp28-|qsfp(?:28-|plus)\d-|qsfp28-|sfp|combo|bonding|bond|bridge|wlan|(?!(?-i:WiFi))wifi"
+    r"|pppoe-out|lte|wireguard|wg|nve|ae|reth|fxp|em|(?:ge|xe|et|fe)-|irb\.|swp|br|en[os]|enp\d{1,3}s(?:\d{1,2}f)?"
+)
 _KINDS = [*((kind, f"(?:{words}) ?") for kind, words in _SPACED.items()), *_TOUCHING.items()]
+# Three or four numbers alone are a port, unless they are a date, or round-trip times or loads.
+_BARE = r"(?<![\d/]/)(?=(?:1?\d)/(?:\d|10)(?:/\d{1,2}){1,2}\b(?! ?(?:ms\b|%)))"
+_APART = r"(?:(?<![a-z]-)|(?=[a-z]{1,25}\d{1,4}/))"  # the end of `guest-vlan10` is no port; that of `to-Gi1/0/1` is
+_NUMBERS = r"\d{1,4}(?:/(?:rs?p|cpu)\d|[/:]\d{1,4}){0,4}(?:\.\d{1,5})?"
+_END = r"(?!\w|[/.]\d)"
+# After a space a number may be anything ("Gi1/0/1, 37 errors"), so only a plural verb makes it a port.
+_MORE = (
+    rf"(?:(?:,|{_DASH})\d{{1,2}}{_END}){{1,48}}"
+    rf"|(?:(?:,? and|,| to| through| {_DASH}) \d{{1,2}}){{1,48}}(?= (?:are|were|have)\b)"
+)
 _INTERFACE = re.compile(
-    rf"{_ALONE}(?:{'|'.join(f'({words})' for _, words in _KINDS)}|(?P<own>{_OWN})|(?=\d{{1,2}}/\d{{1,2}}/\d{{1,2}}\b))"
-    rf"(?P<numbers>{_NUMBERS})(?![\w/]|\.\d)",
+    rf"(?<![\w.])(?:{_APART}(?:{'|'.join(f'({words})' for _, words in _KINDS)}|(?P<own>{_OWN}))|{_BARE})"
+    rf"(?!802\.\d)(?P<numbers>{_NUMBERS}){_END}(?!-port)(?P<more>{_MORE})?",
     re.IGNORECASE,
 )
+# As devices list ports: Eth1/1-4, 1/1/1-1/1/8, ethe 1/1/1 to 1/1/12.
+_RUN = re.compile(r"(?<![\w/-])([a-z-]{0,24})((?:\d{1,3}/){1,3})(\d{1,2})(?:-\2?| to \2)(\d{1,2})(?![\w/])", re.I)
+_PARENT = re.compile(r"[.:]\d+$")
+
 _WORD = re.compile(r"[^\W_](?:[\w.-]*[^\W_])?")
 _DEVICE_WORDS = frozenset(
     ("sw", "switch", "core", "dist", "rtr", "router", "edge", "acc", "access", "gw", "fw", "leaf", "spine", "ap")
 )
+_COMMON_WORDS = re.compile(r"layer-?\d|access-(?:list|group|class)|router-id")
+_MOST_JOINED = 12  # pieces of a word in which names are looked for
 
 
 class Mention(NamedTuple):
     kind: Literal["ip", "mac", "interface", "device"]
     key: str
-    text: str  # as written
+    text: str  # as written, but for Markdown; for the later members of a range or a list, all of it
+    at: int = 0  # it orders the mentions of one text
 
 
 def addresses(text: str) -> Iterator[Mention]:
+    text = _plain(text)
     for found in _MAC.finditer(text):
-        yield Mention("mac", re.sub(r"\W", "", found[0]).lower(), found[0])
-    for found in (*_IPV4.finditer(text), *_IPV6.finditer(text)):
-        written = found[0].removesuffix(":") if not found[0].endswith("::") else found[0]
-        try:
-            address = ip_address(written)
-        except ValueError:
-            continue
-        if int(address) and not _is_netmask(written) and re.search(r"\d", written):
-            yield Mention("ip", str(address), written)
+        yield Mention("mac", re.sub(r"\W", "", found[0]).lower(), found[0], found.start())
+    for found in _IPV4.finditer(text):
+        if not _is_netmask(found[1]):
+            yield Mention("ip", found[1], found[1], found.start())
+            if found[3]:
+                yield Mention("ip", f"{found[2]}.{found[3]}", found[0], found.start())
+    for found in _IPV6.finditer(text):
+        written = found[0] if found[0].endswith("::") else found[0].removesuffix(":")
+        with suppress(ValueError):
+            if int(address := IPv6Address(written)) and re.search(r"\d", written):
+                yield Mention("ip", str(address), written, found.start())
 
 
 def interfaces(text: str) -> Iterator[Mention]:
-    """A key is a kind and numbers, such as `gi 1/0/24`. The kind of a bare `1/1/5` is empty."""
-    for found in _INTERFACE.finditer(text):
+    """A key is a kind and numbers, such as `gi 1/0/24`. The kind of a bare `1/1/5` is empty. A range is its ends."""
+    for found in _INTERFACE.finditer(_plain(text)):
         kind = next((kind for (kind, _), word in zip(_KINDS, found.groups(), strict=False) if word), found["own"] or "")
-        yield Mention("interface", f"{kind.lower().removeprefix('sfp-')} {found['numbers']}", found[0])
+        key = f"{kind.lower().removeprefix('sfp-')} {found['numbers'].lower().removesuffix('.0')}"
+        more = found["more"] or ""
+        yield Mention("interface", key, found[0].removesuffix(more), found.start())
+        for number in re.findall(r"\d+", more):
+            yield Mention("interface", key.rstrip("0123456789") + number, found[0], found.start())
 
 
 def interface_keys(text: str) -> set[str]:
     """Every key that the interfaces in `text` answer to: FastIron's `1/1/5` is `ethernet 1/1/5` too."""
     keys = set()
-    for mention in interfaces(text):
-        kind, numbers = mention.key.split()[:-1], mention.key.split()[-1]
-        keys |= {mention.key, f" {numbers}", *([] if kind else [f"et {numbers}"])}
+    for key in {mention.key for mention in interfaces(text)}:
+        kind, _, numbers = key.partition(" ")
+        keys |= {key, f" {numbers}", f"{kind or 'et'} {numbers}"}
     return keys
 
 
 def words(text: str) -> set[str]:
     """What a device's name could be. A name with its domain stands for the short one too."""
-    found = set(_WORD.findall(text.casefold()))
+    found = set(_WORD.findall(_plain(text).casefold()))
     return found | {word.partition(".")[0] for word in found}
 
 
 def keys_of(text: str) -> set[str]:
-    """The key of every mention that `text` bears out."""
-    return {each.key for each in addresses(text)} | interface_keys(text) | words(text)
+    """The key of every mention that `text` bears out, with what follows from them.
+
+    That is the ports inside a range, a subinterface's parent, an address's network, and `Vlan10` for VLAN 10.
+    """
+    inside = (
+        f"{kind}{slot}{number}"
+        for kind, slot, first, last in set(_RUN.findall(text))
+        for number in range(int(first), int(last))
+    )
+    ports, names = interface_keys(" ".join([text, *inside])), words(text)
+    keys = {each.key for each in addresses(text)} | ports | {_PARENT.sub("", key) for key in ports} | names
+    for written in set(_WITH_PREFIX.findall(text)):
+        with suppress(ValueError):
+            keys.add(str(ip_network(written, strict=False).network_address))
+    if not names.isdisjoint(("vlan", "vlans")):
+        keys |= {f"vl {word}" for word in names if word.isdecimal()}
+    return keys
 
 
 class DeviceNames:
@@ -116,12 +171,44 @@ class DeviceNames:
         return words(text) & self._names
 
     def mentions(self, text: str) -> Iterator[Mention]:
-        for written in _WORD.findall(text):
-            word = written.casefold()
-            numbered = any(map(str.isdigit, word)) and word[0].isalpha()
-            alike = _shape(word) in self._shapes or ("-" in word and not self._parts.isdisjoint(_parts(word)))
-            if word in self._names or (numbered and alike and not _INTERFACE.fullmatch(word)):
-                yield Mention("device", word, written)
+        for found in _WORD.finditer(_plain(text)):
+            word = found[0].casefold()
+            for name in self._joined_in(word) or [word] * self._looks_like_one(word):
+                yield Mention("device", name, found[0], found.start())
+
+    def _joined_in(self, word: str) -> list[str]:
+        """The inventory's names in a word such as `core-1`, `core-1.example.net` or `core-1-to-core-2`."""
+        if word in self._names:
+            return [word]
+        cuts = [-1, *(each.start() for each in re.finditer("[._-]", word)), len(word)]
+        if len(cuts) > _MOST_JOINED:
+            return []
+        names, taken = [], -1
+        for start, end in pairwise(cuts):
+            if start < taken:
+                continue
+            longest_first = (word[start + 1 : cut] for cut in reversed(cuts) if cut > start)
+            name = next((each for each in longest_first if each in self._names and _is_numbered(each)), None)
+            if name:
+                names.append(name)
+                taken = start + 1 + len(name)
+            elif _is_numbered(word[start + 1 : end]) or (not names and word[start + 1 : end] in self._parts):
+                return []  # another device's name, of which a known one is a part
+        return names
+
+    def _looks_like_one(self, word: str) -> bool:
+        if not (word[0].isalpha() and _is_numbered(word)) or _COMMON_WORDS.match(word):
+            return False
+        alike = not self._parts.isdisjoint(_parts(word)) if "-" in word else word.rstrip("0123456789") in _DEVICE_WORDS
+        return (alike or _shape(word) in self._shapes) and not _INTERFACE.fullmatch(word)
+
+
+def _plain(text: str) -> str:
+    return _MARKDOWN.sub("", text.translate(_TYPOGRAPHY))
+
+
+def _is_numbered(name: str) -> bool:
+    return any(map(str.isdigit, name))
 
 
 def _shape(name: str) -> str:

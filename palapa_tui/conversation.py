@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
@@ -13,7 +12,7 @@ from uuid import uuid4
 from agent.approval import Approver
 from agent.brief import brief
 from agent.errors import ModelError
-from agent.events import Delta, Emit, Error, Event, Evidence, Notice, Output, ToolCall, ToolStart
+from agent.events import Emit, Error, Event, Evidence, Notice, Output, ToolCall
 from agent.evidence import Ledger
 from agent.mcp_client import McpServers
 from agent.messages import Message
@@ -22,7 +21,6 @@ from agent.stream import stream_events
 from agent.tools.operations import OperationTool
 from agent.transcript import history_of
 from agent.turn import run_turn
-from memory.errors import StoreError
 from netops.errors import InputError
 from netops.masking import mask
 from netops.operations import OPERATIONS, Operation
@@ -50,6 +48,7 @@ class Conversation:
     """
 
     _toolbox: Toolbox | None
+    _resumed: list[Message]
 
     def __init__(
         self, runtime: Runtime, approve: Approver, source: str = "dashboard", mcp: McpServers | None = None
@@ -57,7 +56,7 @@ class Conversation:
         self.runtime = runtime
         self.quit_requested = False
         self.verbose = False
-        self.mcp = mcp or McpServers(runtime.config.mcp_servers, runtime.config.tools.offline)
+        self.mcp = mcp or runtime.mcp_servers()
         self._owns_mcp = mcp is None
         self._approve = approve
         self._source = source
@@ -107,9 +106,7 @@ class Conversation:
         stored = await asyncio.to_thread(lambda: self.runtime.store.messages(found.id))
         self.sessions.transcript.id, self.sessions.recall.recalls_sessions = found.id, False
         self._resumed = history_of(stored)
-        for message in self._resumed:
-            if message.role != "assistant":
-                await asyncio.to_thread(self._ledger.trust, message.content, message.tool_call_id or "")
+        await asyncio.to_thread(self._ledger.resume, self._resumed)
         return stored
 
     async def aclose(self) -> None:
@@ -124,25 +121,17 @@ class Conversation:
         self.failures: deque[dict[str, str]] = deque(maxlen=_FAILURES_KEPT)
         self._toolbox = None
         self._ledger = Ledger()
-        self._resumed: list[Message] = []
+        self._resumed = []
 
     async def _end(self) -> None:
         await self.sessions.transcript.save(lambda notice: None)  # whatever kept it from being saved has been told
         if self.session or self.calls:
-            await asyncio.shield(asyncio.to_thread(self._file_away, self.sessions.transcript.id, [*self.failures]))
+            failures = [each["what"] for each in self.failures if each["where"] != "turn"]
+            await asyncio.shield(asyncio.to_thread(self.sessions.file_away, failures))
         if self._toolbox:
             await self._toolbox.aclose()
         if self.session:
             await self.session.provider.aclose()
-
-    def _file_away(self, session_id: str, failures: Sequence[Mapping[str, str]]) -> None:
-        """Only quick writes: what needs the model is left as pending work."""
-        with suppress(StoreError):  # told when the transcript could not be saved
-            self.runtime.archive.close(session_id)
-            self.runtime.pending.add(session_id)
-            self.runtime.lessons.note_failures(
-                session_id, (each["what"] for each in failures if each["where"] != "turn")
-            )
 
     def _stream(self, work: Callable[[Emit], Awaitable[int]], operation: Operation | None) -> Events:
         async def explained(emit: Emit) -> int:
@@ -200,29 +189,24 @@ class Conversation:
             for message, content in zip(earlier, contents, strict=True):
                 session.remember(replace(message, content=content))
         asked = (message.content for message in earlier if message.role == "user")
-        self._ledger.begin("\n".join([question, context, *asked]))
-        answer: list[str] = []
+        await asyncio.to_thread(self._ledger.begin, "\n".join([question, context, *asked]))
 
         def watch(event: Event) -> None:
             self._ledger.observe(event)
-            if isinstance(event, Delta):
-                answer.append(event.content)
-            elif isinstance(event, ToolStart):
-                answer.append("\n")
             emit(event)
 
         try:
             with self.runtime.pending.answering(self.sessions.transcript.id):
                 status = await run_turn(session, question, watch, context)
         except ModelError:
-            await self._weigh("".join(answer), emit)
+            await self._weigh(emit)
             raise
-        await self._weigh("".join(answer), emit)
+        await self._weigh(emit)
         return status
 
-    async def _weigh(self, answer: str, emit: Emit) -> None:
+    async def _weigh(self, emit: Emit) -> None:
         names = (device.name for device in self.runtime.inventory)
-        evidence = await asyncio.to_thread(self._ledger.weigh, answer, names)
+        evidence = await asyncio.to_thread(self._ledger.weigh, self._ledger.written, names)
         if evidence != Evidence():
             emit(evidence)
         if evidence.message:

@@ -1,6 +1,7 @@
-"""Putting sessions together: the main agent's, and those of its children."""
+"""Opening sessions, the main agent's and those of its children, and filing them away."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from agent.approval import Approver
 from agent.delegation import MAX_CHILD_ITERATIONS, with_delegation
@@ -15,6 +16,7 @@ from agent.tools import Tool
 from agent.tools.results import ReadResult, Results
 from agent.tools.skills import LoadSkill
 from agent.transcript import Transcript
+from memory.errors import StoreError
 from palapa_tui.recall import Recall
 from palapa_tui.runtime import Runtime
 
@@ -47,6 +49,13 @@ class Sessions:
         self.model, self.transcript.model = settings, settings.name
         prompt, tools = self.prompt(available), self.main_tools(available)
         return _session(settings, prompt, tools, self.dispatcher(), self.transcript, self.recall)
+
+    def file_away(self, failures: Sequence[str]) -> None:
+        """Only quick writes: what needs the model is left as pending work."""
+        with suppress(StoreError):  # told when the transcript could not be saved
+            self._runtime.archive.close(self.transcript.id)
+            self._runtime.pending.add(self.transcript.id)
+            self._runtime.lessons.note_failures(self.transcript.id, failures)
 
     def _open_child(self, name: str, tools: Sequence[Tool]) -> Session:
         preset = self._runtime.config.delegation.agents[name]

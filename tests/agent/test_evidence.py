@@ -2,14 +2,15 @@ import pytest
 
 from agent.events import ToolCall, ToolProgress, ToolStart
 from agent.evidence import Ledger
+from agent.messages import Message, ToolRequest
 from netops.report import Report
 from tests.scripted_model import calls, says
 
 DEVICES = ["core-1", "core-2", "lib-sw-1", "hallway", "r1"]
 
 
-def call(result, id="c1", state="ok", report=None, parent=None):
-    return ToolCall(id, "show", "{}", 0.1, state, result, report or Report(), parent)
+def call(result, id="c1", state="ok", report=None, parent=None, name="show"):
+    return ToolCall(id, name, "{}", 0.1, state, result, report or Report(), parent)
 
 
 def weighed(answer, *events, question="what is wrong?"):
@@ -80,9 +81,18 @@ def test_a_childs_results_count_and_its_words_do_not():
         ToolStart("inner", "show", "{}", "child"),
         call("10.0.0.1", "inner", parent="child"),
         call("", "child", report=Report.of_text("10.0.0.2"), parent="top"),
-        call("10.0.0.1 10.0.0.2", "top", report=Report.of_text("10.0.0.2")),
+        call("10.0.0.1 10.0.0.2", "top", report=Report.of_text("10.0.0.2"), name="delegate_task"),
     )
     assert evidence.unverified == ("10.0.0.2",)
+
+
+@pytest.mark.parametrize(("tool", "marked"), [("memory", ("10.0.0.2",)), ("load_skill", ("10.0.0.2",)), ("show", ())])
+def test_a_saved_note_or_a_skills_example_proves_nothing_even_after_a_resume(tool, marked):
+    assert weighed("It is 10.0.0.2", call("10.0.0.2", name=tool)).unverified == marked
+    ledger = Ledger()
+    request = Message("assistant", "", (ToolRequest("c1", tool, "{}"),))
+    ledger.resume([request, Message("tool", "10.0.0.2", tool_call_id="c1")])
+    assert ledger.weigh("It is 10.0.0.2", DEVICES).unverified == marked
 
 
 def test_a_later_answer_links_to_the_earlier_call_that_it_quotes():
