@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from agent.approval import deny_unattended
-from agent.events import Delta, Done, Error, Output, ToolCall, ToolStart
+from agent.events import Delta, Done, Error, Evidence, Output, ToolCall, ToolStart
 from agent.mcp_client import McpServers
 from memory.errors import StoreError
 from memory.models import Routine
@@ -107,7 +107,7 @@ class Routines:
         conversation = Conversation(self._runtime, deny_unattended, f"routine:{routine.name}", self._mcp)
         slash = routine.text.startswith("/")
         events = conversation.send(routine.text) if slash else conversation.ask(routine.text, context=_INSTRUCTION)
-        reply, status = "", 0
+        reply, status, evidence = "", 0, Evidence()
         failures: list[str] = []
         async with aclosing(conversation), aclosing(events):
             async for event in events:
@@ -122,11 +122,15 @@ class Routines:
                         failures += event.report.problems
                     case Error(message):
                         failures.append(message)
+                    case Evidence():
+                        evidence = event
                     case Done():
                         status = event.status
         # A model's NO_UPDATE does not silence a device that could not be asked.
-        quiet = reply.strip(" \n.*`\"'").upper() == NO_UPDATE
-        return Outcome(status, mask(None, "\n".join(filter(None, ["" if quiet else reply, *dict.fromkeys(failures)]))))
+        if reply.strip(" \n.*`\"'").upper() == NO_UPDATE:
+            reply, evidence = "", Evidence(unanswered=evidence.unanswered)
+        news = "\n".join(filter(None, [reply, *dict.fromkeys(failures), evidence.message]))
+        return Outcome(status or int(bool(evidence.unanswered)), mask(None, news))
 
     def _notify(self, routine: Routine, outcome: Outcome) -> list[str]:
         if not (urls := [url.get_secret_value() for url in self._runtime.config.checks.notify]):

@@ -87,6 +87,7 @@ def test_only_what_is_due_runs_and_only_once(model, home):
     [
         ([says("NO_UPDATE.")], None),
         ([says("A port is down.")], "A port is down."),
+        ([says("10.66.6.6 is down.")], "Unverified (in no result and no question): 10.66.6.6"),
         ([Refusal(401, "no")], "API key"),
         ([calls(("bash", {"command": "rm x"})), says("NO_UPDATE")], "needs approval"),
     ],
@@ -96,6 +97,14 @@ def test_it_notifies_unless_there_is_no_update(model, notified, replies, told):
     model.script(*replies)
     routine("run", "watch")
     assert [told in body for body in notified] == ([True] if told else [])
+
+
+def test_no_update_does_not_hide_a_device_that_a_check_found_silent(palapa, model, notified):
+    palapa("--demo", "routine", "add", "watch", "Any news?", "--cron", "0 0 1 1 *")
+    model.script(calls(("check", {})), says("NO_UPDATE"))
+    done = palapa("--demo", "routine", "run", "watch", env={"PALAPA_DEMO_FAULTS": "unreachable:dorm-sw-2"})
+    assert (done.returncode, notified) == (1, ["Did not answer: dorm-sw-2"])
+    assert json.loads(palapa("--demo", "routine", "list", "--format", "json").stdout)[0]["last_status"] == 1
 
 
 def test_it_never_overlaps_itself_and_a_killed_run_leaves_no_lock(model):
