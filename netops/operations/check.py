@@ -17,15 +17,14 @@ def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.checks.render import as_markdown
     from netops.checks.telling import tell
 
-    settings, url, path = workspace.check_settings, arguments["url"], arguments["report"]
-    if url and not arguments["notify"]:
-        raise InputError("Choose devices with -d, as in `check -d core-1`. A URL goes after --notify.")
+    settings, path = workspace.check_settings, arguments["report"]
+    devices, url = _devices_and_url(arguments)
     if arguments["hardening"]:
         settings = settings.model_copy(update={"hardening": True})
     urls = [url] if url else [each.get_secret_value() for each in settings.notify]
     targets = targets_of(urls) if arguments["notify"] else []
     inventory = workspace.inventory
-    selected = inventory.select(arguments["devices"])
+    selected = inventory.select(devices)
     examination = examine(
         workspace.network, selected, list(inventory), workspace.history, settings, job, relearn=arguments["relearn"]
     )
@@ -42,6 +41,18 @@ def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     if path == "-" and report.summary:
         return replace(report, sections=[Section(text=as_markdown(examination))])
     return replace(report, advice=_advice(bool(examination.findings), len(inventory) - len(selected)))
+
+
+def _devices_and_url(arguments: Arguments) -> tuple[str, str]:
+    """The one bare argument is either. One with a slash may hold a token, so it is never echoed as a name."""
+    devices, word = arguments["devices"], arguments["url"]
+    if "/" in word and not arguments["notify"]:
+        raise InputError("A URL goes after --notify.")
+    if not word or "/" in word:
+        return devices, word
+    if devices != "all":
+        raise InputError("Give the devices once, with commas, as in `check core-1,core-2`.")
+    return word, ""
 
 
 def _advice(found: bool, unchecked: int) -> str:
@@ -63,7 +74,7 @@ CHECK = Operation(
         Parameter("devices", DEVICES_HELP, flags=("--devices", "-d"), default="all", tool_help="name, site=X or all"),
         _switch("changes_only", "Print and notify only what is new or cleared since the last such run."),
         _switch("notify", "Send the findings to the URL, or else to those in the config."),
-        Parameter("url", "An Apprise URL for --notify.", default=""),
+        Parameter("url", "The devices, as with -d; or an Apprise URL for --notify.", default=""),
         Parameter(
             "report", "Write a Markdown report to this file, or with - print it.", flags=("--report",), default=""
         ),

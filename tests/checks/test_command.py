@@ -25,7 +25,13 @@ def test_changes_only_is_silent_and_keeps_the_status(palapa):
     assert (second.stdout, second.stderr, second.returncode) == ("", "", 2)
 
 
-@pytest.mark.parametrize("arguments", [("--notify",), ("core-1",)])
+@pytest.mark.parametrize("arguments", [("check", "core-1"), ("--once", "/check core-1")])
+def test_a_bare_word_chooses_the_devices(palapa, arguments):
+    done = palapa("--demo", *arguments, env={"PALAPA_DEMO_FAULTS": "cpu:core-1"})
+    assert done.stdout.startswith("CRITICAL - 1 problem (1 critical) on 1 device.") and done.returncode == 2
+
+
+@pytest.mark.parametrize("arguments", [("--notify",), ("json://127.0.0.1",), ("core-1", "-d", "core-2")])
 def test_bad_usage_is_unknown(palapa, arguments):
     done = palapa("check", *arguments)
     assert (done.returncode, done.stdout) == (3, "") and done.stderr
