@@ -15,7 +15,7 @@ from netops.masking import mask
 from netops.masking._rules import RULES
 from netops.parsing import parse
 from netops.parsing.result import NotUnderstood
-from netops.parsing.table import MAX_LINE, _bounded
+from netops.parsing.table import MAX_LINE, _shortened
 from netops.parsing.template import _WIDE_GAP
 from netops.platforms import PLATFORMS
 from tests.fuzz.ambiguity import Automaton
@@ -99,7 +99,7 @@ def _rules(own: bool) -> Iterator[Case]:
 
 def _match(pattern: re.Pattern[str], line: str) -> object:
     try:
-        return pattern.match(_bounded(line))
+        return pattern.match(_shortened(line))
     except NotUnderstood:
         return None
 
