@@ -44,6 +44,7 @@ The uplink of **science-sw-1** has `CRC` errors, and they are rising.
 | 1/2/2 | down | 0 |
 
 Clean the fibre first. End of {0}."""
+_CANCELLED = r"(?s)(?=.*Cancelled)(?=.*╰─{90})"  # the chat's border no longer tells of a turn
 _SCREENS = "Open or close the result"
 
 
@@ -111,7 +112,7 @@ def _keys(lab: ServedLab, model: ScriptedModel, options: argparse.Namespace) -> 
                     times[group].append(1000 * terminal.press(keys, expected))
                     terminal.rest(_BETWEEN_KEYS)
                 if times is busy:  # a sweep that can still be cancelled has run through all the keys
-                    cancels.append(terminal.press(_ESCAPE, "Cancelled"))
+                    cancels.append(terminal.press(_ESCAPE, _CANCELLED))
                     require(any(lab.take_received().values()), "The sweep reached no device.")
                     terminal.rest(0.5)
     for times in (idle, busy):
