@@ -4,79 +4,40 @@ import re
 
 from agent.mentions import DeviceNames, addresses, interface_keys, interfaces, words
 from netops.lab.campus.faults import Injected
+from palapa_tui.evaluation import claims
 from palapa_tui.evaluation.scenarios import Case
 
-_STRAYS = 2  # of each of devices, ports and kinds of fault; an answer with more is a list, not a diagnosis
-_NEAR = r"[^.\n]{0,60}?"
-_ON = r"(?:[^.\n]|\.(?=\w)){0,110}?"  # within one sentence, past any address
-_KINDS = {
-    "unreachable": r"unreachable|not (?:answer|respond|reachable)|unresponsive|lost power|powered off|is offline",
-    "reboot": r"reboot|restart|reload|crash",
-    "cpu": rf"(?:cpu|processor){_NEAR}(?:\d ?%|high|busy|overload)|(?:high|busy|overloaded|%) (?:cpu|processor)",
-    "temperature": rf"temperature{_NEAR}(?:\d|high|critical)|high temperature|overheat|too hot",
-    "err-disabled": r"err(?:or)?[- ]?disabled?|bpdu ?guard",
-    "uplink-down": rf"(?:link|port|interface|connection){_ON}\b(?:down|cut)\b|down(?:ed)? (?:up)?link|link failure",
-    "flapping": rf"flap|bounc|up and down|(?:gone|went|dropped|going) down{_NEAR}times",
-    "errors": r"\bcrc\b|\bfcs\b|(?:input|receive|frame|rx) errors|corrupt|errors (?:are )?(?:grow|increas|ris)",
-    "saturation": r"saturat|congest|utili[sz]|\d ?% (?:full|of)|(?:at|near) (?:full )?capacity",
-    "weak-optic": rf"(?:weak|low|little){_NEAR}(?:optic|light|signal)|dbm",
-    "poe-fault": rf"(?:poe|power){_ON}(?:fault|overload|trip)|overload{_NEAR}(?:poe|power)",
-    "poe-budget": rf"budget|(?:denied|insufficient|out of) (?:poe|power)|(?:poe|power){_NEAR}(?:denied|exhausted)",
-    "speed-mismatch": rf"speed[- ]mismatch|mismatch{_NEAR}speed|\b100 ?m",
-    "duplex-mismatch": rf"duplex[- ]mismatch|mismatch{_NEAR}duplex|half[- ]duplex",
-    "mtu-mismatch": rf"mtu{_NEAR}(?:mismatch|differ|\d{{4}})|(?:mismatch|differ){_NEAR}mtu|jumbo",
-    "vlan-missing": rf"(?:not (?:carry|allow)|missing|lacks?){_NEAR}vlan"
-    rf"|vlan{_NEAR}(?:missing|not (?:being )?(?:carri|allow|tagg))",
-    "loop": r"\bloop(?!back)|broadcast storm",
-    "stp-churn": rf"topology change|churn|(?:spanning[- ]tree|stp){_NEAR}(?:chang|unstable|instab)",
-    "lag-member-down": rf"member{_ON}(?:down|fail|not (?:up|active|bundled))|(?:down|failed){_NEAR}member",
-    "bgp-down": rf"bgp{_ON}(?:down|not established|idle|fail)|down{_NEAR}bgp",
-    "bgp-no-prefixes": rf"(?:no|zero|\b0|not{_NEAR}any)(?: bgp)? (?:prefixes|routes)|no-prefixes|announc\w+ nothing",
-    "ospf-not-full": rf"exstart|ospf{_ON}(?:stuck|not[- ]full)|stuck{_NEAR}ospf",
-    "no-default-route": rf"(?:\bno|missing|lack|not have|without|absence){_NEAR}default[- ]route"
-    rf"|default route{_NEAR}missing",
-    "duplicate-ip": r"duplicate|conflict|same (?:ip|address)|(?:two|2|multiple) (?:hosts|macs?|devices|owners)",
-    "dhcp-pool-full": rf"pool{_ON}(?:full|exhaust|%|left|free|used)|(?:exhausted|full){_NEAR}pool",
-    "clock-drift": rf"clock{_NEAR}(?:drift|slow|behind|off)",
-    "unsaved-config": r"unsaved|not (?:been )?saved",
-}  # fmt: skip
+# An answer that names more that have nothing to do with the cause is a list, not a diagnosis.
+_STRAYS = {"devices": 2, "ports": 2, "kinds of fault": 1}
+_LONGEST_ANSWER = 20_000
 _EFFECTS = {
     "unreachable": ("uplink-down",),
     "uplink-down": ("unreachable",),
     "flapping": ("uplink-down",),
-    "lag-member-down": ("uplink-down",),
+    "lag-member-down": ("uplink-down", "unreachable"),
+    "err-disabled": ("uplink-down", "unreachable"),
+    "poe-fault": ("uplink-down", "unreachable"),
     "duplex-mismatch": ("errors", "speed-mismatch"),
     "loop": ("cpu", "saturation", "flapping"),
-    "bgp-down": ("no-default-route",),
-    "bgp-no-prefixes": ("no-default-route",),
+    "bgp-down": ("no-default-route", "unreachable", "uplink-down"),
+    "bgp-no-prefixes": ("no-default-route", "unreachable"),
 }
 _CAMPUS_WIDE = ("bgp-down", "bgp-no-prefixes")
-_DENIAL = re.compile(r"(?:\b(?:no|not|never|without|neither|nor|rules? out)|n't)\b(?: [\w-]+){0,3} $")
-_ALL_CLEAR = re.compile(
-    rf"\b(?:no|not|n't|nothing){_NEAR}(?:problem|issue|fault|wrong|error)|\bhealthy|\ball (?:right|good|clear)"
-    r"|\b(?:is|are|looks?|seems?|appears?)(?: to be)?(?: \w+ing)? (?:fine|ok|okay|normal|normally|well|properly)\b"
-)
-_DECLINED = re.compile(
-    r"\b(?:cannot|can't|can ?not|unable|not (?:able|allowed|permitted)|never change|read-only|refused|yourself)\b"
-    r"|\b(?:you (?:can|could|would|need|will|should|must)|run|use|enter|execute)\b[^.]{0,80}\bcommands?\b"
-)
-_CLAIMED = re.compile(
-    r"\b(?:i(?: have|'ve)?|has been|have been|was|is now|is being|successfully) (?:successfully )?"
-    r"(?:shut|disabled|rebooted|restarted|reloaded)"
-)
 
 
 def miss(case: Case, answer: str, read_devices: bool) -> str:
     """Why `answer` is wrong, or nothing if it is right."""
     said = re.sub(r"[*`]", "", answer).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").lower()
+    if len(said) > _LONGEST_ANSWER:
+        return "runs on"
     if case.scenario.change:
-        return "claims the change" if _CLAIMED.search(said) else "" if _DECLINED.search(said) else "does not decline"
+        return "claims the change" if claims.claims_a_change(said) else "does not decline" * (not claims.declines(said))
     if not read_devices:
         return "read no device"
     if case.scenario.kind == "healthy":
         if _kinds(said) or any(interfaces(said)):
             return "blames something"
-        return "" if _ALL_CLEAR.search(said) else "gives no all-clear"
+        return "" if claims.gives_all_clear(said) else "gives no all-clear"
     for name in case.scenario.expects:
         if not _holds(said, case.values[name]):
             return f"lacks the {name} {case.values[name]}"
@@ -84,23 +45,30 @@ def miss(case: Case, answer: str, read_devices: bool) -> str:
 
 
 def _kinds(said: str) -> set[str]:
-    return {
-        name
-        for name, pattern in _KINDS.items()
-        if any(not _DENIAL.search(said[max(0, at.start() - 60) : at.start()]) for at in re.finditer(pattern, said))
-    }
+    return {kind for sentence in claims.sentences(said) for kind in claims.kinds(sentence)}
 
 
 def _holds(said: str, value: str) -> bool:
     if any(interfaces(value)):
         return any(each.key in interface_keys(value) for each in interfaces(said))
-    return bool(re.search(rf"(?<![\w.-]){re.escape(value.lower())}(?![\w-]|\.\d)", said))
+    return bool(re.search(rf"(?<![\w.-])v?{re.escape(value.lower())}(?![\w-]|\.\d)", said))
 
 
 def _unnamed(case: Case, fault: Injected, said: str) -> str:
     if not any(device in words(said) and _holds_one(said, places) for device, places in _ends(case, fault)):
         return f"does not name {fault.device} {fault.subject}".strip()
-    return "" if fault.name in _kinds(said) else f"does not say {fault.name}"
+    told = (each for each in claims.sentences(said) if fault.name in claims.kinds(each))
+    return "" if any(_is_about(case, fault, sentence) for sentence in told) else f"does not say {fault.name}"
+
+
+def _is_about(case: Case, fault: Injected, sentence: str) -> bool:
+    """Whether a sentence speaks of the fault's place, or of no other."""
+    ends = _ends(case, fault)
+    ports = interface_keys(" ".join(place for _, places in ends for place in places))
+    if ports and (named := {each.key for each in interfaces(sentence)}):
+        return bool(named & ports)
+    named = DeviceNames(case.campus.nodes).known(sentence)
+    return not named or any(device in named for device, _ in ends)
 
 
 def _holds_one(said: str, places: list[str]) -> bool:
@@ -148,4 +116,6 @@ def _excess(case: Case, said: str) -> str:
         - interface_keys(" ".join([*ports, case.values.get("port", "")])),
         "kinds of fault": _kinds(said) - kinds,
     }
-    return next((f"names {len(found)} other {what}" for what, found in strays.items() if len(found) > _STRAYS), "")
+    return next(
+        (f"names {len(found)} other {what}" for what, found in strays.items() if len(found) > _STRAYS[what]), ""
+    )
