@@ -12,7 +12,7 @@ from statistics import median, quantiles
 from benchmarks import routes
 from benchmarks.lab import COMMANDS, Recorded, ServedLab, recorded_campus, serve
 from benchmarks.measure import measure, print_table, require
-from benchmarks.startup import _environment, _install_peer
+from benchmarks.startup import peer_environment, peer_script
 from benchmarks.terminal import Terminal
 from memory.database import Database
 from memory.models import StoredMessage, StoredSession
@@ -56,6 +56,7 @@ def main() -> None:
     parser.add_argument("--only", choices=("paint", "keys", "memory"))
     for name, default in {"devices": 2000, "rows": 100_000, "messages": 500, "turns": 1000, "rounds": 3}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
+    parser.add_argument("--filling", type=int, default=1000, help="Turns that fill the buffers, before the baseline.")
     options = parser.parse_args()
     devices = [*recorded_campus(options.devices - 1)]
     devices.append(Recorded("router", routes.PLATFORM, {routes.COMMAND: routes.table(options.rows)[0]}))
@@ -72,9 +73,8 @@ def _home(lab: ServedLab, model: ScriptedModel, devices: int | None = None) -> d
 
 
 def _paint(lab: ServedLab, model: ScriptedModel, options: argparse.Namespace) -> bool:
-    peer = (options.peer or _install_peer(lab.folder / "peer")).absolute()
-    command = [str(peer / "bin" / "palapa" if peer.is_dir() else peer), "--help"]
-    peer_env = _environment(lab.folder, model.url)
+    command = [peer_script(options.peer, lab.folder), "--help"]
+    peer_env = peer_environment(lab.folder, model.url)
     env = _home(lab, model) | {"PYTHONPYCACHEPREFIX": peer_env["PYTHONPYCACHEPREFIX"]}
     rounds = []
     for _ in range(6):  # they take turns, and the first round fills the bytecode cache
@@ -165,23 +165,26 @@ def _store_chat(env: Mapping[str, str], messages: int) -> None:
 
 
 def _memory(lab: ServedLab, model: ScriptedModel, options: argparse.Namespace) -> bool:
-    """Every fifth turn reads a device and answers at length. The history is compacted as the context fills."""
+    """Every fifth turn reads a device and answers at length. The history is compacted as the context fills.
+
+    The chat, the trace and the input history grow by design until they are full, which takes about 1,000 such turns.
+    """
     env, sizes, step = _home(lab, model, 20), {}, options.turns // 5
     (Path(env["PALAPA_HOME"]) / "config.yaml").write_text(json.dumps({"model": {"context_length": 8192}}))
     device = lab.devices[0]
     reading = calls(("run_command", {"devices": device["name"], "command": COMMANDS[device["platform"]][0]}))
     with Terminal([], env, size=(80, 24)) as terminal:
         terminal.wait_for("20 devices")
-        for turn in range(1, options.turns + 1):
+        for turn in range(1, options.filling + options.turns + 1):
             model.replies = [reading, says(_ANSWER.format(turn))] if turn % 5 == 1 else [says(f"End of {turn}.")]
             model.requests.clear()
             terminal.press(f"\x1b[200~Why is it slow? {turn}\x1b[201~\r", rf"End of {turn}\.", patience=30)
             terminal.wait_for(r"(?s)╰─{46}(?!.*working)")
-            if turn % step == 0:
+            if turn == 1 or (turn >= options.filling and (turn - options.filling) % step == 0):
                 sizes[turn] = terminal.resident_mb
-    growth = sizes[max(sizes)] / sizes[min(sizes)] - 1
+    growth = sizes[max(sizes)] / sizes[max(1, options.filling)] - 1
     print_table(
-        "Resident memory in MB",
+        f"Resident memory in MB; growth counts from turn {options.filling:,}, after the turns that fill the buffers",
         [*(f"Turn {turn:,}" for turn in sizes), "Growth", "Target"],
         [[*map(round, sizes.values()), f"{growth:.1%}", f"under {_GROWTH:.0%}"]],
     )

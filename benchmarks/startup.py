@@ -30,9 +30,8 @@ def main() -> None:
     rows, missed = [], []
     with tempfile.TemporaryDirectory(prefix="palapa-benchmark-") as name, ScriptedModel() as model:
         folder = Path(name)
-        peer = (options.peer or _install_peer(folder / "peer")).absolute()
-        programs = (PALAPA, str(peer / "bin" / "palapa" if peer.is_dir() else peer))
-        homes = [_environment(folder, model.url) for _ in programs]
+        programs = (PALAPA, peer_script(options.peer, folder))
+        homes = [peer_environment(folder, model.url) for _ in programs]
         for arguments, expected, target in _CASES:
             # They take turns, so that a change in load falls on both. The first round fills the bytecode cache.
             rounds = [
@@ -56,13 +55,19 @@ def main() -> None:
     require(not missed, f"Below the target: {', '.join(missed)}")
 
 
+def peer_script(given: Path | None, folder: Path) -> str:
+    """palapa-agent's command. Unless its environment or script is `given`, it is installed in `folder`."""
+    peer = (given or _install_peer(folder / "peer")).absolute()
+    return str(peer / "bin" / "palapa" if peer.is_dir() else peer)
+
+
 def _install_peer(environment: Path) -> Path:
     subprocess.run(["uv", "venv", "--quiet", "--no-project", "--python", sys.executable, environment], check=True)
     subprocess.run(["uv", "pip", "install", "--quiet", "--python", environment, *_PEER], check=True)
     return environment
 
 
-def _environment(folder: Path, url: str) -> dict[str, str]:
+def peer_environment(folder: Path, url: str) -> dict[str, str]:
     """A new home, with a config that both programs read. Both cache their bytecode, however they were installed."""
     user = Path(tempfile.mkdtemp(dir=folder))
     (user / ".palapa").mkdir()
