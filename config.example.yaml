@@ -18,6 +18,7 @@ network:
   max_connections: 100         # logins at once
   connect_timeout: 10
   read_timeout: 60
+  # poll_interval: 120         # seconds; with it, the dashboard polls the devices from its start
 
 checks:                        # see docs/checks.md
   hardening: false

@@ -30,11 +30,15 @@ if TYPE_CHECKING:
 
 _LOGIN = Verdict("allow", "Logging in sends no command.", "")
 _MOST_IDLE = 300
+_MOST_UNPACED = 20  # devices in a sweep
 _MOST_TIMEOUTS = 2  # on one device, after which its other commands are skipped
 
 
 class Network:
-    """Blocking, and safe to call from several threads at once."""
+    """Blocking, and safe to call from several threads at once.
+
+    `pace` may hold a large sweep back: it is called before each device's turn, with the signal that stops the sweep.
+    """
 
     def __init__(
         self,
@@ -45,6 +49,7 @@ class Network:
         audit: AuditSink | None = None,
     ) -> None:
         self.inventory = inventory
+        self.pace: Callable[[Cancellation], None] | None = None
         self._settings = settings
         self._credentials = credentials
         self._known_hosts = known_hosts
@@ -128,8 +133,15 @@ class Network:
         record = partial(self._record, job)
         with self._working(job) as stop, Tally(work, job, stop, record, self._settings.templates_dir) as tally:
             if waiting := [allowed for steps in work if (allowed := [step for step in steps if not step.result])]:
-                with closing(self._connector(stop)) as connector:
-                    visit = partial(self._visit, tally, connector, stop)
+                pace = self.pace if len(waiting) > _MOST_UNPACED else None
+                with closing(self._connector(stop, job.may_prompt)) as connector:
+
+                    def visit(steps: list[Step], turn: Visit) -> None:
+                        if pace:
+                            pace(stop)
+                        if not stop.cancelled:
+                            self._visit(tally, connector, stop, steps, turn)
+
                     self._scheduler.run([(connector.jump_of(s[0].device), partial(visit, s)) for s in waiting], stop)
         return [step.result for steps in work for step in steps if step.result]
 
@@ -178,17 +190,17 @@ class Network:
             if self._audit:
                 self._audit.flush()
 
-    def _connector(self, stop: Cancellation) -> "Connector":
+    def _connector(self, stop: Cancellation, may_prompt: bool = True) -> "Connector":
         from netops.ssh.connector import Connector
 
-        return Connector(
-            self._settings, self.inventory, self._credentials, self._known_hosts, self._lockout, self._pool, stop
-        )
+        logins = self._credentials, self._known_hosts, self._lockout
+        return Connector(self._settings, self.inventory, *logins, self._pool, stop, may_prompt)
 
     def _record(self, job: Job, result: CommandResult, verdict: Verdict) -> None:
         if job.sent is not None and verdict is not _LOGIN:
             job.sent.append(
                 {"time": time.time(), "device": result.device, "command": result.command, "status": result.status}
+                | {"verdict": verdict.decision, "duration_ms": round(result.duration * 1000)}
             )
         if self._audit:
             self._audit.record(

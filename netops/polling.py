@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from copy import copy
+from dataclasses import replace
 
 from netops.credentials import Credentials, Login
 from netops.inventory import Device
@@ -12,14 +12,6 @@ from netops.results import CommandResult
 from netops.ssh.dialect import identity_of
 
 _ANSWERED = ("ok", "device_error")
-
-
-def unattended(network: Network) -> Network:
-    """The same connections and record of rejected passwords, but a login that lacks a password fails unasked."""
-    quiet = copy(network)
-    quiet._credentials = copy(network._credentials)
-    quiet._credentials.prompt = None
-    return quiet
 
 
 class Poller:
@@ -37,7 +29,8 @@ class Poller:
 
     def poll(self, devices: Sequence[Device], known: Mapping[str, str], job: Job) -> list[CommandResult]:
         """A result for each device that was asked. `known` has the status that each last had, by its name."""
-        network, logins = unattended(self._network), {device: self._credentials.lookup(device) for device in devices}
+        job = replace(job, may_prompt=False)
+        logins = {device: self._credentials.lookup(device) for device in devices}
         groups = self._groups(logins, known)
         # One fresh login proves a shared password before the others are sent it.
         scouts = [
@@ -45,7 +38,7 @@ class Poller:
             for login, group in groups.items()
             if login.password is not None and len(group) > 1
         ]
-        results = dict(zip(scouts, network.test(scouts, job), strict=True))
+        results = dict(zip(scouts, self._network.test(scouts, job), strict=True))
         self._learn(results, logins)
         plan = {
             device: [identity_of(device.platform).command]
@@ -53,7 +46,7 @@ class Poller:
             for device in group
             if login not in self._held_back and device not in results
         }
-        results |= zip(plan, network.sweep(plan, job), strict=True)
+        results |= zip(plan, self._network.sweep(plan, job), strict=True)
         self._learn(results, logins)
         return list(results.values())
 

@@ -14,6 +14,7 @@ class Section:
     rows: Sequence[Row] | None = None
     text: str = ""
     columns: Sequence[str] = ()  # those worth showing; empty means all
+    device_text: str = ""  # the output behind a view's rows, for the screen alone: not stored, nor told to the model
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,8 @@ class Report:
     rows: Sequence[Row] = ()  # what `--format json` prints
     flatten: Callable[[], Sequence[Row]] | None = None  # gives what `--format csv` prints, where `rows` is nested
     advice: str = ""  # for the model alone: a small one gives up unless it is told what to try next
-    sent: Sequence[Row] = ()  # the device commands behind it, for the stored session
+    sent: Sequence[Row] = ()  # the device commands behind it, for the trace and the stored session
+    digest: str = ""  # what a model is told in place of the summary and the sections, if they would mislead a small one
 
     @classmethod
     def of_text(cls, text: str, status: int = 0) -> "Report":

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from agent.errors import ModelError
-from agent.mcp_client import McpServers
 from agent.servers import check_model, served_context_length
 from agent.web.browser import find_browser
 from memory.errors import StoreError
@@ -99,8 +98,8 @@ async def _browser(runtime: Runtime) -> list[Diagnosis]:
 
 
 async def _mcp(runtime: Runtime) -> list[Diagnosis]:
-    wanted = {name: each for name, each in runtime.config.mcp_servers.items() if each.enabled}
-    async with aclosing(McpServers(wanted, runtime.config.tools.offline)) as servers:
+    wanted = [name for name, each in runtime.config.mcp_servers.items() if each.enabled]
+    async with aclosing(runtime.mcp_servers()) as servers:
         await servers.tools()
         failures = servers.failures
     return [

@@ -96,7 +96,7 @@ class _Timeline:
         if sent := call.get("sent"):
             rows = [row | {"time": time.strftime("%H:%M:%S", time.localtime(row["time"]))} for row in sent]
             more = f"\n({len(sent)} of {call['commands']} were kept)" * (call["commands"] > len(sent))
-            yield from ("Device commands:", _fenced(plain_table(rows) + more))
+            yield from ("Device commands:", _fenced(plain_table(rows, ("time", "device", "command", "status")) + more))
         yield from ("Evidence:", _fenced(result.content))
 
 

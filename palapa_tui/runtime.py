@@ -116,7 +116,7 @@ class Runtime:
 
     @property
     def inventory_path(self) -> Path:
-        return self._demo.inventory_path if self.demo else self.config.network.inventory_path
+        return self.served_demo.inventory_path if self.demo else self.config.network.inventory_path
 
     @property
     @_once
@@ -137,7 +137,8 @@ class Runtime:
     def credentials(self) -> Credentials:
         credentials = Credentials(keyring=not self.demo, env=self.config.env, prompt=self.ask_password)
         if self.demo:
-            credentials.hold("lab", Login(self._demo.lab.username, self._demo.lab.password, self._demo.lab.password))
+            lab = self.served_demo.lab
+            credentials.hold("lab", Login(lab.username, lab.password, lab.password))
         return credentials
 
     @property
@@ -147,7 +148,7 @@ class Runtime:
 
         if not self.config.network.enabled:
             raise ConfigError("Device access is switched off. Set network.enabled to true in the config.")
-        known_hosts = (self._demo.folder if self.demo else self.state_dir) / "known_hosts"
+        known_hosts = (self.served_demo.folder if self.demo else self.state_dir) / "known_hosts"
         network = Network(self.config.network, self.inventory, self.credentials, known_hosts, self.audit)
         self._closing.callback(network.close)
         return network
@@ -231,7 +232,8 @@ class Runtime:
 
     @property
     @_once
-    def _demo(self) -> Demo:
+    def served_demo(self) -> Demo:
+        """The simulated campus, which starts on first use. Only for a runtime with `demo`."""
         from palapa_tui.demo import serve_demo
 
         return self._closing.enter_context(serve_demo(self._campus))

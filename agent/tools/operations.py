@@ -89,6 +89,8 @@ class OperationTool(Tool):
         loop = asyncio.get_running_loop()
 
         def tell(progress: Progress) -> None:
+            if job.cancellation.cancelled:  # a report of each device that is left would only put off the end
+                return
             event = ToolProgress(call.id, progress.device, progress.status, progress.done, progress.total)
             with suppress(RuntimeError):  # the loop has closed since the call was cancelled
                 loop.call_soon_threadsafe(call.emit, event)

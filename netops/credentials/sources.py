@@ -53,7 +53,7 @@ class Credentials:
             login |= self._from_keyring(name) or Login()
         return login
 
-    def ask(self, device: Device) -> Login:
+    def ask(self, device: Device, may_prompt: bool = True) -> Login:
         """Like `lookup`, but a missing password is prompted for, once a credential, and held until exit."""
         name = credential_name(device)
         if (login := self.lookup(device)).password is not None:
@@ -62,7 +62,7 @@ class Credentials:
             self._stored.pop(name, None)  # another process may have stored it since, as the message below advises
             if (login := self.lookup(device)).password is not None:
                 return login
-            cause, prompt = self._why_missing(device), self.prompt
+            cause, prompt = self._why_missing(device), self.prompt if may_prompt else None
             if prompt and time.monotonic() >= self._declined_until.get(name, 0):
                 who = f"{login.username} on {device.name}" if login.username else device.name
                 shared = f" (credential {name})" if device.credential else ""

@@ -34,8 +34,11 @@ class Inventory:
     def get(self, name: str) -> Device | None:
         return self._by_name.get(name.strip().casefold())
 
-    def select(self, selector: str) -> list[Device]:
-        """`all`, names, addresses, globs and `site=`, `role=`, `tag=`, `platform=`. Commas unite, spaces intersect."""
+    def select(self, selector: str, hints: bool = True) -> list[Device]:
+        """`all`, names, addresses, globs and `site=`, `role=`, `tag=`, `platform=`. Commas unite, spaces intersect.
+
+        Without `hints`, an error does not look for near names, which is slow among thousands.
+        """
         if len(selector) > MAX_SELECTOR:
             raise InputError(f"The list of devices passes {MAX_SELECTOR:,} characters. Use a glob, a site or a tag.")
         if not self._devices:
@@ -45,12 +48,12 @@ class Inventory:
         parts = [selector] if self.get(selector) else [part for part in _PARTS.findall(selector) if part.strip()]
         if not parts:
             raise InputError("No devices were named. Give `all`, names, globs, or site=, role=, tag= or platform=.")
-        chosen = set().union(*map(self._intersection, parts))
+        chosen = set().union(*(self._intersection(part, hints) for part in parts))
         if not chosen:
             raise InputError(f"No device matches all of {selector[:200]!r}. Spaces intersect; use commas to unite.")
         return [self._devices[position] for position in sorted(chosen)]
 
-    def _intersection(self, part: str) -> set[int]:
+    def _intersection(self, part: str, hints: bool) -> set[int]:
         part = "=".join(side.strip() for side in part.split("="))
         if whole := self._matches(part):  # a name or a site may itself hold a space
             return whole
@@ -58,7 +61,7 @@ class Inventory:
         for term in _TERMS.findall(part):
             found.append(self._matches(term))
             if not found[-1]:
-                raise InputError(self._explain(term))
+                raise InputError(f"No device matches {term[:200]!r}." + (f" {self._hint(term)}" if hints else ""))
         return set.intersection(*found)
 
     def _matches(self, term: str) -> set[int]:
@@ -76,20 +79,19 @@ class Inventory:
             return set()
         return {at for index in indexes for own, places in index.items() if fnmatchcase(own, value) for at in places}
 
-    def _explain(self, term: str) -> str:
+    def _hint(self, term: str) -> str:
         key, value = _split(term)
-        start = f"No device matches {term[:200]!r}."
         if key and key not in _KEYS:
-            return f"{start} Select by {', '.join(f'{key}=' for key in _KEYS)}."
+            return f"Select by {', '.join(f'{key}=' for key in _KEYS)}."
         if not key and (other := next((key for key in _KEYS if self._matches(f"{key}={value}")), None)):
-            return f"{start} Did you mean {other}={value}?"
+            return f"Did you mean {other}={value}?"
         known = list(self._index[key or "name"])
         if near := get_close_matches(value[:200], known, n=3):
-            return f"{start} Did you mean {' or '.join(f'{key}={own}' if key else own for own in near)}?"
+            return f"Did you mean {' or '.join(f'{key}={own}' if key else own for own in near)}?"
         if not known:
-            return f"{start} No device has a {key}."
+            return f"No device has a {key}."
         more = " and more (see `palapa devices list`)" if len(known) > 8 else ""
-        return f"{start} The {key or 'name'}s are {', '.join(known[:8])}{more}."
+        return f"The {key or 'name'}s are {', '.join(known[:8])}{more}."
 
     @cached_property
     def _index(self) -> dict[str, dict[str, set[int]]]:

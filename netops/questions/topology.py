@@ -101,7 +101,7 @@ def tree(devices: Sequence[Device], found: Sequence[Link], unread: Sequence[str]
                 stack.append((far, indent + ("│  " if left else "   "), deque(branches(far))))
 
     lines: list[str] = []
-    for device in sorted(devices, key=lambda each: (not cables[each.name], _height(each), -len(cables[each.name]))):
+    for device in sorted(devices, key=lambda each: (not cables[each.name], tier_of(each), -len(cables[each.name]))):
         if device.name not in parents:
             parents[device.name], queue = None, [device.name]
             for name in queue:
@@ -113,7 +113,10 @@ def tree(devices: Sequence[Device], found: Sequence[Link], unread: Sequence[str]
     return "\n".join(lines)
 
 
-def _height(device: Device) -> int:
+def tier_of(device: Device | None) -> int:
+    """How far from the top of a drawing its role puts a device. None, for one outside the inventory, comes last."""
+    if device is None:
+        return len(_TOP_ROLES) + 1
     role = (device.role or "").casefold()
     return _TOP_ROLES.index(role) if role in _TOP_ROLES else len(_TOP_ROLES)
 

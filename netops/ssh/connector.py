@@ -46,7 +46,9 @@ class Connector:
         guard: LockoutGuard,
         pool: Pool,
         cancellation: Cancellation,
+        may_prompt: bool = True,
     ) -> None:
+        self._may_prompt = may_prompt
         self._settings = settings
         self._pool = pool
         self._cancellation = cancellation
@@ -102,7 +104,7 @@ class Connector:
                 return self._log_in_as(self._authenticator.lookup(route), route, visit, suffix_for)
             except PasswordNeededError:
                 # On a new connection: a person types for longer than a device waits, and may give another username.
-                return self._log_in_as(self._authenticator.ask(route), route, visit, suffix_for)
+                return self._log_in_as(self._authenticator.ask(route, self._may_prompt), route, visit, suffix_for)
         except CredentialError as error:
             raise SshError("auth_failed", str(error)) from None
 

@@ -46,12 +46,12 @@ class Authenticator:
             self._settle(self._guard.foresee(key, route.known_as, self._evidence), key, route, username, "password")
         return login
 
-    def ask(self, route: Route) -> Login:
+    def ask(self, route: Route, may_prompt: bool = True) -> Login:
         name = credential_name(route.device)
         with self._asking:
             if name not in self._unanswered and not self._cancellation.cancelled:
                 try:
-                    return self._credentials.ask(route.device)
+                    return self._credentials.ask(route.device, may_prompt)
                 except CredentialError as error:
                     self._unanswered[name] = error
         tried = f"{route.address} did not accept the key {route.device.key_file}. " if route.device.key_file else ""

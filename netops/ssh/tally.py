@@ -54,7 +54,7 @@ class Tally:
         self._done, self._total = 0, sum(map(bool, work))
         self._lock = threading.RLock()
         self._reader = ThreadPoolExecutor(1, "netops-reader")
-        self._safe_command = cache(safe)
+        self._safe_once = cache(safe)  # commands and errors repeat, thousands of times when a sweep is cancelled
 
     def __enter__(self) -> Self:
         for step in self._siblings:
@@ -79,9 +79,9 @@ class Tally:
             error = SshError(
                 "device_error", f"Palapa failed on this device ({type(error).__name__}: {error}). Report it."
             )
-        text = safe(step.device.platform, error.text, step.verdict.command)
+        text = safe(step.device.platform, error.text, step.verdict.command) if error.text else ""
         text = shell.conceal(text) if shell else text
-        result = CommandResult(step.device.name, "", error.status, text=text, error=safe(None, str(error)))
+        result = CommandResult(step.device.name, "", error.status, text=text, error=self._safe_once(None, str(error)))
         self._settle(step, result, shell, duration)
 
     def _read(self, step: Step, output: str, shell: "Shell", duration: float) -> None:
@@ -100,7 +100,7 @@ class Tally:
         return self._settle(step, result, shell, duration)
 
     def _settle(self, step: Step, result: CommandResult, shell: "Shell | None", duration: float) -> None:
-        command = self._safe_command(step.device.platform, step.typed)
+        command = self._safe_once(step.device.platform, step.typed)
         result = replace(result, command=shell.conceal(command) if shell else command, duration=duration)
         with self._lock:
             if step.result:  # a cancelled visit may report late

@@ -17,6 +17,8 @@ from netops.views.terms import view_term
 from netops.where import Test, column_named, matcher
 from netops.wording import count, some
 
+_MOST_TEXT = 1_000_000  # characters of output that a table keeps beside its rows
+
 
 class Table:
     """Checks its arguments when it is made, so that a slip costs no logins."""
@@ -35,7 +37,7 @@ class Table:
         shown = self._chosen or self._compact(rows)
         return Report(
             summary=self._summary(view, rows),
-            sections=[Section(rows=readable(rows), columns=shown)] if rows else [],
+            sections=[Section(rows=readable(rows), columns=shown, device_text=_device_text(view))] if rows else [],
             problems=_problems(view),
             status=1 if view.failures else 0,
             rows=[{column: row[column] for column in shown} for row in rows] if self._chosen else rows,
@@ -119,3 +121,10 @@ def _key(columns: Sequence[str], row: Row) -> list[tuple[Any, ...]]:
 
 def _is_blank(column: str, row: Row) -> bool:
     return row[column] in (None, "", ())
+
+
+def _device_text(view: View[Any]) -> str:
+    results = [result for device in view.by_device for result in view.evidence(device)]
+    if sum(len(result.text) for result in results) > _MOST_TEXT:
+        return ""
+    return "\n\n".join(f"{result.device}> {result.command}\n{result.text.rstrip()}" for result in results)

@@ -35,6 +35,7 @@ from palapa_tui.dashboard.skills import SkillsPane
 from palapa_tui.dashboard.text import Note
 from palapa_tui.dashboard.themes import THEMES, remember_theme, restore_theme
 from palapa_tui.dashboard.trace import TracePane
+from palapa_tui.dashboard.type_ahead import TypeAhead
 from palapa_tui.runtime import Runtime
 
 _WELCOME = {
@@ -74,6 +75,7 @@ class Dashboard(App[None]):
         self.asker = Asker(self)
         self.backend = Backend(runtime, self.asker.approve)
         self._resumed = resume
+        self._type_ahead = TypeAhead(self, self._deliver)
         self._theme_file = runtime.state_dir / "theme"
         self._remapped, self._key_warnings = read_keymap(runtime.config.keys)
         runtime.ask_password = self.asker.password
@@ -101,6 +103,7 @@ class Dashboard(App[None]):
         for warning in (*runtime.config.warnings, *self._key_warnings):
             self._warn(warning)
         self.watch(self, "theme", lambda name: remember_theme(name, self._theme_file), init=False)
+        self.set_interval(0.5, self.backend.pacer.tick)
         self.call_after_refresh(self._load)
         if runtime.config.source is None and not runtime.config.model.name and not runtime.demo:
             self.action_setup()
@@ -108,16 +111,19 @@ class Dashboard(App[None]):
             self.call_after_refresh(self._check_model)
 
     async def on_unmount(self) -> None:
+        self._type_ahead.close()
+        self.backend.pacer.release()
         self.asker.close()
         await self.backend.aclose()
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key):
-            if not self.screen_stack:  # typed ahead of a quit
-                return
-            self.chat.learner.touch()
-            self.backend.pacer.touch()
-        await super().on_event(event)
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            await self._type_ahead.take(event)
+        elif self.screen_stack or not isinstance(event, events.Key):
+            await super().on_event(event)
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self.panes.follow(event.widget)
 
     def on_devices_pane_loaded(self, message: DevicesPane.Loaded) -> None:
         self.chat.prompt.devices = message.names
@@ -215,6 +221,12 @@ class Dashboard(App[None]):
                 self._check_model()
 
         self.push_screen(Setup(self.backend.runtime), done)
+
+    async def _deliver(self, event: events.Event) -> None:
+        if self.screen_stack:  # or it was typed ahead of a quit
+            self.chat.learner.touch()
+            self.backend.pacer.touch()
+            await super().on_event(event)
 
     def _load(self) -> None:
         self.devices.load()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from agent.approval import Approver
-from agent.events import Emit, Error, Event, ToolCall, ToolStart
+from agent.events import Emit, Error, Event, ToolCall, ToolProgress, ToolStart
 from netops.operations import OPERATIONS
 from netops.report import Report
 from netops.results import Row
@@ -29,6 +29,7 @@ class Backend:
 
     `observers` see the events of every turn and operation, but not those of `read`. `findings` holds each device's
     worst finding from any check so far, `read` included, and `findings_observers` are called when it has changed.
+    `state_observers` are told how each device has answered, `read` included.
     """
 
     def __init__(self, runtime: Runtime, approve: Approver) -> None:
@@ -36,6 +37,7 @@ class Backend:
         self.observers: list[Emit] = []
         self.findings: dict[str, Row] = {}
         self.findings_observers: list[Callable[[], None]] = []
+        self.state_observers: list[Callable[[str, str], None]] = []
         self.conversation: Conversation | None = None
         self.network: Network | None = None
         self.pacer = Pacer()
@@ -64,11 +66,11 @@ class Backend:
     async def read(self, name: str, arguments: dict[str, Any], emit: Emit | None = None) -> Report:
         """Run an operation in the background: guarded and audited, but kept from the trace, the chat and the session.
 
-        A failure comes back in the report's `problems`. Only `emit` is told of the progress.
+        A failure comes back in the report's `problems`. `emit` is told of the progress.
         """
 
         def follow(event: Event) -> None:
-            self._note_findings(event)
+            self._note(event)
             if emit:
                 emit(event)
 
@@ -98,7 +100,7 @@ class Backend:
             if self.network is None:  # tried each time, since the inventory may have been mended
                 with suppress(*USER_ERRORS):
                     self.network = await asyncio.to_thread(lambda: self.runtime.network)
-                    self.pacer.attach(self.network)
+                    self.network.pace = self.pacer.wait_for_turn
             return self.conversation
 
     def _build(self) -> Conversation:
@@ -106,7 +108,10 @@ class Backend:
 
         return Conversation(self.runtime, self._approve)
 
-    def _note_findings(self, event: Event) -> None:
+    def _note(self, event: Event) -> None:
+        if isinstance(event, ToolProgress):
+            for tell in self.state_observers:
+                tell(event.device, event.status)
         if self._checks.follow(event):
             for observer in tuple(self.findings_observers):
                 observer()
@@ -115,7 +120,7 @@ class Backend:
         running: dict[str, tuple[ToolStart, float]] = {}
 
         def publish(event: Event) -> None:
-            self._note_findings(event)
+            self._note(event)
             for observer in (*self.observers, emit):
                 observer(event)
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from netops.checks.finding import RANK
 from netops.inventory import Device
+from netops.questions.topology import tier_of
 from netops.results import Row
 from netops.rows import cell_text
 from netops.views.normalize import natural_key
 from palapa_tui.dashboard.severity import with_causes
 
 Remembered = Iterable[tuple[tuple[str, str], str, str | None]]  # a device and port, and the far ones
-_TOP_ROLES = ("edge", "border", "router", "core", "spine", "distribution")
 _DOWN = ("uplink-down", "lag-member-down", "err-disabled")
 _SILENCES = ("unreachable", "auth_failed", "host_key_changed", "ssh_incompatible", "timeout")
 
@@ -137,7 +137,7 @@ class Cabling:
     def _grow(self) -> None:
         """Breadth first over the links that work. What only a dead link reaches hangs from that link."""
         order: dict[Node, int] = {}
-        ranked = sorted(self.nodes.values(), key=lambda node: (not node.cables, _height(node), -len(node.cables)))
+        ranked = sorted(self.nodes.values(), key=lambda at: (not at.cables, tier_of(at.device), -len(at.cables)))
         for root in (node for node in ranked if node not in order):
             self.roots.append(root)
             order[root], reached = len(order), [root]
@@ -166,10 +166,3 @@ class Cabling:
                 parent.below += node.below + 1
                 uplink = (each["severity"] for each in node.findings_toward(parent))
                 parent.worst_below = worst([parent.worst_below, node.worst_below, node.severity, *uplink])
-
-
-def _height(node: Node) -> int:
-    if not node.device:
-        return len(_TOP_ROLES) + 1
-    role = (node.device.role or "").casefold()
-    return _TOP_ROLES.index(role) if role in _TOP_ROLES else len(_TOP_ROLES)

@@ -35,7 +35,9 @@ class Call:
         report = end.report
         self.end, self.ended = end, time.time()
         self.rows = sum(len(section.rows or ()) for section in report.sections)
-        self.weight = _weight(report.rows) + sum(len(each.text) + _weight(each.rows or ()) for each in report.sections)
+        self.weight = _weight(report.rows) + _weight(report.sent)
+        for section in report.sections:
+            self.weight += len(section.text) + len(section.device_text) + _weight(section.rows or ())
 
     def shorten(self) -> None:
         """Keep only the start of the result."""
@@ -44,7 +46,7 @@ class Call:
         report = self.end.report
         sections = [_start_of(section) for section in report.sections[:_START_SECTIONS]]
         summary = report.summary[:_START_CHARACTERS]
-        if sections != list(report.sections):
+        if sections != [replace(section, device_text="") for section in report.sections]:
             summary = f"Only the start of this result is still kept. Run it again for all of it.\n{summary}".strip()
         self.end = replace(self.end, report=Report(summary, sections, report.problems[:_START_ROWS], report.status))
         self.weight = 0
@@ -63,7 +65,7 @@ def describe_call(name: str, arguments: str) -> str:
 
 def _start_of(section: Section) -> Section:
     rows = section.rows if section.rows is None else section.rows[:_START_ROWS]
-    return replace(section, rows=rows, text=section.text[:_START_CHARACTERS])
+    return replace(section, rows=rows, text=section.text[:_START_CHARACTERS], device_text="")
 
 
 def _weight(rows: Sequence[Row]) -> int:

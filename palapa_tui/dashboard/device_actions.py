@@ -175,7 +175,7 @@ class Actions:
         """Break a device of the demo's campus, or mend any."""
         from palapa_tui.dashboard.chooser import Chooser
 
-        app, demo, device = self._owner.app, self._runtime._demo, devices[0].name
+        app, demo, device = self._owner.app, self._runtime.served_demo, devices[0].name
         mends = {f"clear {each.name} on {each.device}": each for each in reversed(demo.faults)}
         choices = demo.faults_for(device) | {name: each.subject for name, each in mends.items()}
         if not choices:

@@ -26,21 +26,14 @@ STATES = {
     "device_error": "● up",
 }
 _RANKS = {"state": [text[0] for text in STATES.values()], "finding": [*(SYMBOLS[each] for each in RANK[::-1]), ""]}
-_MOST_TO_HINT_AMONG = 200
-
-
-class _Typed(Inventory):
-    """For a selector that is still being typed. A hint among thousands of names takes longer than a key may."""
-
-    def _explain(self, term: str) -> str:
-        return super()._explain(term) if len(self) <= _MOST_TO_HINT_AMONG else f"No device matches {term[:200]!r}."
+_MOST_TO_HINT_AMONG = 200  # devices; among thousands, a hint takes longer than a key may
 
 
 class Board:
     """`changed` is called when a state has changed. `errors` holds why a device failed, where that is known."""
 
     def __init__(self, findings: Mapping[str, Row], changed: Callable[[], None]) -> None:
-        self.inventory: Inventory = _Typed()
+        self.inventory = Inventory()
         self.rows: dict[str, Row] = {}
         self.statuses: dict[str, str] = {}
         self.errors: dict[str, str] = {}
@@ -54,7 +47,7 @@ class Board:
         for name in [name for name in self.statuses if inventory.get(name) != self.inventory.get(name)]:
             del self.statuses[name]
             self.errors.pop(name, None)
-        self.inventory, self._sorted = _Typed(inventory), {}
+        self.inventory, self._sorted = inventory, {}
         self.rows = {device.name: _row(device, self.statuses.get(device.name, "")) for device in inventory}
         self._texts = {device.name: _words(device) for device in inventory}
         self.note_findings()
@@ -98,10 +91,10 @@ class Board:
 
     def _selected(self, selector: str) -> list[Device]:
         try:
-            return self.inventory.select(selector)
+            return self.inventory.select(selector, hints=len(self.inventory) <= _MOST_TO_HINT_AMONG)
         except InputError:
             with suppress(InputError):  # its last word may be half typed
-                return self.inventory.select(f"{selector}*")
+                return self.inventory.select(f"{selector}*", hints=False)
             raise
 
     def _in_order(self, order: tuple[str, bool]) -> list[Row]:

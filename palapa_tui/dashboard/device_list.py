@@ -1,32 +1,27 @@
 """The table of devices. As it narrows, words give way to symbols, so that no column that matters is lost."""
 
-import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from textwrap import wrap
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
-from textual import events
 from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
-from textual.widgets import Input
 
 from netops.results import Row
 from netops.rows import cell_text
 from palapa_tui.dashboard.device_board import COLUMNS
-from palapa_tui.dashboard.form import FieldDialog
 from palapa_tui.dashboard.grid import Grid
+from palapa_tui.dashboard.severity import COLOURS, SYMBOLS, TONES
 
 # By the symbol of a state or a finding.
-STYLES = {"●": "$text-success", "✗": "$text-error", "▲": "$text-warning", "?": "$text-warning", "○": ""}
-_GRID_TONES = {"●": "good", "✗": "bad", "▲": "warning", "?": "warning", "○": "muted"}
+STYLES = {"●": COLOURS["ok"], "○": ""} | {symbol: COLOURS[name] for name, symbol in SYMBOLS.items()}
+_GRID_TONES = {"●": TONES["ok"], "○": "muted"} | {symbol: TONES[name] for name, symbol in SYMBOLS.items()}
 _SHORT = {"mikrotik_routeros": "ros", "ruckus_fastiron": "icx", "aruba_aoscx": "cx"}
 _BRIEF_HEADINGS = {"state": "S", "platform": "OS", "finding": "!"}
 _WIDEST = 32
 _GUTTER = 2
-_OPEN_A_FIELD = {f"devices.{name}" for name in ("filter", "run", "view", "add", "edit", "password", "fault")}
-_MOST_TURNS = 20  # of the event loop, in which an action's worker opens its dialog
 
 
 class DeviceList(Grid):
@@ -48,20 +43,6 @@ class DeviceList(Grid):
                 self._needs["short"] = max(map(len, {"OS", *map(_short, texts)}))
         self._plans.clear()
         self.refresh()
-
-    async def on_key(self, event: events.Key) -> None:
-        """Text typed straight after a key that opens a field is for that field. Here its letters would be commands."""
-        screen = self.app.screen
-        if screen is not self.screen or isinstance(screen.focused, Input):
-            event.stop()
-            if isinstance(screen, FieldDialog) or screen is self.screen:
-                (screen.focused or screen)._forward_event(events.Key(event.key, event.character))
-        elif (active := screen.active_bindings.get(event.key)) and active.binding.id in _OPEN_A_FIELD:
-            event.stop()
-            await self.app.run_action(active.binding.action, active.node)
-            for _ in range(_MOST_TURNS):
-                if self.app.focused is self:
-                    await asyncio.sleep(0)
 
     def render_line(self, y: int) -> Strip:
         base, index, width = self._style(""), self.scroll_offset.y + y - 1, self.size.width

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from textual import events, work
@@ -9,14 +10,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Static
 
 from netops.errors import InputError
 from netops.inventory import Device
 from netops.job import Job
-from netops.polling import unattended
 from netops.questions.identity import Directory, match_port
 from netops.report import Report, Section
 from netops.rows import cell_text
@@ -30,6 +29,7 @@ from palapa_tui.dashboard.device_parts import ASKING, NeighborsPart, PortsPart, 
 from palapa_tui.dashboard.devices import DevicesPane
 from palapa_tui.dashboard.frame import KeyBar
 from palapa_tui.dashboard.grid import Grid
+from palapa_tui.dashboard.overlay import Overlay
 from palapa_tui.dashboard.results import Results
 from palapa_tui.dashboard.text import plain
 from palapa_tui.runtime import USER_ERRORS
@@ -42,7 +42,7 @@ _ROOM_FOR_ALL = 140, 36
 _NO_LOGIN = {"auth_failed", "skipped", "host_key_changed", "ssh_incompatible"}
 
 
-class DeviceScreen(ModalScreen[None]):
+class DeviceScreen(Overlay[None]):
     """`port` is the one to start on, in any spelling."""
 
     DEFAULT_CSS = """
@@ -174,11 +174,11 @@ class DeviceScreen(ModalScreen[None]):
                 raise InputError(f"The inventory has no {self._device_name}. In Devices, n adds it.")
             survey = Survey(await asyncio.to_thread(lambda: self._runtime.network), [device], job)
             statuses = [self._show(each, await asyncio.to_thread(survey.view, each), device.name) for each in schemas]
-            rest = SAMPLE_SECONDS / 2
+            rest, unattended = SAMPLE_SECONDS / 2, replace(job, may_prompt=False)
             while _NO_LOGIN.isdisjoint(statuses):  # trying a login again and again could lock the account
                 await asyncio.sleep(rest)
                 if self.is_active:
-                    began, survey = time.monotonic(), Survey(unattended(self._runtime.network), [device], job)
+                    began, survey = time.monotonic(), Survey(self._runtime.network, [device], unattended)
                     await asyncio.to_thread(survey.load, Interface, Counters)
                     statuses = [self._show(each, survey.view(each), device.name) for each in (Interface, Counters)]
                     rest = max(SAMPLE_SECONDS, _REST * (time.monotonic() - began))

@@ -12,7 +12,6 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widgets import Static
 
-from agent.events import Event, ToolProgress
 from netops.errors import InputError
 from netops.inventory import Device
 from netops.wording import count
@@ -99,7 +98,7 @@ class DevicesPane(Pane):
         self._faults_only = False
         self._behind = False
         self._loaded = False
-        backend.observers.append(self._follow)
+        backend.state_observers.append(self.board.note)
         backend.findings_observers.append(self._catch_up_soon)
 
     def compose(self) -> ComposeResult:
@@ -215,14 +214,10 @@ class DevicesPane(Pane):
     def on_resize(self) -> None:
         self._tell_of_current()
 
-    def _follow(self, event: Event) -> None:
-        if isinstance(event, ToolProgress):
-            self.board.note(event.device, event.status)
-
     def _catch_up_soon(self) -> None:
         if not self._behind:
             self._behind = True
-            self.set_timer(_CATCH_UP_SECONDS, self._catch_up)
+            self.call_later(self.set_timer, _CATCH_UP_SECONDS, self._catch_up)  # a timer needs the app's context
 
     def _catch_up(self) -> None:
         self._behind = False

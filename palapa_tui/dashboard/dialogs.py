@@ -8,10 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Button, Checkbox, Input, OptionList, Static
 
 from agent.approval import Approval, ApprovalRequest
+from palapa_tui.dashboard.overlay import Overlay
 from palapa_tui.dashboard.text import Note, plain, spelled_out
 
 _Answer = TypeVar("_Answer")
@@ -37,7 +37,7 @@ class Tick(Checkbox, inherit_bindings=False):
         return box + " " + self.label if self.label else box
 
 
-class Dialog(ModalScreen[_Answer | None]):
+class Dialog(Overlay[_Answer | None]):
     """Escape answers None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "answer", "Close", id="dialog.close")]

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import ClassVar
 
-from textual import events, work
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -20,18 +20,12 @@ Values = dict[str, str]
 
 
 class FieldDialog(Dialog[str]):
-    """Keys that come while it is still opening go to its first field, where Textual would drop them."""
+    """It opens with the focus in `first_field`."""
 
     first_field: Input
 
     def on_mount(self) -> None:
         self.set_focus(self.first_field)
-
-    def _forward_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and self.focused is None:
-            self.first_field._forward_event(event)
-        else:
-            super()._forward_event(event)
 
 
 class Form(FieldDialog):

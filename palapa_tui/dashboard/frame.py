@@ -12,9 +12,9 @@ from textual.widgets import Static
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.grid import Grid
 from palapa_tui.dashboard.keys import keys_of, spelled
+from palapa_tui.dashboard.severity import COLOURS, SYMBOLS
 from palapa_tui.dashboard.text import plain
 
-_SEVERITIES = {"critical": ("✗", "$text-error"), "warning": ("▲", "$text-warning"), "unknown": ("?", "$text-warning")}
 _NEARLY_FULL = 0.8
 _PINNED = ("dismiss", "keys", "command_palette")  # the ways out and the ways to the other keys
 
@@ -41,8 +41,8 @@ class StatusBar(Static):
         left.append(plain("read-only", "$text-success"))
         tally = Counter(row["severity"] for row in backend.findings.values())
         left += [
-            plain(f"{symbol} {f'{name} on ' * roomy}{tally[name]:,}", f"bold {style}")
-            for name, (symbol, style) in _SEVERITIES.items()
+            plain(f"{SYMBOLS[name]} {f'{name} on ' * roomy}{tally[name]:,}", f"bold {COLOURS[name]}")
+            for name in SYMBOLS
             if tally[name]
         ]
         right = [plain(f"{connections} ssh"), plain(f"ctx {used:.0%}", "bold $text-warning" * (used >= _NEARLY_FULL))]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from netops.text import strip_controls
-from netops.userfile import rewrite
+from netops.userfile import MAX_BYTES, rewrite
 
 _KEPT = 500
 _LONGEST_SAVED = 4000
@@ -38,9 +38,11 @@ class History:
 
 def saved_inputs(path: Path) -> list[str]:
     try:
-        return _decoded(path.read_text(encoding="utf-8", errors="replace"))
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
     except OSError:
         return []
+    return _decoded(content.decode(errors="replace")) if len(content) <= MAX_BYTES else []
 
 
 def save_input(path: Path, line: str) -> None:

@@ -27,8 +27,8 @@ class Panes(Container):
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda theme: self._outline())
 
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if event.widget.has_focus and (pane := next((p for p in self.all if p in event.widget.ancestors), None)):
+    def follow(self, focused: Widget) -> None:
+        if focused.has_focus and (pane := next((each for each in self.all if each in focused.ancestors), None)):
             self._select(pane)
 
     def go(self, name: str) -> None:

@@ -6,7 +6,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical, VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.timer import Timer
 from textual.widgets import Static
 
@@ -14,13 +13,14 @@ from netops.results import Row
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.frame import KeyBar
 from palapa_tui.dashboard.grid import Grid
+from palapa_tui.dashboard.overlay import Overlay
 from palapa_tui.dashboard.pane import FilterBar
 from palapa_tui.dashboard.text import Note
 
 _DETAILS_SECONDS = 0.04  # new details lay the screen out, so they wait until the cursor's own move is drawn
 
 
-class ListScreen(ModalScreen[None]):
+class ListScreen(Overlay[None]):
     DEFAULT_CSS = """
     ListScreen { background: $background; }
     ListScreen #boxes { height: 1fr; }

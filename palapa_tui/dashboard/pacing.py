@@ -4,29 +4,24 @@ The screen shares the interpreter lock with the SSH threads, and queues behind t
 So it lets go seldom, and the queue is kept short.
 """
 
-from __future__ import annotations
-
 import asyncio
+import gc
 import selectors
 import threading
 import time
-from collections.abc import Callable, Hashable, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Any, cast
 
 from netops.job import Cancellation
-
-if TYPE_CHECKING:
-    from netops.network import Network
 
 _POLL_SECONDS = 0.01
 _NAP_SECONDS = 0.001
 _LATE_SECONDS = 0.001
 _CALM_NAPS = 2
-_FEW = 20  # devices, which are asked at once
 _TYPING_SECONDS = 0.5
 _GAP_WHILE_TYPING_SECONDS = 0.03
 _MOST_WAIT_SECONDS = 0.05  # so that a sweep goes on, however busy the machine is
+_QUIET_SECONDS = 2
+_MOST_PUT_OFF_SECONDS = 30
+_NEVER = 2**30
 
 
 def event_loop() -> asyncio.AbstractEventLoop:
@@ -34,31 +29,40 @@ def event_loop() -> asyncio.AbstractEventLoop:
 
 
 class Pacer:
-    """Has a sweep turn to its next device only when the lock is free, and less often while keys are being pressed."""
+    """Holds back what would keep a key waiting: a sweep's next device, and full garbage collections."""
 
     def __init__(self) -> None:
-        self._scheduler: Any = None
         self._turn = threading.Lock()
-        self._typing_until = 0.0
-
-    def attach(self, network: Network) -> None:
-        self._scheduler, network._scheduler = network._scheduler, cast(Any, self)
+        self._touched = float("-inf")
+        self._put_off: tuple[float, tuple[int, int, int]] | None = None  # since when, and the usual thresholds
 
     def touch(self) -> None:
-        self._typing_until = time.monotonic() + _TYPING_SECONDS
+        """A key has been pressed. A full collection walks every large result, so it waits for a pause."""
+        self._touched = time.monotonic()
+        if not self._put_off:
+            usual = gc.get_threshold()
+            self._put_off = self._touched, usual
+            gc.set_threshold(*usual[:2], _NEVER)
 
-    def run(self, work: Sequence[tuple[Hashable, Callable[[Any], None]]], cancellation: Cancellation) -> None:
-        def visit_in_turn(piece: Callable[[Any], None], visit: Any) -> None:
-            with self._turn:
-                if time.monotonic() < self._typing_until and not cancellation.cancelled:
-                    time.sleep(_GAP_WHILE_TYPING_SECONDS)
-                _wait_for_calm(cancellation)
-            if not cancellation.cancelled:
-                piece(visit)
+    def tick(self) -> None:
+        now = time.monotonic()
+        if now - self._touched > _QUIET_SECONDS:
+            self.release()
+        elif self._put_off and now - self._put_off[0] > _MOST_PUT_OFF_SECONDS:
+            self.release()
+            gc.collect()  # or the next key would put it off again
 
-        if len(work) > _FEW:
-            work = [(jump, partial(visit_in_turn, piece)) for jump, piece in work]
-        self._scheduler.run(work, cancellation)
+    def release(self) -> None:
+        if self._put_off:
+            gc.set_threshold(*self._put_off[1])
+            self._put_off = None
+
+    def wait_for_turn(self, cancellation: Cancellation) -> None:
+        """A sweep turns to its next device only when the lock is free, and less often while keys are being pressed."""
+        with self._turn:
+            if time.monotonic() - self._touched < _TYPING_SECONDS and not cancellation.cancelled:
+                time.sleep(_GAP_WHILE_TYPING_SECONDS)
+            _wait_for_calm(cancellation)
 
 
 class _Selector(selectors.DefaultSelector):

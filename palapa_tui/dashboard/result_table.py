@@ -147,7 +147,7 @@ class Results(Vertical):
 
     def action_raw(self) -> None:
         section = self._sections[self._position]
-        if self._raw or (section.rows is not None and section.text):
+        if self._raw or (section.rows is not None and (section.text or section.device_text)):
             self._raw = not self._raw
             self._start_over()
         elif section.rows is None:

@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.screen import ModalScreen
 
 from netops.report import Report
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.frame import KeyBar
+from palapa_tui.dashboard.overlay import Overlay
 from palapa_tui.dashboard.progress import operate
 from palapa_tui.dashboard.result_table import Results
 from palapa_tui.dashboard.text import plain, toast
@@ -20,7 +20,7 @@ from palapa_tui.dashboard.watching import INTERVALS, Source, objection_to_watchi
 __all__ = ["OperationScreen", "Results", "ResultsScreen"]
 
 
-class ResultsScreen(ModalScreen[None]):
+class ResultsScreen(Overlay[None]):
     """Without a `source`, the trace is asked which operation gave the report."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

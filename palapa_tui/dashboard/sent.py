@@ -1,13 +1,13 @@
-"""The commands that a call sent, from the audit record, with the guard's word on each."""
+"""The commands that a call sent, with the guard's word on each."""
 
 import time
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
 
 from netops.results import Row
 from netops.wording import count
-from palapa_tui.dashboard.calls import Call, arguments_of
+from palapa_tui.dashboard.calls import Call
 from palapa_tui.runtime import Runtime
 
 COLUMNS = ("device", "command", "verdict", "outcome", "ms", "reason")
@@ -30,35 +30,45 @@ class Sent:
 
 
 def sent_by(runtime: Runtime, call: Call, device: str = "") -> Sent:
-    """It blocks. The record is read in place of a copy, so that old calls cost no memory."""
+    """It blocks. A call that is running, was cancelled or has been shortened has no list of its own."""
+    entries = _audited(runtime, call)
+    own = next((each for each in reversed(entries) if _is_of(call, each)), None) if call.end else None
+    if call.end and call.end.report.sent:
+        sent, remark = list(map(_as_entry, call.end.report.sent)), ""
+    else:
+        sent, remark = _meanwhile(call, own, entries), ""
+        if call.in_company and sent:
+            remark = "Other calls ran at the same time. What they sent to these devices may be listed too."
+        elif not sent and call.devices:
+            remark = f"It asked {count(len(call.devices), 'device')}, but the audit record does not have the commands."
+    sent = sorted((each for each in sent if device in ("", each["target"])), key=lambda each: each["outcome"] == "ok")
+    return Sent(_explained(runtime, sent), _VERDICTS.get(own["verdict"], "") if own else "", remark)
+
+
+def _as_entry(sent: Row) -> Row:
+    at = datetime.fromtimestamp(sent["time"], UTC).isoformat(timespec="milliseconds")
+    return sent | {"time": at, "target": sent["device"], "detail": sent["command"], "outcome": sent["status"]}
+
+
+def _audited(runtime: Runtime, call: Call) -> list[Row]:
     runtime.audit.flush()
     entries: list[Row] = []
     for limit in _READ:
         entries = runtime.audit.latest(limit)
         if len(entries) < limit or _time(entries[0]) < call.began - 1:
             break
-    entries = [each for each in entries if _time(each) <= (call.ended or time.time())]
-    own = next((each for each in reversed(entries) if _is_of(call, each)), None) if call.end else None
+    return [each for each in entries if _time(each) <= (call.ended or time.time())]
+
+
+def _meanwhile(call: Call, own: Row | None, entries: list[Row]) -> list[Row]:
+    """What the call's devices were sent while it ran. `own` is the entry of the call itself."""
     since = _time(own) - own["duration_ms"] / 1000 - _SLACK_SECONDS if own else call.began
-    typed = arguments_of(call.start.arguments).get("command")
-    wanted = [typed] if isinstance(typed, str) else typed
-    sent = [
+    return [
         each
         for each in entries
-        if each["action"] == "device_command" and _time(each) >= since
+        if each["action"] == "device_command" and each["target"] in call.devices and _time(each) >= since
         if (each["caller"] == own["caller"] and each["id"] < own["id"] if own else "/background" not in each["caller"])
-        if each["target"] == device or (not device and each["target"] in call.devices)
     ]
-    remark = ""
-    if call.in_company and (exact := [each for each in sent if isinstance(wanted, list) and each["detail"] in wanted]):
-        sent = exact
-    elif call.in_company and sent:
-        remark = "Other calls ran at the same time. What they sent to these devices may be listed too."
-    elif not sent and call.devices:
-        remark = f"It asked {count(len(call.devices), 'device')}, but the audit record does not have the commands."
-        remark += "" if runtime.audit.enabled else " Set audit.enabled to true in the config to see them."
-    sent.sort(key=lambda each: each["outcome"] == "ok")
-    return Sent(_explained(runtime, sent), _VERDICTS.get(own["verdict"], "") if own else "", remark)
 
 
 def _is_of(call: Call, entry: Row) -> bool:

@@ -12,7 +12,6 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from netops.rows import cell_text
@@ -21,6 +20,7 @@ from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.dialogs import Question
 from palapa_tui.dashboard.frame import KeyBar
 from palapa_tui.dashboard.grid import Grid
+from palapa_tui.dashboard.overlay import Overlay
 from palapa_tui.dashboard.preview import Passage, Preview
 from palapa_tui.dashboard.sure import Sure
 from palapa_tui.dashboard.text import Note, plain, toast
@@ -35,11 +35,11 @@ _LONGEST_MESSAGE = 2000
 _PAUSE_SECONDS = 0.05  # a held key starts no query for each row that it passes
 
 
-class SessionPicker(ModalScreen[str | None]):
+class SessionPicker(Overlay[str | None]):
     """Dismissed with the id of the session to resume, or None."""
 
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (120, "wide")]  # noqa: RUF012
-    CSS = """
+    DEFAULT_CSS = """
     SessionPicker { background: $background; }
     SessionPicker #boxes { height: 1fr; }
     SessionPicker.wide #boxes { layout: horizontal; }
@@ -59,7 +59,6 @@ class SessionPicker(ModalScreen[str | None]):
     SessionPicker #list:focus-within:nocolor, SessionPicker Preview:focus:nocolor { border: double $primary; }
     SessionPicker #list > Input, SessionPicker #list > Input:focus { background: $panel; padding: 0 1; }
     SessionPicker #list > Note { padding: 1 1 0 1; color: $text-muted; }
-    SessionPicker #list > Grid, SessionPicker #list > Input { scrollbar-size-horizontal: 0; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "resume", "Resume", priority=True, id="sessions.resume"),

@@ -72,7 +72,8 @@ class Sheet:
 
 def sheet_of(section: Section, raw: bool) -> Work[Sheet]:
     if section.rows is None or raw:
-        lines = _LINE.finditer(section.text, 0, len(section.text) - section.text.endswith("\n")) if section.text else ()
+        text = section.text or section.device_text
+        lines = _LINE.finditer(text, 0, len(text) - text.endswith("\n")) if text else ()
         return Sheet(section, (yield from collected({TEXT: line[0].expandtabs()} for line in lines)), [TEXT])
     known: Row = {}
     for batch in batches(section.rows):

@@ -7,6 +7,7 @@ from typing import Any
 from textual.app import App
 from textual.theme import Theme
 
+_LONGEST_NAME = 100
 THEMES = (
     Theme("palapa-dark", "#3fb8af", accent="#e9b44c", background="#12171c", surface="#1a2129", panel="#242e39",
           foreground="#dde3e8", success="#6cc07a", warning="#e9b44c", error="#ef6461"),
@@ -19,8 +20,8 @@ def restore_theme(app: App[Any], path: Path) -> None:
     for theme in THEMES:
         app.register_theme(theme)
     name = ""
-    with suppress(OSError):
-        name = path.read_text(encoding="utf-8", errors="replace").strip()
+    with suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
+        name = file.read(_LONGEST_NAME).strip()
     app.theme = name if name in app.available_themes else THEMES[0].name
 
 

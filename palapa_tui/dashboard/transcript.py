@@ -1,14 +1,14 @@
 """What has been said. Only the entries in view are laid out, so the length of a chat costs a key nothing."""
 
 import time
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.style import Style
 from rich.text import Text
+from textual.containers import VerticalScroll
 from textual.geometry import Region
 from textual.selection import Selection
 from textual.strip import Strip
-from textual.widget import Widget
 
 from netops.text import strip_controls
 from palapa_tui.dashboard.entries import Entry, Kind, Sheet
@@ -24,7 +24,10 @@ _PARTS = "user heading code fence muted unverified reasoning call notice warning
 _Place = tuple[int, int]  # an entry's index, and one of its lines
 
 
-class Transcript(Widget):
+class Transcript(VerticalScroll, can_focus=False):
+    """Its whole height is never known, so it scrolls by lines and pages and to its ends, and has no scroll offset."""
+
+    ALLOW_SELECT = True
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"transcript--{part}" for part in _PARTS.split()}
 
     def __init__(self) -> None:
@@ -38,6 +41,13 @@ class Transcript(Widget):
         self._unfolded = False
         self._growing = False
         self._layout_seconds = 0.0
+
+    @property
+    def is_container(self) -> bool:
+        return False
+
+    def on_mount(self) -> None:
+        self._lay_out_anew()
 
     def add(self, kind: Kind, text: str) -> None:
         self.entries.append(Entry(kind, strip_controls(text)))
@@ -81,6 +91,24 @@ class Transcript(Widget):
 
     def page(self, step: int) -> None:
         self._scroll_lines(step * max(1, self.size.height - 2))
+
+    def scroll_home(self, *_: Any, **__: Any) -> None:
+        self._go((0, 0))
+
+    def scroll_end(self, *_: Any, **__: Any) -> None:
+        self._go(self._end())
+
+    def scroll_up(self, *_: Any, **__: Any) -> None:
+        self._scroll_lines(-1)
+
+    def scroll_down(self, *_: Any, **__: Any) -> None:
+        self._scroll_lines(1)
+
+    def scroll_page_up(self, *_: Any, **__: Any) -> None:
+        self.page(-1)
+
+    def scroll_page_down(self, *_: Any, **__: Any) -> None:
+        self.page(1)
 
     def on_mouse_scroll_up(self) -> None:
         self._scroll_lines(-_WHEEL_LINES)

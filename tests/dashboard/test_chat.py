@@ -124,3 +124,16 @@ def test_an_answer_looks_the_same_streamed_or_whole():
         streamed.catch_up()
     assert [line.plain for line in streamed.lines] == [line.plain for line in whole.lines]
     assert [each for line in whole.lines for each in line.plain if each.isalpha()] == list("Abcdefghijklmno")
+
+
+async def test_the_transcript_scrolls_as_a_container_does_and_a_huge_history_is_not_read(dashboard, home):
+    (home / "input_history").write_text('"old"\n' * 2_000_000)
+    async with dashboard() as user:
+        transcript = user.app.chat.transcript
+        for number in range(100):
+            transcript.add("notice", f"line {number}.")
+        transcript.scroll_home(animate=False)
+        await user.sees("Ask about the network", without=["line 99."])
+        transcript.scroll_end(animate=False)
+        await user.sees("line 99.")
+        assert user.app.chat.prompt.inputs.step(1, "") == ""

@@ -35,6 +35,19 @@ async def test_a_call_opens_to_its_own_commands_and_their_verdicts(dashboard, mo
         await user.until(lambda: ("/ip arp print" in user.screen) != ("show ip arp" in user.screen))
 
 
+async def test_with_audit_off_a_view_has_its_commands_its_text_and_the_states(dashboard):
+    async with dashboard(demo=True, size=(160, 45), config="audit: {enabled: false}\n") as user:
+        await user.until(lambda: user.app.devices.board.rows)
+        await user.app.backend.read("show", {"view": "arp", "devices": "core-1"})
+        assert user.app.devices.board.statuses == {"core-1": "ok"}
+        await user.say("/show arp -d library-sw-1")
+        await user.sees("INTERFACE")
+        await user.press("f4", "G", "enter")
+        await user.sees("show ip arp", "allow", "INTERFACE")
+        await user.press("t")
+        await user.sees("library-sw-1> show ip arp")
+
+
 async def test_child_agents_progress_and_a_page_that_follows_its_call(dashboard):
     async with dashboard() as user:
         await user.press("f4", "z")

@@ -87,7 +87,7 @@ async def test_a_watch_sees_a_fault_stays_out_of_the_trace_and_ends_with_its_scr
         await user.press("w", "minus", "minus")
         await user.sees("every 1s")
         traced, stored = len(events), backend.conversation.calls
-        backend.runtime._demo.inject("fan", "library-sw-1")
+        backend.runtime.served_demo.inject("fan", "library-sw-1")
         await user.until(lambda: any("~library-sw-1" in line and "failed" in line for line in user.screen.split("\n")))
         assert (len(events), backend.conversation.calls) == (traced, stored)
         await user.press("escape")
