@@ -103,7 +103,6 @@ class Dashboard(App[None]):
         for warning in (*runtime.config.warnings, *self._key_warnings):
             self._warn(warning)
         self.watch(self, "theme", lambda name: remember_theme(name, self._theme_file), init=False)
-        self.set_interval(0.5, self.backend.pacer.tick)
         self.call_after_refresh(self._load)
         if runtime.config.source is None and not runtime.config.model.name and not runtime.demo:
             self.action_setup()
@@ -112,7 +111,6 @@ class Dashboard(App[None]):
 
     async def on_unmount(self) -> None:
         self._type_ahead.close()
-        self.backend.pacer.release()
         self.asker.close()
         await self.backend.aclose()
 

@@ -5,7 +5,6 @@ So it lets go seldom, and the queue is kept short.
 """
 
 import asyncio
-import gc
 import selectors
 import threading
 import time
@@ -19,9 +18,6 @@ _CALM_NAPS = 2
 _TYPING_SECONDS = 0.5
 _GAP_WHILE_TYPING_SECONDS = 0.03
 _MOST_WAIT_SECONDS = 0.05  # so that a sweep goes on, however busy the machine is
-_QUIET_SECONDS = 2
-_MOST_PUT_OFF_SECONDS = 30
-_NEVER = 2**30
 
 
 def event_loop() -> asyncio.AbstractEventLoop:
@@ -29,36 +25,16 @@ def event_loop() -> asyncio.AbstractEventLoop:
 
 
 class Pacer:
-    """Holds back what would keep a key waiting: a sweep's next device, and full garbage collections."""
+    """Has a sweep turn to its next device only when the lock is free, and less often while keys are being pressed."""
 
     def __init__(self) -> None:
         self._turn = threading.Lock()
         self._touched = float("-inf")
-        self._put_off: tuple[float, tuple[int, int, int]] | None = None  # since when, and the usual thresholds
 
     def touch(self) -> None:
-        """A key has been pressed. A full collection walks every large result, so it waits for a pause."""
         self._touched = time.monotonic()
-        if not self._put_off:
-            usual = gc.get_threshold()
-            self._put_off = self._touched, usual
-            gc.set_threshold(*usual[:2], _NEVER)
-
-    def tick(self) -> None:
-        now = time.monotonic()
-        if now - self._touched > _QUIET_SECONDS:
-            self.release()
-        elif self._put_off and now - self._put_off[0] > _MOST_PUT_OFF_SECONDS:
-            self.release()
-            gc.collect()  # or the next key would put it off again
-
-    def release(self) -> None:
-        if self._put_off:
-            gc.set_threshold(*self._put_off[1])
-            self._put_off = None
 
     def wait_for_turn(self, cancellation: Cancellation) -> None:
-        """A sweep turns to its next device only when the lock is free, and less often while keys are being pressed."""
         with self._turn:
             if time.monotonic() - self._touched < _TYPING_SECONDS and not cancellation.cancelled:
                 time.sleep(_GAP_WHILE_TYPING_SECONDS)

@@ -17,6 +17,7 @@ from textual.message_pump import MessagePump
 from textual.widgets import Input, TextArea
 
 _PATIENCE_SECONDS = 2  # for one key, so that a stuck widget cannot take the keyboard
+_BURST_SECONDS = 0.03  # between keys
 _TURNS = 10  # of the event loop, in which an action's worker opens its dialog
 
 
@@ -25,25 +26,35 @@ class TypeAhead:
         self._app, self._deliver = app, deliver
         self._waiting: deque[events.Event] = deque()
         self._feeding: asyncio.Task[None] | None = None
+        self._last_came = 0.0
 
     async def take(self, event: events.Event) -> None:
         """`event` is a key or a paste from the terminal."""
-        if self._feeding and not self._feeding.done():
+        in_burst, self._last_came = event.time - self._last_came < _BURST_SECONDS, event.time
+        if self._waiting or in_burst or not self._is_at_rest():
             self._waiting.append(event)
+            if not self._feeding or self._feeding.done():
+                self._feeding = asyncio.create_task(self._feed())
         else:
             await self._deliver(event)
-            self._feeding = asyncio.create_task(self._feed())
 
     def close(self) -> None:
         if self._feeding:
             self._feeding.cancel()
 
+    def _is_at_rest(self) -> bool:
+        """Settling takes some milliseconds, which a key that comes alone is spared."""
+        app = self._app
+        if not app.screen_stack or isinstance(app.screen, CommandPalette) or not (focused := app.focused):
+            return False
+        return app.screen.is_mounted and not any(node.message_queue_size for node in focused.ancestors_with_self)
+
     async def _feed(self) -> None:
-        while True:
+        while self._waiting:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_PATIENCE_SECONDS):
                     await self._settle()
-            if not self._waiting or not self._app.screen_stack:
+            if not self._app.screen_stack:
                 return
             event = self._waiting.popleft()
             self._app.call_later(self._deliver, event)
@@ -62,7 +73,7 @@ class TypeAhead:
                     await _caught_up(node)
             for _ in range(_TURNS):
                 await asyncio.sleep(0)
-        if self._waiting and not _is_text(self._waiting[0]) and app.screen_stack:
+        if not _is_text(self._waiting[0]) and app.screen_stack:
             # Enter would take the first entry of the search before.
             while isinstance(app.screen, CommandPalette) and any(each.node is app.screen for each in app.workers):
                 await asyncio.sleep(0.01)

@@ -1,5 +1,3 @@
-import gc
-
 import pytest
 from textual.events import Key
 from textual.keys import _character_to_key
@@ -42,13 +40,3 @@ async def test_a_field_that_overflows_shows_its_text(dashboard):
     async with dashboard() as user:
         burst(user, ["ctrl+f"], "a" * 150 + "the-end")
         await user.sees("aaathe-end")
-
-
-async def test_full_collections_wait_for_a_pause_in_the_keys(dashboard):
-    usual = gc.get_threshold()
-    async with dashboard() as user:
-        burst(user, [], "a")
-        await user.until(lambda: gc.get_threshold()[2] > usual[2])
-        await user.until(lambda: gc.get_threshold() == usual)
-        await user.press("b")
-    assert gc.get_threshold() == usual
