@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from netops.report import Report, Section
 from netops.results import Row
@@ -24,6 +25,8 @@ _PADDING = re.compile(r"(?<=\S) {3,}")
 
 def brief(report: Report, handle: str = "", limit: int = MAX_CHARACTERS) -> str:
     """At most `limit` characters. What is left out is counted, and can be read through `handle`."""
+    if report.digest:
+        report = replace(report, summary="", sections=[Section(text=report.digest)])
     advice = [_shortened(report.advice, limit // 5)] * bool(report.advice)
     room = limit - _FOOTER - _size(advice)
     notes, all_notes = _notes(report, room)

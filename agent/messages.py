@@ -21,12 +21,14 @@ class Message:
     content: str
     tool_calls: tuple[ToolRequest, ...] = ()
     tool_call_id: str | None = None
-    context: str = ""  # sent after the content but not stored: the time, and what was recalled
+    context: str = ""  # sent after the content but not stored: the time, and hints
+    lead: str = ""  # likewise, but sent before it: a small model takes up whatever it reads last
 
     @property
     def size(self) -> int:
         """In characters."""
-        return len(self.content) + len(self.context) + sum(len(c.name) + len(c.arguments) for c in self.tool_calls)
+        texts = self.lead, self.content, self.context, *(c.name + c.arguments for c in self.tool_calls)
+        return sum(map(len, texts))
 
 
 def json_object(text: str) -> dict[str, Any] | None:

@@ -27,10 +27,11 @@ def masked_report(report: Report) -> Report:
             title=_masked(section.title),
             text=_masked(strip_controls(section.text)),
             rows=_masked(section.rows),
+            device_text=_masked(section.device_text),
         )
         for section in report.sections
     ]
-    texts = {name: _masked(getattr(report, name)) for name in ("summary", "problems", "rows")}
+    texts = {name: _masked(getattr(report, name)) for name in ("summary", "problems", "rows", "digest")}
     return replace(report, sections=sections, **texts)
 
 

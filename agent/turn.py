@@ -40,7 +40,7 @@ class _Turn:
         if recall := self._session.recall:
             room = round(self._session.budget.room(1) * _RECALLED_SHARE)
             recalled = await asyncio.to_thread(recall.for_question, question, room)
-        self._session.remember(Message("user", question, context="\n".join(filter(None, (context, recalled, now)))))
+        self._session.remember(Message("user", question, context=f"{context}\n{now}".strip(), lead=recalled))
         try:
             await self._converse()
         except BaseException:

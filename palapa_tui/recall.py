@@ -102,7 +102,7 @@ class Recall:
 
     def _skill_lines(self, question: str) -> Iterator[str]:
         if skills := self._runtime.skills.relevant(question, _SKILLS, self._delegated):
-            yield "Skills, for load_skill if you need the steps:"
+            yield "Skills for load_skill, only if a first look at the devices does not settle it:"
         for skill in skills:
             self.listed_skills[skill.name] = skill
             yield f"- {skill.name}: {shorten(skill.description, _LONGEST_DESCRIPTION, placeholder='...')}"

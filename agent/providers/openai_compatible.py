@@ -141,7 +141,7 @@ def _on_the_wire(message: Message) -> dict[str, Any]:
     """Ollama refuses a history with null content, or with call arguments that are not a JSON object."""
     wire: dict[str, Any] = {
         "role": message.role,
-        "content": "\n\n".join(filter(None, (message.content, message.context))),
+        "content": "\n\n".join(filter(None, (message.lead, message.content, message.context))),
     }
     if message.tool_calls:
         wire["tool_calls"] = [

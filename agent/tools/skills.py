@@ -17,9 +17,10 @@ from agent.tools.bash import Bash
 from agent.tools.tool import Call, Permission, Tool, ToolParameter
 from memory.errors import StoreError
 from memory.skills import Skill, SkillLibrary
-from netops.report import Report
+from netops.report import Report, Section
 
 _LISTED_FILES = 20
+_FOLLOW = "These are steps, not findings. Unless the user asked only for the steps, make the first step's call now."
 _INTERPRETERS = {".py": sys.executable, ".sh": "bash"}
 
 
@@ -44,7 +45,7 @@ class LoadSkill(Tool):
         if files := await asyncio.to_thread(skill.files):
             text += f"\n\nOther files in {skill.path.parent}: {_listing(files)}"
         self._loaded.add(skill.name)
-        return Report.of_text(text)
+        return Report(sections=[Section(text=text)], advice=_FOLLOW)
 
 
 class RunSkillScript(Bash):

@@ -1,7 +1,7 @@
 """Findings as a status line, as text, as flat rows and as Markdown."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -17,13 +17,17 @@ _EFFECTS_SHOWN = 8
 _PUNCTUATION = re.compile(r"([\\`*_\[\]<>|&~#!$@])")
 
 
-def status_line(examination: Examination, changes: Changes | None = None) -> str:
+def _headline(examination: Examination) -> str:
     findings = examination.findings
     devices = count(len(examination.scene.devices), "device")
     tally = Counter(each.severity for each in findings)
     parts = ", ".join(f"{tally[name]} {name}" for name in ("critical", "warning", "unknown") if tally[name])
     line = f"{count(len(findings), 'problem')} ({parts}) on {devices}" if findings else f"no problems on {devices}"
-    line += f", {len(examination.accepted)} accepted" * bool(examination.accepted)
+    return line + f", {len(examination.accepted)} accepted" * bool(examination.accepted)
+
+
+def status_line(examination: Examination, changes: Changes | None = None) -> str:
+    findings, line = examination.findings, _headline(examination)
     if changes is not None:
         line += f"; {len(changes.new)} new, {len(changes.cleared)} cleared"
     if shown := findings if changes is None else [*changes.new, *changes.cleared]:
@@ -35,6 +39,20 @@ def status_line(examination: Examination, changes: Changes | None = None) -> str
 
 def as_text(findings: Sequence[Finding]) -> str:
     return "\n\n".join("\n".join(map(cell_text, _lines(finding))) for finding in findings)
+
+
+def as_digest(examination: Examination) -> str:
+    """For a model. It drops a port that is not called one, and reading the evidence would cost it many seconds."""
+    lines = [f"{worst(examination.findings).upper()} - {_headline(examination)}."]
+    for number, finding in enumerate(examination.findings, 1):
+        place = f"{finding.device} port {finding.subject}" if finding.subject == finding.port else finding.place
+        lines.append(f"{number}. {place} ({finding.check}, {finding.severity}): {finding.message}.")
+        struck: dict[str, list[str]] = defaultdict(list)
+        for effect in finding.effects:
+            struck[effect.check].append(effect.place)
+        lines += [f"   Effect: {check} on {some(places)}." for check, places in struck.items()]
+        lines.append(f"   Next step: {finding.advice}")
+    return "\n".join(map(cell_text, lines))
 
 
 def _sentence(finding: Finding) -> str:

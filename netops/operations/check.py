@@ -10,11 +10,13 @@ from netops.operations.operation import DEVICES_HELP, Arguments, Operation, Para
 from netops.report import Report, Section
 from netops.wording import count
 
+_QUOTED = 3
+
 
 def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.checks.examine import examine
     from netops.checks.notify import targets_of
-    from netops.checks.render import as_markdown
+    from netops.checks.render import as_digest, as_markdown
     from netops.checks.telling import tell
 
     settings, path = workspace.check_settings, arguments["report"]
@@ -40,7 +42,8 @@ def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     )  # fmt: skip
     if path == "-" and report.summary:
         return replace(report, sections=[Section(text=as_markdown(examination))])
-    return replace(report, advice=_advice(bool(examination.findings), len(inventory) - len(selected)))
+    advice = _advice(len(examination.findings), len(inventory) - len(selected))
+    return replace(report, digest=as_digest(examination), advice=advice)
 
 
 def _devices_and_url(arguments: Arguments) -> tuple[str, str]:
@@ -55,12 +58,15 @@ def _devices_and_url(arguments: Arguments) -> tuple[str, str]:
     return word, ""
 
 
-def _advice(found: bool, unchecked: int) -> str:
-    if not unchecked:
-        return "Answer with each problem's device, port and fault, then the next step." * found
-    lead = "If this does not explain the complaint" if found else "Unless the user asked only about these"
+def _advice(found: int, unchecked: int) -> str:
+    """A small model that puts a finding in its own words leaves the port out."""
+    which = "each numbered problem" if found <= _QUOTED else f"the {_QUOTED} problems that best fit the question"
+    quote = f"In your answer, copy {which} word for word, with its device and port. Then give the next step."
+    others = f"{count(unchecked, 'other device')} went unchecked. " * bool(unchecked)
+    if found:
+        return others + quote
     call = json.dumps({"name": "check", "arguments": {"devices": "all"}})
-    return f"{count(unchecked, 'other device')} went unchecked. {lead}, make this call now: {call}"
+    return others and f"{others}Unless the user asked only about these, make this call now: {call}"
 
 
 def _switch(name: str, help: str) -> Parameter:
