@@ -6,7 +6,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
 
 from agent.approval import Approver
@@ -24,18 +24,26 @@ if TYPE_CHECKING:
     from palapa_tui.conversation import Conversation
 
 
+class Reading(NamedTuple):
+    report: Report
+    failed: dict[str, str]  # how each device failed that did
+    at: float
+
+
 class Backend:
     """`conversation` and `network` are None until built.
 
     `observers` see the events of every turn and operation, but not those of `read`. `findings` holds each device's
     worst finding from any check so far, `read` included, and `findings_observers` are called when it has changed.
-    `state_observers` are told how each device has answered, `read` included.
+    `state_observers` are told how each device has answered, `read` included. `readings` holds the last check and the
+    last topology of all devices that a screen has shown, by the operation's name.
     """
 
     def __init__(self, runtime: Runtime, approve: Approver) -> None:
         self.runtime = runtime
         self.observers: list[Emit] = []
         self.findings: dict[str, Row] = {}
+        self.readings: dict[str, Reading] = {}
         self.findings_observers: list[Callable[[], None]] = []
         self.state_observers: list[Callable[[str, str], None]] = []
         self.conversation: Conversation | None = None

@@ -13,7 +13,8 @@ from agent.events import ToolCall, ToolStart
 from netops.report import Report, Section
 from netops.rows import cell_text
 from palapa_tui.dashboard.calls import Call, arguments_of
-from palapa_tui.dashboard.frame import KeyBar
+from palapa_tui.dashboard.frame import KeyBar, StatusBar
+from palapa_tui.dashboard.looks import NARROW
 from palapa_tui.dashboard.results import Results, ResultsScreen
 from palapa_tui.dashboard.sent import COLUMNS, sent_by
 from palapa_tui.dashboard.text import plain
@@ -27,7 +28,9 @@ class CallScreen(ResultsScreen):
     """The arguments, the commands sent, and what the model saw beside the full result."""
 
     DEFAULT_CSS = """
-    CallScreen #sent { display: none; max-height: 30%; }
+    CallScreen #sent { display: none; max-height: 36%; }
+    CallScreen.narrow #seen { width: 45%; }
+    CallScreen.narrow #seen:focus { width: 75%; }
     CallScreen #sent.filled { display: block; }
     CallScreen.zoomed #sent.other, CallScreen.zoomed .other { display: none; }
     """
@@ -52,8 +55,11 @@ class CallScreen(ResultsScreen):
             f"{name}: {value if isinstance(value, str) else cell_text(value)}"
             for name, value in arguments_of(self._call.start.arguments).items()
         ]
+        self.set_class(narrow := self.app.size.width < NARROW, "narrow")
+        if backend := self._backend:
+            yield StatusBar(backend)
         with self._arguments:
-            yield Static(plain(_cut("\n".join(lines)) or "No arguments."))
+            yield Static(plain(_cut((" · " if narrow else "\n").join(lines)) or "No arguments."))
         yield self._sent
         yield self._lower
         yield KeyBar()
@@ -105,7 +111,8 @@ class CallScreen(ResultsScreen):
             report, verdict = Report(problems=[f"The commands cannot be listed. {error}"]), ""
         else:
             title = "Commands, and the guard's verdict"
-            report = Report(sent.remark, [Section(title, sent.rows, columns=COLUMNS)] if sent.rows else [])
+            columns = [each for each in COLUMNS if each != "ms" or not self.has_class("narrow")]
+            report = Report(sent.remark, [Section(title, sent.rows, columns=columns)] if sent.rows else [])
             verdict = sent.verdict
         if report.sections or report.summary or report.problems:
             rows = sum(len(section.rows or ()) for section in report.sections)

@@ -59,7 +59,10 @@ def arguments_of(text: str) -> dict[str, Any]:
 
 
 def describe_call(name: str, arguments: str) -> str:
-    values = (f"--{key}" if value is True else cell_text(value) for key, value in arguments_of(arguments).items())
+    given = arguments_of(arguments)
+    if name == "check":  # `all` only lists the checks that passed too, and reads as a second selector
+        given.pop("all", None)
+    values = (f"--{key}" if value is True else cell_text(value) for key, value in given.items())
     return cell_text(f"{name} {' · '.join(values)}"[:200]).strip()
 
 

@@ -27,10 +27,10 @@ from palapa_tui.dashboard.device_configs import ConfigsPart
 from palapa_tui.dashboard.device_list import STYLES
 from palapa_tui.dashboard.device_parts import ASKING, NeighborsPart, PortsPart, facts_line, trouble
 from palapa_tui.dashboard.devices import DevicesPane
-from palapa_tui.dashboard.frame import KeyBar
-from palapa_tui.dashboard.grid import Grid
+from palapa_tui.dashboard.frame import KeyBar, StatusBar
 from palapa_tui.dashboard.overlay import Overlay
 from palapa_tui.dashboard.results import Results
+from palapa_tui.dashboard.severity import with_causes
 from palapa_tui.dashboard.text import plain
 from palapa_tui.runtime import USER_ERRORS
 
@@ -54,7 +54,8 @@ class DeviceScreen(Overlay[None]):
         border-subtitle-color: $text-muted;
     }
     DeviceScreen #facts { height: auto; max-height: 7; padding: 0 1; }
-    DeviceScreen #tabs { height: 1; padding: 0 1; }
+    DeviceScreen #tabs { height: 1; border: round $primary; border-bottom: none; }
+    DeviceScreen #tabs:nocolor { border: double $primary; border-bottom: none; }
     DeviceScreen #parts { height: 1fr; }
     DeviceScreen #parts > * { display: none; }
     DeviceScreen #parts > .chosen { display: block; border: round $primary; border-title-color: $text-primary; }
@@ -82,6 +83,7 @@ class DeviceScreen(Overlay[None]):
 
     def __init__(self, backend: Backend, name: str, port: str = "") -> None:
         super().__init__()
+        self._backend = backend
         self._runtime, self._device_name, self._first_port = backend.runtime, name, port
         self._facts, self._tabs = Static(id="facts"), Static(id="tabs")
         self._ports, self._neighbors, self._log_table = PortsPart(), NeighborsPart(), Results()
@@ -90,8 +92,10 @@ class DeviceScreen(Overlay[None]):
         self._facts_text = plain(ASKING, "$foreground 60%")
         self._chosen = 0
         self._zoomed = False
+        self.add_class("tabbed")
 
     def compose(self) -> ComposeResult:
+        yield StatusBar(self._backend)
         yield self._facts
         yield self._tabs
         yield Container(*self._parts, id="parts")
@@ -103,14 +107,13 @@ class DeviceScreen(Overlay[None]):
         for number, (part, title) in enumerate(zip(self._parts, _TITLES, strict=True), 1):
             part.border_title = f"{number} {title}"
         self._log_table.remark.say(ASKING)
-        for grid in self.query(Grid):  # h and l scroll, and the bar would take a line
-            grid.styles.scrollbar_size_horizontal = 0
         self.action_part(0)
         self.action_reload()
 
     def on_resize(self) -> None:
         roomy = all(has >= needs for has, needs in zip(self.app.size, _ROOM_FOR_ALL, strict=True))
         self.set_class(roomy and not self._zoomed, "roomy")
+        self.set_class(not self.has_class("roomy"), "tabbed")
 
     def on_screen_resume(self) -> None:
         self._draw_facts()
@@ -163,7 +166,7 @@ class DeviceScreen(Overlay[None]):
         for at, (part, title) in enumerate(zip(self._parts, _TITLES, strict=True)):
             part.set_class(at == index, "chosen")
             tabs.append(plain(f" {at + 1} {title} ", "bold reverse $primary" if at == index else "$foreground 60%"))
-        self._tabs.update(Content(" ").join(tabs), layout=False)
+        self._tabs.border_title = Content(" ").join(tabs)
 
     @work(exclusive=True, group="reading")
     async def _keep_reading(self) -> None:
@@ -194,7 +197,9 @@ class DeviceScreen(Overlay[None]):
             line = facts_line(view.rows[0].as_dict()) if view.rows else ""
             self._facts_text = plain(line) if line else plain(*trouble(view, name, "facts"))
         elif schema is Interface:
-            start, self._first_port = match_port(self._first_port, [each.interface for each in view.rows]), ""
+            names = [each.interface for each in view.rows]
+            start, self._first_port = match_port(self._first_port, names), ""
+            self._ports.map.faulty = {port for each in self._subjects() if (port := match_port(each, names))}
             self._ports.show_ports(view, name, start or "")
         elif schema is Counters:
             self._ports.show_counters(view, name)
@@ -209,6 +214,17 @@ class DeviceScreen(Overlay[None]):
             self._pane.board.note(name, status, failure.reason if failure else None)
         self._draw_facts()
         return status
+
+    def _subjects(self) -> set[str]:
+        """What the findings name on this device, at either end of a link."""
+        if not (worst := self._backend.findings.get(self._device_name)):
+            return set()
+        found, last = [worst], self._backend.readings.get("check")
+        others = [finding for finding, _ in with_causes(last.report.rows)] if last else []
+        if any(each is worst for each in others):  # or a later check has replaced them
+            found = [each for each in others if each["severity"] != "ok"]
+        ends = (("device", "subject"), ("far_device", "far_subject"))
+        return {each[port] for each in found for end, port in ends if each.get(end) == self._device_name and each[port]}
 
     def _show_log(self, view: View[Log], name: str) -> None:
         rows, (remark, _) = [each.as_dict() for each in reversed(view.rows)], trouble(view, name, "log lines")

@@ -1,6 +1,5 @@
 """The cabling as rows of a grid, and one row's details."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -9,6 +8,7 @@ from textual.content import Content
 from netops.results import Row
 from netops.rows import cell_text
 from palapa_tui.dashboard.cabling import Cable, Cabling, Node, worst
+from palapa_tui.dashboard.fitting import short_ports
 from palapa_tui.dashboard.severity import COLOURS, SYMBOLS, headline
 from palapa_tui.dashboard.slices import Work
 from palapa_tui.dashboard.text import plain
@@ -16,7 +16,7 @@ from palapa_tui.dashboard.text import plain
 COLUMNS = ("device", "link", "state")
 _DEEPEST = 8  # levels of indentation; a chain of switches can have hundreds
 _MOST_LINKS = 60  # in the details
-_LONG_PORT = re.compile(r"(Twe|[A-Z][a-z])[A-Za-z]*(?:Ethernet|GigE)(?=\d)")
+_ALIGNED = 14  # a port with a longer name would push all the others aside
 _KINDS = {
     "direct": "",
     "shared": "shared segment",
@@ -40,6 +40,7 @@ class Line:
     link_severity: str = "ok"
     label: str = ""
     link: str = ""
+    before_wire: int = 0  # characters of the link
     state: str = ""
     words: str = ""
 
@@ -103,6 +104,13 @@ def rows_of(
     return rows
 
 
+def align(rows: Sequence[Row]) -> None:
+    """Put the cables under one another."""
+    width = min(_ALIGNED, max((row["line"].before_wire for row in rows), default=0))
+    for row in rows:
+        row["link"] = " " * (width - row["line"].before_wire) + row["line"].link
+
+
 def details(line: Line) -> Content:
     node = line.node
     lines = [headline(finding) for finding in line.findings[:_MOST_LINKS]]
@@ -153,8 +161,10 @@ def _describe(line: Line) -> None:
         # Of several cables, the one at fault is named.
         cable = next(each for each in cables if _severity([each]) == line.link_severity)
         near, far = map(_port, cable.ports_from(above))
+        line.before_wire = len(near)
         line.link = f"{near} {_wire(cables)} {far}" + f" x{len(cables)}" * (len(cables) > 2)
-        states += [_KINDS[cable.state]] * (cable.state not in ("direct", "down")) + ["redundant"] * line.twice
+        states += [_KINDS[cable.state]] * (cable.state not in ("direct", "down"))
+        states += ["redundant"] * (line.twice and not line.findings)
     symbol = "↺" if line.twice else SYMBOLS[node.severity] if node.severity != "ok" else "●" if node.asked else "○"
     line.label = f"{symbol} {node.name}"
     line.state = f"{SYMBOLS[line.severity]} " * (line.severity != "ok") + ", ".join(dict.fromkeys(states))
@@ -185,4 +195,4 @@ def _wire(cables: Sequence[Cable]) -> str:
 
 
 def _port(name: str | None) -> str:
-    return _LONG_PORT.sub(r"\1", cell_text(name)[:60]) or "?"
+    return short_ports(cell_text(name)[:60]) or "?"

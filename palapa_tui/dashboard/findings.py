@@ -2,7 +2,6 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
 from typing import ClassVar
 
 from textual import work
@@ -14,15 +13,16 @@ from netops.results import Row
 from netops.rows import cell_text
 from netops.wording import count, some
 from palapa_tui.dashboard import exporting
-from palapa_tui.dashboard.backend import Backend
+from palapa_tui.dashboard.backend import Backend, Reading
 from palapa_tui.dashboard.dialogs import Reader
+from palapa_tui.dashboard.fitting import short_ports
 from palapa_tui.dashboard.following import open_device
 from palapa_tui.dashboard.list_screen import ListScreen
-from palapa_tui.dashboard.progress import operate
+from palapa_tui.dashboard.looks import NARROW
 from palapa_tui.dashboard.severity import SYMBOLS, TONES, account, place_of, question_about, with_causes
 from palapa_tui.dashboard.text import plain, toast
 
-_NARROW = 110  # columns, under which the message is left to the details
+_FRESH_SECONDS = 120  # an older list may no longer start with the worst finding
 
 
 class FindingsScreen(ListScreen):
@@ -43,10 +43,14 @@ class FindingsScreen(ListScreen):
         self._hardening = False
         self._checking = self._explain_when_done = False
         self._remark = "", ""
+        self._checked_at = 0.0
 
     def on_mount(self) -> None:
         self.listing.border_title = plain("Findings" if self.devices == "all" else f"Findings: {self.devices[:60]}")
+        if last := self.last("check"):
+            self._take(last)
         self.action_check()
+        self.fill()
 
     def on_resize(self) -> None:
         self.fill()
@@ -70,11 +74,12 @@ class FindingsScreen(ListScreen):
 
     def action_explain(self) -> None:
         row = self.grid.current
-        if row and row["finding"]:
-            self.post_message(question_about(row["finding"], row["cause"]))
-        elif self._checking and not self._rows:
+        finding = row and row["finding"]
+        if self._checking and not self.grid.cursor and (not finding or time.time() - self._checked_at > _FRESH_SECONDS):
             self._explain_when_done = True
             toast(self.app, "The worst finding will be explained when the check ends.")
+        elif row and finding:
+            self.post_message(question_about(finding, row["cause"]))
         else:
             toast(self.app, "There is no finding here to explain.")
 
@@ -93,17 +98,22 @@ class FindingsScreen(ListScreen):
         found = [row for row in self._rows if all(word in row["words"] for word in words)]
         kept = {id(each) for row in found for each in (row["finding"], row["cause"] or row["finding"])}
         rows = [row for row in self._rows if id(row["finding"]) in kept]
-        columns = ("severity", "device", "check", "subject", "message")[: 4 if self.size.width < _NARROW else 5]
+        about = ("problem",) if self.app.size.width < NARROW else ("check", "subject", "message")
+        columns = ("severity", "device", *about)
         if len(self._rows) == 1:
             columns = ("severity", "message")
-        cursor = next((at for at, row in enumerate(rows) if row is current), 0)
+        # A cursor that was moved stays with its finding through a new check. At the top it stays with the worst.
+        held = current["key"] if current and (self.grid.cursor or any(row is current for row in rows)) else None
+        cursor = next((at for at, row in enumerate(rows) if row["key"] == held), 0)
         self.grid.show(rows, columns if rows else (), cursor)
         if not self._checking:
             self.note.say(
                 *(self._remark if rows or not self._rows else ("Nothing matches. Escape clears the filter.",))
             )
         if self._rows:
-            self.listing.styles.height = self.note.display + min(len(self._rows) + 4, max(8, self.size.height // 2 - 1))
+            self.listing.styles.height = self.note.display + min(
+                len(self._rows) + 4, max(8, self.app.size.height // 2 - 1)
+            )
 
     def details_of(self, row: Row, whole: bool = False) -> tuple[str, Content]:
         if finding := row["finding"]:
@@ -112,9 +122,8 @@ class FindingsScreen(ListScreen):
 
     @work(group="check")
     async def _check(self) -> None:
-        arguments = {"devices": self.devices, "all": True, "hardening": self._hardening}
-        report, _ = await operate(self.backend, "check", arguments, self.note, "Checking")
-        self._checking = False
+        reading = await self.read("check", {"all": True, "hardening": self._hardening}, "Checking", self._checked_at)
+        report, self._checking = reading.report, False
         if not report.summary:
             kept = " The findings below are from the check before." * bool(self._rows)
             self._remark = (
@@ -122,14 +131,15 @@ class FindingsScreen(ListScreen):
                 "$text-error",
             )
         else:
-            self._take(report.rows)
+            self._take(reading)
             self._remark = "\n".join(f"✗ {problem}" for problem in report.problems), "$text-error"
         self.fill()
         if self._explain_when_done and self.is_active:
             self._explain_when_done = False
             self.action_explain()
 
-    def _take(self, rows: Sequence[Row]) -> None:
+    def _take(self, reading: Reading) -> None:
+        rows, self._checked_at = reading.report.rows, reading.at
         findings = [row for row in rows if row["device"] or row["severity"] != "ok"]
         self._passed = [row for row in rows if not row["device"] and row["severity"] == "ok"]
         tally = Counter(row["severity"] for row in findings)
@@ -138,14 +148,22 @@ class FindingsScreen(ListScreen):
             "severity": f"{SYMBOLS['ok']} ok" if self._passed else "· none",
             "device": "the rest",
             "check": f"{count(len(self._passed), 'check')} passed",
+            "problem": f"{count(len(self._passed), 'check')} passed",
+            "key": (),
             "message": "" if tally else f"Nothing wrong was found by {count(len(self._passed), 'check')}.",
         }
         self._rows = [_row(finding, cause) for finding, cause in with_causes(findings)]
         self._rows.append(
             summary | {"level": "ok", "tone": "muted" if tally else None, "finding": None, "cause": None, "words": "ok"}
         )
-        parts = [f"{symbol} {tally[name]:,} {name}" for name, symbol in SYMBOLS.items() if tally[name]]
-        parts += [f"{accepted:,} accepted"] * bool(accepted) + [f"checked {time.strftime('%H:%M:%S')}"]
+        parts = [
+            f"{symbol} {tally[name]:,} {name}" + "s" * (name == "warning" and tally[name] > 1)
+            for name, symbol in SYMBOLS.items()
+            if tally[name]
+        ]
+        parts += [f"{accepted:,} accepted"] * bool(accepted) + [
+            f"checked {time.strftime('%H:%M:%S', time.localtime(reading.at))}"
+        ]
         self.listing.border_subtitle = " · ".join(parts)
 
     def _coverage(self) -> Content:
@@ -175,6 +193,8 @@ def _row(finding: Row, cause: Row | None) -> Row:
     last = cause is not None and finding is cause["effects"][-1]
     return {name: finding[name] for name in ("device", "check", "subject", "message")} | {
         "severity": f"{'└' if last else '├'} {label}" if cause else label,
+        "problem": short_ports(": ".join(filter(None, (finding["subject"], finding["message"])))),
+        "key": (finding["device"], finding["check"], finding["subject"]),
         "level": severity,
         "tone": "muted" if cause else None,
         "finding": finding,

@@ -17,10 +17,12 @@ from textual.strip import Strip
 
 from netops.results import Row
 from netops.rows import cell_text
+from palapa_tui.dashboard.fitting import fitted, shortened
 
 TEXT = ""  # the only column of a grid that shows lines of text
 _WIDEST = 60
 _MEASURED = 100
+_GUIDES = "│├└ "
 _DIGITS = re.compile(r"\d+")
 _MAC = re.compile(r"[\da-f]{2}(?::[\da-f]{2}){5}|[\da-f]{4}(?:\.[\da-f]{4}){2}")
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?(?![\d.:/-])")
@@ -75,8 +77,11 @@ class Grid(ScrollView, can_focus=True):
     class Chosen(Message):
         """A row was double-clicked."""
 
-    def __init__(self, whole_columns: bool = False, cell_cursor: bool = False) -> None:
-        """`whole_columns` leaves out a column that the right edge would cut, unless it is one of the first two."""
+    def __init__(self, whole_columns: bool = False, cell_cursor: bool = False, fit: bool = False) -> None:
+        """`whole_columns` leaves out a column that the right edge would cut, unless it is one of the first two.
+
+        With `fit`, a table that is too wide shortens its cells, and then cuts its widest columns.
+        """
         super().__init__()
         self.whole_columns = whole_columns
         self.rows: Sequence[Row] = ()
@@ -90,6 +95,8 @@ class Grid(ScrollView, can_focus=True):
         self.tone: Callable[[Row, str], str | None] = lambda row, column: None
         self.sign: Callable[[Row], str] = lambda row: ""
         self.moved: Callable[[], None] = lambda: None  # called once the cursor, or what is under it, may have changed
+        self._fits, self._tight = fit, False
+        self._wanted: list[int] = []  # the widths before any is cut to fit
         self._widths: list[int] = []
         self._styles: dict[str, Style] = {}
 
@@ -100,6 +107,11 @@ class Grid(ScrollView, can_focus=True):
     @property
     def current_column(self) -> str:
         return self.columns[self.column_cursor] if self.columns else TEXT
+
+    @property
+    def cut_columns(self) -> list[str]:
+        """Those that were narrowed to fit."""
+        return [name for name, has, wants in zip(self.columns, self._widths, self._wanted, strict=True) if has < wants]
 
     @property
     def _has_cells(self) -> bool:
@@ -115,10 +127,11 @@ class Grid(ScrollView, can_focus=True):
 
     def show(self, rows: Sequence[Row], columns: Sequence[str], cursor: int = 0, steady: bool = False) -> None:
         """`steady` lets no column narrow, so that fresh rows of the same table do not make it jump."""
-        earlier = dict(zip(self.columns, self._widths, strict=True)) if steady else {}
+        earlier = dict(zip(self.columns, self._wanted, strict=True)) if steady else {}
         self.column_cursor = list(columns).index(self.current_column) if self.current_column in columns else 0
         self.rows, self.columns = rows, columns
-        self._widths = [earlier.get(column, 0) for column in columns]
+        self._wanted = [earlier.get(column, 0) for column in columns]
+        self._tight &= steady
         self._widen(rows[:_MEASURED])
         self._move_to(cursor)
 
@@ -146,6 +159,10 @@ class Grid(ScrollView, can_focus=True):
         else:
             self.scroll_relative(x=step * max(1, self.size.width // 3), animate=False)
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """No style depends on the focus, and Textual would work out those of every tone again."""
+        self.refresh()
+
     def on_click(self, event: events.Click) -> None:
         if self._has_cells:
             ends = accumulate(width + 2 for width in self._widths)
@@ -156,6 +173,7 @@ class Grid(ScrollView, can_focus=True):
                 self.post_message(self.Chosen())
 
     def on_resize(self) -> None:
+        self._widen(())
         self._move_to(self.cursor)
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -178,23 +196,32 @@ class Grid(ScrollView, can_focus=True):
             if lit or marked:
                 base += self._style("cursor" if lit else "marked")
             gutter = ("▌" if lit else " ") + ("*" if marked else self.sign(row) or " ")
-            cells = [(cell_text(row.get(each)), self._cell_style(row, each, base, lit)) for each in self.columns]
+            cells = [(self._text(row, each), self._cell_style(row, each, base, lit)) for each in self.columns]
         else:
             return Strip.blank(self.size.width, base)
         room, widths = self._room, self._widths
         ends = list(accumulate(width + 2 for width in widths))
         cut = sum(end - 2 <= left + room for end in ends)  # the first column that does not fit
         beyond = zip(cells[cut:], [0, *ends][cut:], strict=False)
-        edge = "…" if any(text and start + cell_len(text) > left + room for (text, _), start in beyond) else " "
+        # The heading tells of further columns, and a row only of a cell that the edge runs through.
+        last = ends[-1] if y < self._header_lines else left + room
+        runs_on = (text and start < last and start + cell_len(text) > left + room for (text, _), start in beyond)
+        edge = "…" if any(runs_on) else " "
         if self.whole_columns:
             cells, edge = cells[: max(2, cut)], edge if y < self._header_lines else " "
-        line = []
+        line: list[Segment] = []
         for (text, style), width in zip(cells[: max(2, cut + 1)], widths, strict=False):
             # An underline or a strike is kept off the padding.
             shown = _fit(text, min(width, left + room + 1))
+            if not line and self._header_lines and (guides := len(shown) - len(shown.lstrip(_GUIDES))):
+                line.append(Segment(shown[:guides], base + self._style("muted")))
+                shown = shown[guides:]
             kept = (shown.rstrip() or shown) if style.underline or style.strike else shown
             line += [Segment(kept, style), Segment(" " * (len(shown) - len(kept) + 2), base)]
         return Strip([Segment(gutter, base), *Strip(line).crop_extend(left, left + room, base), Segment(edge, base)])
+
+    def _text(self, row: Row, column: str) -> str:
+        return shortened(row, column) if self._tight else cell_text(row.get(column))
 
     def _cell_style(self, row: Row, column: str, base: Style, lit: bool) -> Style:
         tone = self.tone(row, column)
@@ -217,10 +244,17 @@ class Grid(ScrollView, can_focus=True):
 
     def _widen(self, rows: Sequence[Row]) -> None:
         widths = []
-        for column, width in zip(self.columns, self._widths, strict=True):
-            longest = max((cell_len(cell_text(row.get(column))) for row in rows), default=0)
+        for column, width in zip(self.columns, self._wanted, strict=True):
+            longest = max((cell_len(self._text(row, column)) for row in rows), default=0)
             width = max(width, cell_len(self._heading(column)))
             widths.append(max(width, longest if column == self.columns[-1] else min(longest, _WIDEST)))
+        self._wanted = widths
+        if self._fits and self._header_lines and self.size.width and sum(widths) + 2 * len(widths) - 2 > self._room:
+            if not self._tight:
+                self._tight, self._wanted = True, [0] * len(widths)
+                self._widen([*self.rows[:_MEASURED], *rows])
+                return
+            widths = fitted(self.columns, widths, self._room)
         self._widths = widths
         self.virtual_size = Size(sum(widths) + 2 * len(widths) + 1, len(self.rows) + self._header_lines)
 

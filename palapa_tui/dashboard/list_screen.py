@@ -1,20 +1,24 @@
 """What the findings and the topology share: a list with a filter, and the details of its current row."""
 
-from typing import ClassVar
+import time
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical, VerticalScroll
+from textual.containers import Container, VerticalScroll
 from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Static
 
 from netops.results import Row
-from palapa_tui.dashboard.backend import Backend
-from palapa_tui.dashboard.frame import KeyBar
+from netops.wording import span
+from palapa_tui.dashboard.backend import Backend, Reading
+from palapa_tui.dashboard.frame import KeyBar, StatusBar
 from palapa_tui.dashboard.grid import Grid
+from palapa_tui.dashboard.outlined import Outlined
 from palapa_tui.dashboard.overlay import Overlay
 from palapa_tui.dashboard.pane import FilterBar
+from palapa_tui.dashboard.progress import operate
 from palapa_tui.dashboard.text import Note
 
 _DETAILS_SECONDS = 0.04  # new details lay the screen out, so they wait until the cursor's own move is drawn
@@ -31,13 +35,14 @@ class ListScreen(Overlay[None]):
         border-title-style: bold;
         border-subtitle-color: $text-muted;
     }
-    ListScreen #list:focus-within, ListScreen #details:focus {
+    ListScreen #list.lit, ListScreen #details:focus {
         border: round $primary;
         border-title-color: $text-primary;
     }
-    ListScreen #list:focus-within:nocolor, ListScreen #details:focus:nocolor { border: double $primary; }
+    ListScreen #list.lit:nocolor, ListScreen #details:focus:nocolor { border: double $primary; }
     ListScreen #list > Note { padding: 0 1; color: $text-muted; }
-    ListScreen #details { padding: 0 1; }
+    ListScreen #details { padding: 0 0 0 1; }
+    ListScreen #details > Static { padding: 0 1 0 0; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "filter", "Filter", id="list.filter"),
@@ -54,7 +59,7 @@ class ListScreen(Overlay[None]):
         self.grid.moved = self._moved
         self.note = Note()
         self.bar = FilterBar(self.grid, placeholder)
-        self.listing = Vertical(self.note, self.grid, self.bar, id="list")
+        self.listing = Outlined(self.note, self.grid, self.bar, id="list", classes="lit")
         self._text = Static()
         self.details = VerticalScroll(self._text, id="details")
         self._detailed: Row | None = None
@@ -66,12 +71,27 @@ class ListScreen(Overlay[None]):
         return self.bar.value.casefold().split()
 
     def compose(self) -> ComposeResult:
+        yield StatusBar(self.backend)
         yield Container(self.listing, self.details, id="boxes")
         yield KeyBar()
 
     def on_mount(self) -> None:
         self.details.display = False
         self.set_focus(self.grid)
+
+    def last(self, name: str) -> Reading | None:
+        """What an earlier screen has read, to show while the devices are asked again."""
+        return self.backend.readings.get(name) if self.devices == "all" else None
+
+    async def read(self, name: str, arguments: dict[str, Any], doing: str, shown_at: float = 0) -> Reading:
+        """`shown_at` is the time of what the screen shows meanwhile."""
+        if shown_at:
+            doing = f"From {span(max(1, round(time.time() - shown_at)))} ago. {doing}"
+        report, failed = await operate(self.backend, name, {"devices": self.devices} | arguments, self.note, doing)
+        reading = Reading(report, failed, time.time())
+        if report.summary and self.devices == "all" and not arguments.get("hardening"):
+            self.backend.readings[name] = reading
+        return reading
 
     def fill(self) -> None:
         """Put the rows that pass the filter into the grid."""

@@ -21,10 +21,11 @@ from netops.rows import cell_text
 from netops.views.normalize import natural_key
 from netops.views.schemas import Counters, Interface
 
-ERRORS = "errors"
-SYMBOLS = {"up": "●", ERRORS: "▲", "err-disabled": "✗", "down": "○", "disabled": "⊘"}
+ERRORS, FAULTY = "errors", "faulty"
+SYMBOLS = {"up": "●", ERRORS: "▲", FAULTY: "▲", "err-disabled": "✗", "down": "○", "disabled": "⊘"}
 MUTED = "$foreground 60%"
-STYLES = {"up": "$text-success", ERRORS: "$text-warning", "err-disabled": "$text-error"}  # the others are muted
+STYLES = {"up": "$text-success", ERRORS: "$text-warning", FAULTY: "$text-warning", "err-disabled": "$text-error"}
+_FAULTS = (ERRORS, FAULTY, "err-disabled")
 _BARS = "▁▂▃▄▅▆▇"  # a full block would run into the line above
 _KEPT = 120
 _LONGEST_LABEL = 20
@@ -83,7 +84,7 @@ class PortMap(ScrollView, can_focus=True):
     DEFAULT_CSS = """
     PortMap { height: 1fr; overflow: hidden auto; background: $background; }
     PortMap > .port-map--up { color: $text-success; }
-    PortMap > .port-map--errors { color: $text-warning; text-style: bold; }
+    PortMap > .port-map--errors, PortMap > .port-map--faulty { color: $text-warning; text-style: bold; }
     PortMap > .port-map--err-disabled { color: $text-error; text-style: bold; }
     PortMap > .port-map--muted { color: $foreground 55%; }
     PortMap > .port-map--cursor { text-style: bold reverse; }
@@ -104,6 +105,7 @@ class PortMap(ScrollView, can_focus=True):
     def __init__(self, traffic: Traffic) -> None:
         super().__init__()
         self.ports: list[Interface] = []
+        self.faulty: set[str] = set()  # the ports that a finding names
         self._traffic = traffic
         self._cursor = 0
         self._groups: list[tuple[str, list[str]]] = []  # a title, and a label for each of its ports
@@ -114,12 +116,14 @@ class PortMap(ScrollView, can_focus=True):
         return self.ports[self._cursor] if self.ports else None
 
     def state_of(self, port: Interface) -> str:
-        return ERRORS if port.state == "up" and self._traffic.has_errors(port.interface) else port.state
+        if port.state == "up" and self._traffic.has_errors(port.interface):
+            return ERRORS
+        return FAULTY if port.interface in self.faulty and port.state != "err-disabled" else port.state
 
     def show(self, ports: Iterable[Interface], at: str = "") -> None:
         """Ports whose names differ only in the last number share a title.
 
-        The cursor goes `at` a port, or else keeps its own. At first it is on the first that is up.
+        The cursor goes `at` a port, or else keeps its own. At first it is on the first that is faulty, or else up.
         """
         at = at or (self.current.interface if self.current else "")
         series: dict[tuple[bool, str], list[Interface]] = defaultdict(list)
@@ -137,7 +141,7 @@ class PortMap(ScrollView, can_focus=True):
             )
             for logical, stem in order
         ]
-        fits = [(port.interface != at, port.state != "up") for port in self.ports]
+        fits = [(port.interface != at, self.state_of(port) not in _FAULTS, port.state != "up") for port in self.ports]
         self._cursor = fits.index(min(fits)) if fits else 0
         self.on_resize()
 
@@ -167,7 +171,7 @@ class PortMap(ScrollView, can_focus=True):
             state, here = self.state_of(self.ports[index]), index == self._cursor
             style = self.get_component_rich_style(f"port-map--{state if state in STYLES else 'muted'}")
             style += self.get_component_rich_style("port-map--cursor", partial=True) if here else None
-            line += [Segment(f"{SYMBOLS[state]} {label}", style), Segment(" ", base)]
+            line += [Segment(SYMBOLS[state] + label, style), Segment("  ", base)]
         return Strip(line).crop_extend(0, self.size.width, base)
 
     def action_step(self, step: int) -> None:
@@ -181,11 +185,11 @@ class PortMap(ScrollView, can_focus=True):
         self._point(number + step, column)
 
     def action_faulty(self) -> None:
-        faulty = [at for at, port in enumerate(self.ports) if self.state_of(port) in (ERRORS, "err-disabled")]
+        faulty = [at for at, port in enumerate(self.ports) if self.state_of(port) in _FAULTS]
         if faulty:
             self._move_to(next((at for at in faulty if at > self._cursor), faulty[0]))
         else:
-            self.notify("No port is err-disabled or has gained errors since this page was opened.")
+            self.notify("No port has a finding, is err-disabled or has gained errors since this page was opened.")
 
     def on_click(self, event: events.Click) -> None:
         self._point(self.scroll_offset.y + event.y, event.x)

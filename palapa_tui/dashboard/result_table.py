@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import textwrap
 import time
 from collections.abc import Collection, Sequence
 from typing import ClassVar
@@ -9,8 +10,9 @@ from typing import ClassVar
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import VerticalScroll
 from textual.content import Content
+from textual.widgets import Static
 
 from netops.errors import InputError
 from netops.report import Report, Section
@@ -21,6 +23,9 @@ from palapa_tui.dashboard import exporting
 from palapa_tui.dashboard.dialogs import Reader
 from palapa_tui.dashboard.following import addresses_in, follow, names_a_device
 from palapa_tui.dashboard.grid import TEXT, Grid
+from palapa_tui.dashboard.keys import key_hint
+from palapa_tui.dashboard.looks import NARROW, arranged, explained, tone_of
+from palapa_tui.dashboard.outlined import Outlined
 from palapa_tui.dashboard.pane import FilterBar
 from palapa_tui.dashboard.sheet import Sheet, places, sheet_of
 from palapa_tui.dashboard.slices import collected, in_slices
@@ -31,20 +36,16 @@ _PROBLEMS = "Problems"
 _PROBLEMS_ON_TOP = 3
 _LONG = 5000  # rows, from which the work is long enough to be noticed
 _SCREENFUL = 100
+_FEW = 3  # rows
 _SIGNS = {"new": "+", "changed": "~", "gone": "-", "unknown": "?"}
 _TONES = {"new": "new", "gone": "gone", "unknown": "muted"}
-_STATE_COLUMNS = ("state", "status", "severity", "outcome", "verdict", "lag_state", "link_status")
-_STATE_TONES = {
-    **dict.fromkeys(("up", "ok", "full", "established", "connected", "allow"), "good"),
-    **dict.fromkeys(("err-disabled", "failed", "fault", "alarm", "critical", "error", "deny", "refused"), "bad"),
-    **dict.fromkeys(("warning", "suspended", "down", "ask", "timeout", "unreachable", "device_error"), "warning"),
-}
 
 
-class Results(Vertical):
+class Results(Outlined):
     DEFAULT_CSS = """
-    Results > #remark { max-height: 3; }
+    Results > #remark { max-height: 8; }
     Results > #remark.alone { max-height: 100%; }
+    Results > #whole { display: none; padding: 0 1; background: $surface; text-wrap: nowrap; text-overflow: ellipsis; }
     Results #problems { text-wrap: nowrap; text-overflow: ellipsis; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -66,13 +67,16 @@ class Results(Vertical):
 
     def __init__(self, report: Report | None = None, id: str | None = None) -> None:
         super().__init__(id=id)
-        self.grid = Grid(cell_cursor=True)
-        self.grid.tone, self.grid.sign, self.grid.moved = self._tone, self._sign, self._label
+        self.grid = Grid(cell_cursor=True, fit=True)
+        self.grid.tone, self.grid.sign, self.grid.moved = self._tone, self._sign, self._moved
         self.remark = Note(id="remark")
         self.source: Source | None = None
         self.settled = asyncio.Event()  # set while the grid shows all that was asked of it
         self._bar = FilterBar(self.grid, "vlan=10  crc>0  name~core  or any word")
         self._problems = Note(id="problems")
+        self._whole = Static(id="whole")
+        self._columns: Sequence[str] = ()  # for a copy or an export; the grid may show fewer
+        self._only_device = ""
         self._report = report
         self._sections: list[Section] = []
         self._position = 0
@@ -85,6 +89,7 @@ class Results(Vertical):
         yield VerticalScroll(self._problems, classes="problems", can_focus=False)
         yield self.remark
         yield self.grid
+        yield self._whole
         yield self._bar
 
     def on_mount(self) -> None:
@@ -94,6 +99,11 @@ class Results(Vertical):
     def show(self, report: Report) -> None:
         self._sheet, self._position = None, 0
         self._take(report, list(report.sections))
+
+    def clear(self) -> None:
+        """What comes next is another result, and is not compared with this one."""
+        self.show(Report())
+        self._report = None
 
     def show_changes(self, report: Report, silent: Collection[str] = ()) -> None:
         """A later reading of the same result. The cursor, the order and the filter stay. `silent` devices failed."""
@@ -189,12 +199,12 @@ class Results(Vertical):
     async def action_copy(self, everything: bool) -> None:
         rows = await self._present() if everything else self.grid.rows[self.grid.cursor : self.grid.cursor + 1]
         if rows:
-            text = await asyncio.to_thread(exporting.as_text, rows, self.grid.columns)
+            text = await asyncio.to_thread(exporting.as_text, rows, self._columns)
             await exporting.copy(self.app, text, count(len(rows), "line" if TEXT in rows[0] else "row"))
 
     @work(group="export")
     async def action_export(self) -> None:
-        await exporting.export(self.app, await self._present(), self.grid.columns)
+        await exporting.export(self.app, await self._present(), self._columns)
 
     async def _present(self) -> Sequence[Row]:
         await self.settled.wait()
@@ -210,8 +220,12 @@ class Results(Vertical):
         if not sections:
             self.grid.show((), ())
             self.border_title = plain(self.source.title if self.source else "Results")
-            said = "\n".join([report.summary, *failures]).strip() or "The answer was empty."
-            self.remark.say(said, "$text-error" if failures and not report.summary else "")
+            said = "\n".join([report.summary, *map(explained, failures)]).strip() or "The answer was empty."
+            if report.summary and not failures and self.source and self.source.name == "find":
+                again, other = key_hint(self.app, "results.again"), key_hint(self.app, "app.find")
+                said += f"\n\nA silent host drops out of the tables: ping it, and press {again} to look again."
+                said += f" {other} looks for another."
+            self.remark.say(said, "$text-error" if failures and not report.summary else "$foreground")
         elif report.problems:
             sections.append(Section(_PROBLEMS, text="\n".join(report.problems)))
         self.refresh_bindings()
@@ -248,7 +262,10 @@ class Results(Vertical):
                 sheet = await in_slices(compare(self._sheet, sheet, time.monotonic(), self._silent, schema))
             self._sheet = sheet
         sheet, grid, fault = self._sheet, self.grid, ""
-        columns = sheet.known if self._all_columns else sheet.columns
+        columns = self._columns = sheet.known if self._all_columns else sheet.columns
+        self._only_device = ""
+        if self.app.size.width < NARROW and not self._all_columns and len(sheet.rows) <= _LONG:
+            columns, self._only_device = arranged(sheet.rows, columns)
         try:
             enough = _SCREENFUL * (self._slow and self._bar.has_focus and bool(self._bar.value))
             rows = await in_slices(sheet.select(self._bar.value, grid.order, schema, enough))
@@ -270,21 +287,42 @@ class Results(Vertical):
     def _describe(self, section: Section, fault: str) -> None:
         place = f"{self._position + 1}/{len(self._sections)} " if len(self._sections) > 1 else ""
         title = plain(place + cell_text(section.title or (self.source.title if self.source else "Results")))
+        if place and (following := self._sections[(self._position + 1) % len(self._sections)].title):
+            title += plain(f" · next: {cell_text(following)}", "not bold $foreground 60%")
         self.border_title = title
         lines = [fault or (self._report.summary if self._report else "")]
         if not self.grid.rows:
             lines.insert(0, "Nothing matches the filter. Escape clears it." if self._bar.value else "No rows.")
-        self.remark.say(" ".join(" ".join(lines).split()), "$text-warning" if fault else "")
+        # Above a long table the summary gives way to the rows. Above a short one it is the answer.
+        most = 8 if self._sheet and len(self._sheet.rows) <= _FEW else 3 if fault else 2
+        width = max(20, (self.size.width or self.app.size.width - 2) - 2)
+        said = textwrap.wrap(" ".join(" ".join(lines)[: width * 10].split()), width, max_lines=most, placeholder=" …")
+        self.remark.say("\n".join(said), "$text-warning" if fault else "$foreground")
+
+    def _moved(self) -> None:
+        self._label()
+        grid, cut = self.grid, self.grid.cut_columns
+        if {"before", "after"} & set(cut):
+            names = ["before", "after"]
+        else:
+            names = [grid.current_column] if grid.current_column in cut else cut[:1]
+        if names and (row := grid.current):
+            lines = (
+                plain(f"{cell_text(name):6} ", "bold $text-primary") + plain(cell_text(row.get(name))) for name in names
+            )
+            self._whole.styles.height = len(names)
+            self._whole.update(Content("\n").join(lines), layout=False)
+        self._whole.display = bool(names and grid.rows)
 
     def _label(self) -> None:
-        parts = [self._hint(), self._state, "working…" * self._slow]
+        parts = [self._hint(), self._only_device * bool(self._sections), self._state, "working…" * self._slow]
         if self._sheet and self._sections and not self._slow:
             shown, total, tally = len(self.grid.rows), len(self._sheet.rows), self._sheet.tally
             parts.append(" ".join(f"{sign}{tally[kind]:,}" for kind, sign in _SIGNS.items() if tally.get(kind)))
             size = count(total, "line" if TEXT in self._sheet.known else "row")
             parts.append(size if shown == total else f"{shown:,} of {size}")
         if (label := " · ".join(filter(None, parts))) != (self.border_subtitle or ""):
-            self.border_subtitle = label
+            self.border_subtitle = plain(label)
 
     def _hint(self) -> str:
         column = self.grid.current_column
@@ -298,7 +336,7 @@ class Results(Vertical):
     def _tone(self, row: Row, column: str) -> str | None:
         if self._sheet and (change := self._sheet.changes.get(id(row))):
             return "changed" if column in change.was else _TONES.get(change.kind)
-        return _STATE_TONES.get(cell_text(row.get(column)).casefold()) if column in _STATE_COLUMNS else None
+        return tone_of(row, column)
 
 
 def _successor(old: Section, sections: Sequence[Section]) -> int | None:

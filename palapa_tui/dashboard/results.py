@@ -10,12 +10,13 @@ from textual.binding import Binding, BindingType
 
 from netops.report import Report
 from palapa_tui.dashboard.backend import Backend
-from palapa_tui.dashboard.frame import KeyBar
+from palapa_tui.dashboard.frame import KeyBar, StatusBar
 from palapa_tui.dashboard.overlay import Overlay
 from palapa_tui.dashboard.progress import operate
 from palapa_tui.dashboard.result_table import Results
 from palapa_tui.dashboard.text import plain, toast
 from palapa_tui.dashboard.watching import INTERVALS, Source, objection_to_watching, read_again
+from palapa_tui.runtime import USER_ERRORS
 
 __all__ = ["OperationScreen", "Results", "ResultsScreen"]
 
@@ -35,6 +36,7 @@ class ResultsScreen(Overlay[None]):
     def __init__(self, report: Report | None = None, source: Source | None = None) -> None:
         super().__init__()
         self.results = Results(report)
+        self.results.add_class("lit")  # or its first frame would be drawn twice
         self.results.source = source
         self._report = report
         self._interval = 5
@@ -48,6 +50,8 @@ class ResultsScreen(Overlay[None]):
     def compose(self) -> ComposeResult:
         if self._report and not self.results.source and (trace := getattr(self.app, "trace", None)):
             self.results.source = trace.source_of(self._report)
+        if backend := self._backend:
+            yield StatusBar(backend)
         yield self.results
         yield KeyBar()
 
@@ -125,6 +129,10 @@ class ResultsScreen(Overlay[None]):
 class OperationScreen(ResultsScreen):
     """Runs an operation and shows its result. Closing the screen cancels the operation."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("E", "edit", "Edit", tooltip="Edit the command, and run it", id="results.edit"),
+    ]
+
     def __init__(self, backend: Backend, name: str, arguments: dict[str, Any]) -> None:
         super().__init__(source=Source(name, arguments))
         self._given_backend = backend
@@ -137,3 +145,31 @@ class OperationScreen(ResultsScreen):
         if source := self.results.source:
             self.results.border_title = plain(source.title)
             self._operate(source.name, dict(source.arguments))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "edit":
+            source = self.results.source
+            return bool(source and source.name == "run" and len(source.arguments.get("command", ())) == 1)
+        return super().check_action(action, parameters)
+
+    @work(exclusive=True, group="edit")
+    async def action_edit(self) -> None:
+        from palapa_tui.dashboard.history import History
+        from palapa_tui.dashboard.run_dialog import RunDialog
+
+        if not (source := self.results.source):
+            return
+        runtime = self._backend.runtime
+        try:
+            dialog = RunDialog(runtime, runtime.inventory.select(source.arguments["devices"]), History())
+        except USER_ERRORS as error:
+            toast(self.app, str(error), "error")
+            return
+        dialog.first_field.value = source.arguments["command"][0]
+        if command := await self.app.push_screen_wait(dialog):
+            self.workers.cancel_group(self, "operate")
+            if self._watching:
+                self.action_watch()
+            self.results.source = source = Source("run", source.unapproved | {"command": [command]})
+            self.results.clear()
+            self._operate(source.name, source.unapproved)

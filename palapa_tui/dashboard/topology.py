@@ -11,13 +11,12 @@ from textual.content import Content
 
 from netops.results import Row
 from netops.wording import count
-from palapa_tui.dashboard.backend import Backend
+from palapa_tui.dashboard.backend import Backend, Reading
 from palapa_tui.dashboard.cabling import Cabling
 from palapa_tui.dashboard.dialogs import Reader
-from palapa_tui.dashboard.drawing import COLUMNS, Line, details, folded_at_first, lines_of, rows_of
+from palapa_tui.dashboard.drawing import COLUMNS, Line, align, details, folded_at_first, lines_of, rows_of
 from palapa_tui.dashboard.following import open_device
 from palapa_tui.dashboard.list_screen import ListScreen
-from palapa_tui.dashboard.progress import operate
 from palapa_tui.dashboard.severity import TONES, account, question_about
 from palapa_tui.dashboard.slices import in_slices
 from palapa_tui.dashboard.text import plain, toast
@@ -53,6 +52,7 @@ class TopologyScreen(ListScreen):
         self._folded: set[tuple[str, str]] = set()
         self._faults_only = self._reading = self._checked = False
         self._size_label = self._failure = ""
+        self._shown_at = 0.0
 
     @property
     def _line(self) -> Line | None:
@@ -123,6 +123,7 @@ class TopologyScreen(ListScreen):
     @work(exclusive=True, group="draw")
     async def _draw(self, target: Line | None) -> None:
         rows = await in_slices(rows_of(self._lines, self._folded, self.words, self._faults_only))
+        align(rows)
         filtered = bool(self.words or self._faults_only)
         places = {row["line"].key: at for at, row in enumerate(rows) if not row["context"]}
         way = _way_up(target or self._line)[: 1 if filtered else None]
@@ -143,31 +144,36 @@ class TopologyScreen(ListScreen):
     @work(group="read")
     async def _read(self) -> None:
         """The cabling is drawn as soon as it is known; the check that finds the faults takes longer."""
-        arguments, self._failure = {"devices": self.devices}, ""
-        links, failed = await operate(self.backend, "topology", arguments | {"style": "links"}, self.note, "Reading")
-        if not links.summary:
-            self._failure = f"✗ The cabling could not be read. {' '.join(links.problems)} Press r to try again."
-        elif self._checked or await self._take(links.rows, None, failed):
-            check, _ = await operate(self.backend, "check", arguments, self.note, "Looking for faults")
-            await self._take(links.rows, check.rows if check.summary else None, failed)
-            if not check.summary:
-                self._failure = f"✗ Faults are not marked. {' '.join(check.problems)} Press r to try again."
+        self._failure, check = "", self.last("check")
+        if not self._lines and (last := self.last("topology")):
+            await self._take(last, check)
+        links = await self.read("topology", {"style": "links"}, "Reading", self._shown_at)
+        if not links.report.summary:
+            problems = " ".join(links.report.problems)
+            self._failure = f"✗ The cabling could not be read. {problems} Press r to try again."
+        elif self._checked or await self._take(links, check):
+            check = await self.read("check", {"all": True}, "Looking for faults", self._shown_at * self._checked)
+            await self._take(links, check if check.report.summary else None)
+            if not check.report.summary:
+                self._failure = f"✗ Faults are not marked. {' '.join(check.report.problems)} Press r to try again."
         self._reading = False
         self.fill()
 
-    async def _take(self, links: Sequence[Row], findings: Sequence[Row] | None, failed: Mapping[str, str]) -> bool:
+    async def _take(self, links: Reading, check: Reading | None) -> bool:
+        findings = [row for row in check.report.rows if row["severity"] != "ok"] if check else []
         try:
-            cabling, lines = await asyncio.to_thread(self._build, links, findings or (), failed)
+            cabling, lines = await asyncio.to_thread(self._build, links.report.rows, findings, links.failed)
         except USER_ERRORS as error:
             self._failure = f"✗ {error} Press r to try again."
             return False
         first = folded_at_first(lines, _ROWS_AT_FIRST)
         faulty = {line.key for line in lines if line.node.worst_below != "ok"}
         self._folded = (self._folded if self._lines else first) - faulty
-        self._lines, self._causes, self._checked = lines, cabling.causes, findings is not None
-        faults = (
-            f"{count(len(findings), 'fault')} at {time.strftime('%H:%M:%S')}" if findings is not None else "not checked"
-        )
+        self._lines, self._causes, self._checked = lines, cabling.causes, check is not None
+        self._shown_at = min(links.at, (check or links).at)
+        faults = "not checked"
+        if check:
+            faults = f"{count(len(findings), 'fault')} at {time.strftime('%H:%M:%S', time.localtime(check.at))}"
         devices = sum(node.asked for node in cabling.nodes.values())
         self._size_label = f"{count(devices, 'device')} · {count(len(cabling.cables), 'link')} · {faults}"
         self.fill()

@@ -47,7 +47,7 @@ class _Calls(Tree[_Entry]):
     ]
 
     def render_label(self, node: TreeNode[_Entry], base_style: Style, style: Style) -> Text:
-        label = super().render_label(node, base_style, style)
+        label = super().render_label(node, base_style, style if self.has_focus else Style())
         if not node.allow_expand and node.parent is self.root:
             label = Text.assemble(("  ", base_style), label)
         label.truncate(max(20, self.size.width - 1 - self.guide_depth * _depth(node)), overflow="ellipsis")

@@ -66,7 +66,7 @@ async def test_a_dead_link_from_the_findings_to_the_topology(dashboard, model, m
         await user.until(lambda: isinstance(user.app.screen, DeviceScreen))
 
 
-async def test_findings_with_their_consequences_evidence_and_gaps(dashboard, answers):
+async def test_findings_with_their_consequences_evidence_and_gaps(dashboard, answers, home):
     effect = Finding(
         "unreachable", "critical", "sw-2", "", "does not answer", (Evidence("sw-2", "ssh", ("no route",)),)
     )
@@ -74,6 +74,7 @@ async def test_findings_with_their_consequences_evidence_and_gaps(dashboard, ans
         "uplink-down", "critical", "sw-1", "[b]", HOSTILE, (Evidence("sw-1", "show", (HOSTILE,)),), effects=(effect,)
     )
     fan, passed = Finding("fan", "warning", "sw-3", "", "stopped"), Finding("cpu", "ok", "", "", "nothing found on 2")
+    (home / "inventory.yaml").write_text("devices: [{name: sw, host: 127.0.0.1, platform: cisco_ios}]")
     async with dashboard() as user:
         await user.press("f7")
         await user.sees("Checking… ███░░░░░░░ 1/3 · ✗ 1 device")
@@ -88,12 +89,31 @@ async def test_findings_with_their_consequences_evidence_and_gaps(dashboard, ans
         await user.sees("Caused by ✗ sw-1")
         await user.press("slash")
         await user.type("sw-2")
-        await user.sees("uplink-down", "unreachable", without=["sw-3"])
+        await user.sees("└ ✗ critical", "does not answer", without=["sw-3"])
         await user.press("enter", "escape", "G")
         await user.sees("Not checked", "sw-2: did not answer")
         answers["check"] = Report("OK", rows=[passed.as_dict()])
         await user.press("r")
         await user.sees("Nothing wrong was found by 1 check", "Press H", "No device gave what", "Nothing found on 2")
+
+
+async def test_the_last_check_shows_while_the_next_runs_and_the_cursor_keeps_its_finding(dashboard, answers, home):
+    (home / "inventory.yaml").write_text("devices: [{name: sw, host: 127.0.0.1, platform: cisco_ios}]")
+    fan, memory, cpu = (
+        Finding(name, "warning", "sw", "", f"bad {name}").as_dict() for name in ("fan", "memory", "cpu")
+    )
+    answers |= {"check": Report("WARNING", rows=[fan, memory]), "topology": Report("1 device")}
+    async with dashboard() as user:
+        await user.press("f7")
+        await user.sees("2 warnings", "read-only")
+        del answers["check"]
+        await user.press("f8")
+        await user.sees("ago. Looking for faults", "▲ fan, memory")
+        await user.press("f7")
+        await user.sees("ago. Checking", "bad memory")
+        await user.press("j")
+        answers["check"] = Report("WARNING", rows=[cpu, fan, memory])
+        await user.sees("3 warnings", "Evidence: memory", without=["Checking"])
 
 
 async def test_a_topology_that_is_hostile_unchecked_or_unread(dashboard, answers, home):
@@ -126,7 +146,7 @@ async def test_a_device_hangs_from_a_working_link_and_keeps_its_dead_one():
         "● core||",
         "└ ● a|p1 ─── up|",
         "  ├ ● b|p1 ─── x|",
-        "  │ └ ↺ core|up ┄✗┄ p2|✗ uplink-down, redundant",
+        "  │ └ ↺ core|up ┄✗┄ p2|✗ uplink-down",
         "  └ ○ (far end unknown)|wan ┄✗┄ ?|▲ uplink-down",
     ]
 

@@ -88,7 +88,7 @@ async def test_a_watch_sees_a_fault_stays_out_of_the_trace_and_ends_with_its_scr
         await user.sees("every 1s")
         traced, stored = len(events), backend.conversation.calls
         backend.runtime.served_demo.inject("fan", "library-sw-1")
-        await user.until(lambda: any("~library-sw-1" in line and "failed" in line for line in user.screen.split("\n")))
+        await user.until(lambda: any("~fan" in line and "failed" in line for line in user.screen.split("\n")))
         assert (len(events), backend.conversation.calls) == (traced, stored)
         await user.press("escape")
         await asyncio.sleep(0.3)
