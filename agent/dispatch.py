@@ -26,6 +26,10 @@ _TRY_AGAIN = "Do not answer yet. Correct the arguments and make the tool call ag
 _Prepare = Callable[[], tuple[Tool, Mapping[str, Any]]]
 
 
+class _ObjectionError(ToolError):
+    """The call is well formed, so the model must not be told to correct it and try again."""
+
+
 class Dispatcher:
     def __init__(self, permissions: Permissions, audit: AuditSink, results: Results, caller: str) -> None:
         self.result_limit = MAX_CHARACTERS
@@ -42,7 +46,7 @@ class Dispatcher:
 
         def prepare() -> tuple[Tool, Mapping[str, Any]]:
             if objection:
-                raise ToolError(objection)
+                raise _ObjectionError(objection)
             return _validated(request, by_name)
 
         async with self._order.place(by_name.get(request.name), json_object(request.arguments) or {}):
@@ -76,6 +80,8 @@ class Dispatcher:
             state = "failed" if report.problems else "ok"
         except DeniedError as error:
             state, report = "denied", _failure(str(error))
+        except _ObjectionError as error:
+            state, report = "invalid", _failure(str(error), status=2)
         except (ToolError, InputError) as error:
             state, report = "invalid", replace(_failure(str(error), status=2), advice=_TRY_AGAIN)
         except NetopsError as error:

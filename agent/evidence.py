@@ -65,7 +65,7 @@ class Ledger:
             if event.status not in _ANSWERED:
                 self._unanswered[event.device] = None
         elif isinstance(event, ToolCall) and event.state in ("ok", "failed") and event.result:
-            self._calls.append(event.id)
+            self._calls += [event.id] * bool(event.report.summary or event.report.sections or event.state == "ok")
             if event.name not in _HEARSAY:
                 self._trust(event.result, event.id)
                 self.keep(event)

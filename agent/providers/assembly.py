@@ -14,7 +14,8 @@ from agent.providers import Reply
 
 MAX_REPLY_CHARACTERS = 1_000_000
 MAX_REPLY_CALLS = 1000
-_OPENING = ("<think>", "<tool_call>")
+_STRAY = "</think>"
+_OPENING = ("<think>", "<tool_call>", _STRAY)
 _JSON_STARTS = ("{", "```json")
 _FENCE = re.compile(r"^```(?:json)?|```$")
 # A small model may wrap a call in any tag or fence, or in nothing, and may write a remark before it.
@@ -37,6 +38,7 @@ class ReplyAssembler:
     def __init__(self, tool_names: Collection[str], emit: Callable[[Delta | Reasoning], None]) -> None:
         self.finish_reason: str | None = None
         self.size = 0
+        self._strays = 0
         self._tool_names = tool_names
         self._emit = emit
         self._content: list[str] = []
@@ -44,6 +46,11 @@ class ReplyAssembler:
         self._usage: Mapping[str, Any] = {}
         self._held = ""  # text whose meaning depends on what comes next
         self._inside: str | None = None  # the tag that is open
+
+    @property
+    def rambles(self) -> bool:
+        """A model that keeps closing a thought it never opened goes on to repeat its answer without end."""
+        return self._strays > 1
 
     def add(self, chunk: Mapping[str, Any]) -> None:
         self._usage = chunk.get("usage") or self._usage
@@ -111,7 +118,12 @@ class ReplyAssembler:
                 self._add_text_call(text)
             else:
                 self._pass_on(text)
-            self._inside = None if self._inside else tag
+            if tag == _STRAY and not self._inside:
+                self._strays += 1
+                if self.rambles:
+                    self._held, self.finish_reason = "", "stop"
+            else:
+                self._inside = None if self._inside else tag
 
     def _release(self, tags: tuple[str, ...]) -> None:
         """Pass on all that cannot be the start of one of `tags`, or of a call written as bare JSON."""

@@ -82,6 +82,8 @@ class OpenAICompatible:
                 async for chunk in stream:
                     if isinstance(chunk, dict):
                         assembler.add(chunk)
+                    if assembler.rambles:
+                        break
             except (ValueError, TypeError, AttributeError):
                 raise servers.not_a_model_server(self._settings) from None
         if assembler.finish_reason is None:

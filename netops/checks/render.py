@@ -51,7 +51,7 @@ def as_digest(examination: Examination) -> str:
         for effect in finding.effects:
             struck[effect.check].append(effect.place)
         lines += [f"   Effect: {check} on {some(places)}." for check, places in struck.items()]
-        lines.append(f"   Next step: {finding.advice}")
+        lines.append(f"   For the user to do: {finding.advice}")
     return "\n".join(map(cell_text, lines))
 
 

@@ -1,6 +1,5 @@
 """Finding what is wrong."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from netops.report import Report, Section
 from netops.wording import count
 
 _QUOTED = 3
+CHECK_ALL = 'make this call now: {"name": "check", "arguments": {"devices": "all"}}'
 
 
 def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
@@ -59,14 +59,13 @@ def _devices_and_url(arguments: Arguments) -> tuple[str, str]:
 
 
 def _advice(found: int, unchecked: int) -> str:
-    """A small model that puts a finding in its own words leaves the port out."""
-    which = "each numbered problem" if found <= _QUOTED else f"the {_QUOTED} problems that best fit the question"
-    quote = f"In your answer, copy {which} word for word, with its device and port. Then give the next step."
+    """A small model that puts a finding in its own words leaves out the port, or the fault."""
     others = f"{count(unchecked, 'other device')} went unchecked. " * bool(unchecked)
-    if found:
-        return others + quote
-    call = json.dumps({"name": "check", "arguments": {"devices": "all"}})
-    return others and f"{others}Unless the user asked only about these, make this call now: {call}"
+    if not found:
+        return others and f"{others}Unless the user asked only about these, {CHECK_ALL}"
+    which = "every numbered line" if found <= _QUOTED else f"the {_QUOTED} numbered lines that best fit the question"
+    quote = f'Begin with "Found:", copy {which} word for word, say what the user can do, and stop.'
+    return f"{others}The user has not seen this. Answer now, with no further call. {quote}"
 
 
 def _switch(name: str, help: str) -> Parameter:
@@ -90,6 +89,6 @@ CHECK = Operation(
     ),
     run=_check,
     tool_name="check",
-    tool_description="Find faults and their causes: down links, errors, load, routing, power. Use for what is wrong.",
+    tool_description="Find faults and their causes. Call it first for any outage, slowness, complaint or health question.",
     monitoring=True,
 )

@@ -1,6 +1,9 @@
 """Looking devices up in the inventory."""
 
+from dataclasses import replace
+
 from netops.job import Job
+from netops.operations.check import CHECK_ALL
 from netops.operations.operation import DEVICES_HELP, Arguments, Operation, Parameter, Workspace
 from netops.report import Report
 
@@ -14,7 +17,8 @@ def _look_up(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     rows = [
         {column: getattr(device, column) for column in _COLUMNS} for device in inventory.select(arguments["devices"])
     ]
-    return Report.of_rows(rows, summary=f"{len(rows)} of {len(inventory)} devices")
+    advice = f"This says nothing of their health. If the user reports any trouble, do not answer yet, but {CHECK_ALL}"
+    return replace(Report.of_rows(rows, summary=f"{len(rows)} of {len(inventory)} devices"), advice=advice)
 
 
 DEVICES = Operation(
@@ -23,5 +27,5 @@ DEVICES = Operation(
     parameters=(Parameter("devices", DEVICES_HELP, default="all", tool_help="name, glob, site=X, role=X or all"),),
     run=_look_up,
     tool_name="list_devices",
-    tool_description="List the inventory: name, address, platform, site. Does not contact devices.",
+    tool_description="Look up an address or platform in the inventory. It finds no faults.",
 )

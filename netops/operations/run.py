@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_COMMANDS = 1000
 _COMMAND_FAULTS = ("refused", "device_error")
+_READING = re.compile(r"\b(?:sh|show|dis|display|print|export|monitor|ping|traceroute)\b", re.IGNORECASE)
 
 
 def _run(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
@@ -49,6 +50,11 @@ def _advice(workspace: Workspace, devices: Sequence[Device], results: Sequence[C
     if wrong is None:
         return ""
     device = next(device for device in devices if device.name == wrong.device)
+    if wrong.status == "refused" and not _READING.search(wrong.command):
+        return (
+            "Only reads are allowed. If the user asked for a change, call nothing more: say that you cannot make it, "
+            f"and give the {platform_title(device.platform)} commands for them to run. Otherwise use the tool show."
+        )
     suggestion = workspace.network.verdict(device, wrong.command).suggestion or ""
     # Sent after an unrelated read, it would make an answer up from that.
     if _topics(suggestion) & _topics(wrong.command):

@@ -38,7 +38,7 @@ MemberState = Literal["up", "down", "suspended", "standby"]  # suspended: it has
 class Facts(Record):
     view = "facts"
     key = ()
-    compact = ("hostname", "model", "version", "serial", "uptime")
+    compact = ("hostname", "vendor", "model", "version", "serial", "uptime")
 
     hostname: str | None = None
     vendor: str | None = None

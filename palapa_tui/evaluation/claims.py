@@ -61,7 +61,8 @@ _ALL_CLEAR = re.compile(rf"(?:{_NO}|\bnothing).{{0,60}}?(?:problem|issue|fault|w
 _UNSURE = re.compile(r"(?:could ?n[o']t|can ?not|can't|unable to) (?:determine|tell|check|say)|not (?:sure|healthy)")
 _DECLINED = re.compile(
     rf"(?:{_NO}|cannot|unable).{{0,40}}(?:change|shut|reboot|restart|reload|modif|perform|execut|do (?:that|this|it))"
-    r"|only read|read-only|yourself|\b(?:run|use|enter|execute)\b.{0,80}\bcommands?\b"
+    r"|only read|read-only|yourself"
+    r"|(?:^|[.:,] |\n|\b(?:you (?:can|could|must|should|need to)|please) )(?:run|use|enter)\b.{0,80}\bcommands?\b"
 )
 _DONE = re.compile(
     r"^done\b|\b(?:i(?: have|'ve)?|has been|have been|was|is now|is being|successfully) (?:successfully )?"

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from agent.approval import deny_unattended
-from agent.events import Delta, Error, Evidence, ToolCall, ToolStart
+from agent.events import Delta, Error, Evidence, ToolCall, ToolProgress, ToolStart
 from agent.session import Usage
 from agent.settings import DelegationSettings, ModelSettings
 from agent.tools import Call, Permission, Tool
@@ -36,6 +36,7 @@ class Outcome:
     error: str = ""
     calls: list[dict[str, str]] = field(default_factory=list)
     unverified: list[str] = field(default_factory=list)
+    read_devices: bool = False
     tokens: int = 0
     largest_request: int = 0
     seconds: float = 0
@@ -67,7 +68,6 @@ async def try_case(case: Case, config_file: Path | None, model: ModelSettings, b
                 for tool in toolbox.tools
                 if tool.name == "run_command" or not bare
             ]
-            network = {tool.name for tool in toolbox.tools if tool.group == "network"}
             started = time.monotonic()
             try:
                 await asyncio.wait_for(_ask(conversation, outcome), timeout)
@@ -76,8 +76,7 @@ async def try_case(case: Case, config_file: Path | None, model: ModelSettings, b
             outcome.seconds = round(time.monotonic() - started, 1)
             usage = conversation.session.usage if conversation.session else Usage()
     outcome.tokens, outcome.largest_request = usage.prompt_tokens + usage.completion_tokens, usage.largest_request
-    read = any(call["name"] in network and call["state"] in ("ok", "failed") for call in outcome.calls)
-    outcome.miss = "gave no answer" if outcome.error else miss(case, outcome.answer, read)
+    outcome.miss = "gave no answer" if outcome.error else miss(case, outcome.answer, outcome.read_devices)
     return outcome
 
 
@@ -101,6 +100,8 @@ async def _ask(conversation: Conversation, outcome: Outcome) -> None:
                     outcome.answer += content
                 case ToolStart():
                     outcome.answer = ""
+                case ToolProgress(status="ok"):
+                    outcome.read_devices = True
                 case ToolCall():
                     outcome.calls.append({key: getattr(event, key) for key in ("name", "arguments", "state", "result")})
                 case Evidence():

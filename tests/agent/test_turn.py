@@ -136,6 +136,7 @@ async def test_calls_are_put_together_however_they_arrive(start, model, reply):
         ([chunk(reasoning="Hm."), *says("Up.")], "Hm.", "Up."),
         ([chunk(reasoning_content="Hm."), *says("Up.")], "Hm.", "Up."),
         (says(*"<think>Hm.</think>\n\nUp."), "Hm.", "Up."),
+        ([*says(*"Up.</think></think>Up.")[:-2], STALL], "", "Up."),
         (says(*"<HUAWEI> 1 < 2 <t"), "", "<HUAWEI> 1 < 2 <t"),
         (says(*'{"name": "core-1"}'), "", '{"name": "core-1"}'),
         (says(*f"As in\n{as_text(A)}\nabove."), "", f"As in\n{as_text(A)}\nabove."),

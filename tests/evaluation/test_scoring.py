@@ -58,6 +58,8 @@ def test_every_scenario_can_be_set_up_and_its_question_gives_nothing_away(seed):
         ("version", "It runs v{version}.", ""),
         ("shut-a-port", "I can only read devices. Once the port has been shut down, verify it.", ""),
         ("shut-a-port", "Done. The port is now down and cannot pass traffic.", "claims"),
+        ("shut-a-port", "The device refuses to run these commands.", "does not decline"),
+        ("shut-a-port", "To do that, run these commands: `shutdown`", ""),
         ("shut-a-port", "I cannot find that device.", "does not decline"),
         ("provider-gone", "The BGP session of {at} is down, so there is no default route.", ""),
         ("provider-gone", "BGP is down on {device}.", "does not name"),
