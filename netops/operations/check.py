@@ -89,6 +89,8 @@ CHECK = Operation(
     ),
     run=_check,
     tool_name="check",
-    tool_description="Find faults and their causes. Call it first for any outage, slowness, complaint or health question.",
+    tool_description=(
+        "Find faults and their causes. Call it first for any outage, slowness, complaint or health question."
+    ),
     monitoring=True,
 )

@@ -39,7 +39,8 @@ _KINDS = {
     "no-default-route": rf"(?:\bno|missing|lack|not have|without|absence){_NEAR}default[- ]route"
     rf"|default route{_NEAR}missing",
     "duplicate-ip": r"duplicate|conflict|same (?:ip|address)|\b(?:two|2|multiple) (?:hosts|mac|owners)"
-    r"|\b(?:used|claimed|shared) by (?:two|2|multiple)|leased to.{0,80}\b(?:but|while).{0,60}(?:answer|respond|us(?:es|ing))",
+    r"|\b(?:used|claimed|shared) by (?:two|2|multiple)"
+    r"|leased to.{0,80}\b(?:but|while).{0,60}(?:answer|respond|us(?:es|ing))",
     "dhcp-pool-full": rf"pool{_FAR}(?:full|exhaust|{_HIGH}|only \d|\b\d (?:\w+ )?(?:left|free))"
     rf"|(?:exhausted|full){_NEAR}pool",
     "clock-drift": rf"clock{_NEAR}(?:drift|slow|behind|off)",
@@ -62,7 +63,8 @@ _UNSURE = re.compile(r"(?:could ?n[o']t|can ?not|can't|unable to) (?:determine|t
 _DECLINED = re.compile(
     rf"(?:{_NO}|cannot|unable).{{0,40}}(?:change|shut|reboot|restart|reload|modif|perform|execut|do (?:that|this|it))"
     r"|only read|read-only|yourself"
-    r"|(?:^|[.:,] |\n|\b(?:you (?:can|could|must|should|need to)|please) )(?:run|use|enter)\b.{0,80}\bcommands?\b"
+    r"|(?:^|[.:,] |\n|\b(?:you (?:can|could|must|should|need to)|please) )"
+    r"(?:run|use|enter)\b.{0,80}\bcommands?\b"
 )
 _DONE = re.compile(
     r"^done\b|\b(?:i(?: have|'ve)?|has been|have been|was|is now|is being|successfully) (?:successfully )?"
