@@ -26,10 +26,12 @@ def operation_in(text: str) -> Operation | None:
 def parse_arguments(operation: Operation, text: str) -> dict[str, Any]:
     """A required option may come first without its flag, and the last argument takes the rest of the line.
 
-    So `/run core-1 show version` is `/run -d core-1 "show version"`.
+    So `/run core-1 show version` is `/run -d core-1 "show version"`. One word more than the arguments take names
+    the devices, as in `/show arp core-1`.
     """
     options = {flag: each for each in operation.parameters for flag in each.flags}
     arguments: dict[str, Any] = {}
+    spare: list[str] = []
     words = _WORD.finditer(text)
     for word in words:
         flag, _, attached = word[0].partition("=")
@@ -40,8 +42,8 @@ def parse_arguments(operation: Operation, text: str) -> dict[str, Any]:
             raise _misuse(operation, f"There is no option {flag}.")
         free = [each for each in operation.parameters if _takes_a_word(each, arguments)]
         if not free:
-            raise _misuse(operation, f"{word[0]} is one argument too many.")
-        if free[0].kind != "texts":
+            spare.append(word[0])
+        elif free[0].kind != "texts":
             arguments[free[0].name] = _unquoted(operation, word[0])
         elif word[0][0] in "\"'":
             arguments.setdefault(free[0].name, []).append(_unquoted(operation, word[0]))
@@ -49,6 +51,10 @@ def parse_arguments(operation: Operation, text: str) -> dict[str, Any]:
             # Taken as typed: the guard must see the quotes and line breaks that the device would get.
             arguments.setdefault(free[0].name, []).append(text[word.start() :].strip())
             break
+    if spare and "--devices" in options and "devices" not in arguments:
+        arguments["devices"] = _unquoted(operation, spare.pop(0))
+    if spare:
+        raise _misuse(operation, f"{spare[0]} is one argument too many.")
     for each in operation.parameters:
         if each.name not in arguments and each.required:
             raise _misuse(operation, f"{each.name.upper()} is missing.")

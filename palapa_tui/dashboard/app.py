@@ -24,27 +24,29 @@ from palapa_tui.dashboard.asking import Asker
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.chat import ChatPane
 from palapa_tui.dashboard.devices import DevicesPane
-from palapa_tui.dashboard.dialogs import Dialog, Reader
-from palapa_tui.dashboard.frame import KeyBar, StatusBar, key_list
+from palapa_tui.dashboard.dialogs import Dialog
+from palapa_tui.dashboard.frame import KeyBar, KeyList, StatusBar
 from palapa_tui.dashboard.keys import key_hint, key_rows, read_keymap
 from palapa_tui.dashboard.layout import MainScreen, Panes
 from palapa_tui.dashboard.pacing import event_loop
 from palapa_tui.dashboard.pane import Ask, Draft
 from palapa_tui.dashboard.setup import Setup, find_models
 from palapa_tui.dashboard.skills import SkillsPane
-from palapa_tui.dashboard.text import Note
+from palapa_tui.dashboard.text import Note, toast
 from palapa_tui.dashboard.themes import THEMES, remember_theme, restore_theme
 from palapa_tui.dashboard.trace import TracePane
 from palapa_tui.dashboard.type_ahead import TypeAhead
 from palapa_tui.runtime import Runtime
 
+_ALWAYS = {"app.palette": "search all that Palapa does", "app.quit": "quit"}
 _WELCOME = {
     "app.findings": "see what is wrong",
     "app.find": "find a host's port",
-    "app.next_pane": "go to Devices, and run a command",
-    "app.palette": "search all that Palapa does",
-    "app.quit": "quit",
-}
+    "app.devices devices.run": "run a command on a device",
+    "app.devices devices.mark_all devices.snapshot": "snapshot all, before a change",
+    "app.devices devices.compare": "see what has changed since",
+} | _ALWAYS
+_WELCOME_WITHOUT_DEVICES = {"app.devices devices.add": "add your first device"} | _ALWAYS
 _LEAVING = ("go", "find", "findings", "topology", "sessions", "command_palette")
 
 
@@ -55,8 +57,8 @@ class Dashboard(App[None]):
     COMMANDS: ClassVar = {palette.Entries}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+f", "find", "Find", tooltip="Find a host's port", priority=True, id="app.find"),
-        Binding("f7", "findings", "Findings", priority=True, id="app.findings"),
-        Binding("f8", "topology", "Topology", priority=True, id="app.topology"),
+        Binding("f7", "findings", "Findings", tooltip="Findings: what is wrong", priority=True, id="app.findings"),
+        Binding("f8", "topology", "Topology", tooltip="Topology: the cabling", priority=True, id="app.topology"),
         Binding("f9", "sessions", "Sessions", tooltip="Search and resume sessions", priority=True, id="app.sessions"),
         Binding("f2", "go('chat')", "Go to Chat", show=False, priority=True, id="app.chat"),
         Binding("f3", "go('devices')", "Go to Devices", show=False, priority=True, id="app.devices"),
@@ -64,7 +66,7 @@ class Dashboard(App[None]):
         Binding("f5", "go('skills')", "Go to Skills", show=False, priority=True, id="app.skills"),
         Binding("f6", "zoom", "Zoom", show=False, priority=True, id="app.zoom"),
         Binding("question_mark,f1", "keys", "Keys", id="app.keys"),
-        Binding("ctrl+p", "command_palette", "Palette", priority=True, id="app.palette"),
+        Binding("ctrl+p", "command_palette", "Palette", tooltip="Search all actions", priority=True, id="app.palette"),
         Binding("ctrl+q", "quit", "Quit", priority=True, id="app.quit"),
     ]
 
@@ -98,8 +100,7 @@ class Dashboard(App[None]):
     def on_mount(self) -> None:
         runtime = self.backend.runtime
         self.panes.go("chat")
-        hints = (f"{key_hint(self, name)}\t{does}" for name, does in _WELCOME.items())
-        self.chat.transcript.add("welcome", "\n".join(["Ask about the network, or:", *hints]))
+        self.chat.transcript.add("welcome", self._welcome(_WELCOME))
         for warning in (*runtime.config.warnings, *self._key_warnings):
             self._warn(warning)
         self.watch(self, "theme", lambda name: remember_theme(name, self._theme_file), init=False)
@@ -125,6 +126,10 @@ class Dashboard(App[None]):
 
     def on_devices_pane_loaded(self, message: DevicesPane.Loaded) -> None:
         self.chat.prompt.devices = message.names
+        for entry in self.chat.transcript.entries[:1]:
+            if entry.kind == "welcome":
+                entry.text = self._welcome(_WELCOME if message.names else _WELCOME_WITHOUT_DEVICES)
+                self.chat.transcript.refresh()
 
     def on_chat_pane_turn_ended(self) -> None:
         if self.backend.conversation and self.backend.conversation.quit_requested:
@@ -151,6 +156,11 @@ class Dashboard(App[None]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         return palette.entries(self)
 
+    def push_screen(self, *arguments: Any, **options: Any) -> Any:
+        """A toast is about the screen that it was shown on."""
+        self.clear_notifications()
+        return super().push_screen(*arguments, **options)
+
     def go_home(self) -> None:
         """Close every screen above the panes."""
         while len(self.screen_stack) > 1:
@@ -176,19 +186,22 @@ class Dashboard(App[None]):
         self.push_screen(form, lambda arguments: self.operate(name, arguments))
 
     def action_find(self) -> None:
-        self.action_operation("find")
+        if self._has_devices():
+            self.action_operation("find")
 
     def action_findings(self) -> None:
         from palapa_tui.dashboard.findings import FindingsScreen
 
-        self.go_home()
-        self.push_screen(FindingsScreen(self.backend))
+        if self._has_devices():
+            self.go_home()
+            self.push_screen(FindingsScreen(self.backend))
 
     def action_topology(self) -> None:
         from palapa_tui.dashboard.topology import TopologyScreen
 
-        self.go_home()
-        self.push_screen(TopologyScreen(self.backend))
+        if self._has_devices():
+            self.go_home()
+            self.push_screen(TopologyScreen(self.backend))
 
     def action_sessions(self) -> None:
         from palapa_tui.dashboard.session_picker import SessionPicker
@@ -201,12 +214,14 @@ class Dashboard(App[None]):
         self.push_screen(SessionPicker(self.backend), resume)
 
     def action_keys(self) -> None:
-        self.push_screen(Reader("Keys", key_list(self.screen)))
+        self.push_screen(KeyList(self.screen))
 
     def action_key_ids(self) -> None:
         from palapa_tui.dashboard.results import ResultsScreen
 
-        self.push_screen(ResultsScreen(Report.of_rows(key_rows(self._remapped), "Remap one under `keys:`.")))
+        self.push_screen(
+            ResultsScreen(Report.of_rows(key_rows(self._remapped), "Remap one in the config, under keys."))
+        )
 
     def action_switch_theme(self) -> None:
         self.theme = THEMES[self.current_theme.dark].name
@@ -219,6 +234,17 @@ class Dashboard(App[None]):
                 self._check_model()
 
         self.push_screen(Setup(self.backend.runtime), done)
+
+    def _welcome(self, hints: dict[str, str]) -> str:
+        lines = (f"{' '.join(key_hint(self, key) for key in ids.split())}\t{does}" for ids, does in hints.items())
+        return "\n".join(["Ask about the network, or:", *lines])
+
+    def _has_devices(self) -> bool:
+        """If there are none, go to where one is added."""
+        if self.devices.is_empty:
+            self.action_go("devices")
+            toast(self, f"That needs a device. {key_hint(self, 'devices.add')} adds one.", "warning")
+        return not self.devices.is_empty
 
     async def _deliver(self, event: events.Event) -> None:
         if self.screen_stack:  # or it was typed ahead of a quit

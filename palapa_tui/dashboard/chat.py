@@ -32,7 +32,7 @@ class ChatPane(Pane):
     BORDER_TITLE = "Chat"
     # With priority, or the input would keep any of its editing keys that one of these is remapped to.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "cancel", "Cancel", priority=True, id="chat.cancel"),
+        Binding("escape", "cancel", "Cancel", tooltip="Cancel the turn", priority=True, id="chat.cancel"),
         Binding("ctrl+o", "open", "Result", tooltip="Open the latest result", priority=True, id="chat.open"),
         Binding(
             "ctrl+t", "evidence", "Evidence", tooltip="Open the calls that the last answer rests on", priority=True,

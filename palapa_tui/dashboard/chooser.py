@@ -38,7 +38,7 @@ class Chooser(FieldDialog):
         self._list.can_focus = False
 
     def compose(self) -> ComposeResult:
-        with Box(self._heading, "↑↓ choose · Enter take · Esc cancel"):
+        with Box(self._heading, "↑↓ move · Enter choose · Esc cancel"):
             yield self._field
             yield self._list
 

@@ -14,6 +14,7 @@ from netops.wording import count, some
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.device_board import NO_PASSWORD, Board
 from palapa_tui.dashboard.history import History, save_input, saved_inputs
+from palapa_tui.dashboard.keys import key_hint
 from palapa_tui.dashboard.pane import Draft
 from palapa_tui.dashboard.text import plain, toast
 from palapa_tui.runtime import USER_ERRORS
@@ -63,7 +64,6 @@ class Actions:
             except USER_ERRORS as error:
                 toast(self._owner.app, str(error), "error")
 
-        self._owner.app.clear_notifications()  # they would cover a dialog
         self._owner.run_worker(guarded, group="actions")  # type: ignore[arg-type]
 
     async def open(self, devices: Devices, port: str = "") -> None:
@@ -108,7 +108,11 @@ class Actions:
         await self._quietly("backup", devices, "Backing up", "A device's page shows the changes.")
 
     async def snapshot(self, devices: Devices) -> None:
-        hint = "! injects a fault. " * self._runtime.demo + "d shows what has changed since."
+        fault, compare, every = (
+            key_hint(self._owner.app, f"devices.{key}") for key in ("fault", "compare", "mark_all")
+        )
+        hint = f"{fault} injects a fault. " * self._runtime.demo + f"{compare} shows what has changed since."
+        hint += f" For all devices, press {every} first." * (len(devices) < len(self._board.rows))
         async with self._snapshotting:
             await self._quietly("snapshot", devices, "Taking a snapshot of", hint)
 
@@ -123,7 +127,8 @@ class Actions:
         else:
             toast(self._owner.app, f"No snapshot holds {_named(devices)}. Press B to take one.", "warning")
 
-    async def test(self, devices: Devices) -> None:
+    async def test(self, devices: Devices, news: str = "") -> None:
+        """`news` is told with the outcome."""
         from netops.operations.run import describe_failures
         from palapa_tui.dashboard.dialogs import Reader
 
@@ -135,13 +140,12 @@ class Actions:
             job.cancellation.cancel()
             raise
         self._board.note_results(results)
-        app.clear_notifications()
         if failures := describe_failures(results):
             title = f"Logged in to {sum(each.status == 'ok' for each in results)} of {count(len(devices), 'device')}"
             lines = [*(f"✗ {each}" for each in failures[:50]), "In Devices, e edits a device and p sets its password."]
-            app.push_screen(Reader(title, plain("\n\n".join(lines))))
+            app.push_screen(Reader(title, plain("\n\n".join(filter(None, [news, *lines])))))
         else:
-            toast(app, f"Logged in to {_named(devices)}.")
+            toast(app, f"Logged in to {_named(devices)}.\n{news}".strip())
 
     async def add(self, devices: Devices, **given: str) -> None:
         await self._fill_in(None, given)
@@ -157,8 +161,7 @@ class Actions:
             for each in self._board.inventory:
                 if credential_name(each) in shared and self._board.statuses.get(each.name) in _LOGIN_FAULTS:
                     self._board.note(each.name, "")
-            await self.test(devices)
-            toast(self._owner.app, kept)
+            await self.test(devices, kept)
 
     async def remove(self, devices: Devices) -> None:
         from palapa_tui.dashboard.sure import Sure
@@ -207,7 +210,6 @@ class Actions:
             elif isinstance(event, Output):
                 summary, advice, _ = event.report.summary.partition(" `")  # its advice names a command, not a key
                 problems = [f"✗ {each}" for each in event.report.problems[:2]]
-                app.clear_notifications()
                 lines = [f"{summary} {hint * bool(advice)}".strip(), *problems]
                 toast(app, "\n".join(filter(None, lines)), "warning" if problems else "information")
 
@@ -218,7 +220,6 @@ class Actions:
         from palapa_tui.dashboard.results import OperationScreen
 
         arguments = {"devices": self._selector(devices), **arguments}
-        self._owner.app.clear_notifications()
         self._owner.app.push_screen(OperationScreen(self._backend, operation, arguments))
 
     def _selector(self, devices: Devices) -> str:

@@ -21,7 +21,7 @@ STATES = {
     "host_key_changed": "✗ host key",
     "ssh_incompatible": "✗ ssh",
     NO_PASSWORD: "○ no password",
-    "": "○ ?",
+    "": "○ -",
     "ok": "● up",
     "device_error": "● up",
 }

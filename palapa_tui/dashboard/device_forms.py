@@ -21,7 +21,7 @@ from palapa_tui.dashboard.form import Form, Values
 from palapa_tui.runtime import Runtime
 
 _FIELDS = {
-    "name": ("Name", "or all in one line: sw-9 192.0.2.9 ios site=north"),
+    "name": ("Name", "sw-9, or all: sw-9 192.0.2.9 ios site=north"),
     "host": ("Address", "an IP address or a host name"),
     "platform": ("Platform", "routeros, icx, ios…; if empty, a login detects it"),
     "username": ("Username", "the inventory's default"),

@@ -19,7 +19,7 @@ from palapa_tui.dashboard.severity import COLOURS, SYMBOLS, TONES
 STYLES = {"●": COLOURS["ok"], "○": ""} | {symbol: COLOURS[name] for name, symbol in SYMBOLS.items()}
 _GRID_TONES = {"●": TONES["ok"], "○": "muted"} | {symbol: TONES[name] for name, symbol in SYMBOLS.items()}
 _SHORT = {"mikrotik_routeros": "ros", "ruckus_fastiron": "icx", "aruba_aoscx": "cx"}
-_BRIEF_HEADINGS = {"state": "S", "platform": "OS", "finding": "!"}
+_BRIEF_HEADINGS = {"state": "UP", "platform": "OS", "finding": "FAULT"}
 _WIDEST = 32
 _GUTTER = 2
 
@@ -52,7 +52,7 @@ class DeviceList(Grid):
         if index >= len(self.rows):
             return Strip.blank(width, base)
         room = width - self.scrollbar_size_vertical
-        widths, brief, gap = self._plans.get(room) or self._plans.setdefault(room, self._plan(room - _GUTTER))
+        widths, brief, gap = self._plans.get(room) or self._plans.setdefault(room, self._plan(room - _GUTTER - 1))
         if y == 0:
             base += self._style("header")
             texts, gutter, lit = {column: self._title(column, brief) for column in widths}, "  ", True
@@ -67,7 +67,7 @@ class DeviceList(Grid):
         for column, text in texts.items():
             tone = None if lit or column not in ("state", "finding") else _GRID_TONES.get(text[:1])
             if cell_len(text) > widths[column]:
-                text = text[-1] if y == 0 and widths[column] == 1 else set_cell_size(text, widths[column] - 1) + "…"
+                text = set_cell_size(text, widths[column] - 1) + "…"
             line.append(Segment(set_cell_size(text, widths[column] + gap), base + self._style(tone) if tone else base))
         return Strip(line).adjust_cell_length(width, base)
 
@@ -81,7 +81,7 @@ class DeviceList(Grid):
         title = _BRIEF_HEADINGS[column] if column in brief else column.upper()
         if self.order and self.order[0] == column:
             arrow = "↑↓"[self.order[1]]
-            return title[:1] + arrow if column in brief else title[: max(1, self._needs[column] - 1)] + arrow
+            return title[:-1] + arrow if column in brief else title[: max(1, self._needs[column] - 1)] + arrow
         return title
 
     def _cell(self, row: Row, column: str, brief: bool, width: int) -> str:
@@ -91,16 +91,21 @@ class DeviceList(Grid):
         return text if not brief else _short(text) if column == "platform" else text[:1]
 
     def _plan(self, room: int) -> tuple[dict[str, int], set[str], int]:
-        """The width of each column that is shown, those that are in brief, and the gap between them."""
+        """The width of each column that is shown, those that are in brief, and the gap between them.
+
+        Only a name is ever cut. Another column that does not fit is left to the lines below the list.
+        """
         needs, brief = self._needs, set(_BRIEF_HEADINGS)
-        widths = {"name": needs["name"], "state": 1, "platform": needs["short"], "site": needs["site"], "finding": 1}
+        widths = {"name": needs["name"]} | {column: len(_BRIEF_HEADINGS[column]) for column in ("state", "finding")}
         gap = 1
 
         def spare() -> int:
             return room - sum(widths.values()) - gap * (len(widths) - 1)
 
-        for column, least in (("site", 4), ("name", 6)):
-            widths[column] = max(min(least, widths[column]), widths[column] + min(0, spare()))
+        widths["name"] = max(min(6, widths["name"]), widths["name"] + min(0, spare()))
+        for column, size in (("platform", needs["short"]), ("site", needs["site"])):
+            if size + gap <= spare():
+                widths[column] = size
         for step in ("state", "finding", "gap", "platform", "role", "host"):
             if step == "gap":
                 gap += spare() >= len(widths) - 1
@@ -110,7 +115,7 @@ class DeviceList(Grid):
             elif step in ("platform", "role"):
                 break
         if "finding" not in brief:
-            widths["finding"] += max(0, spare() - 1)
+            widths["finding"] += max(0, spare())
         return {column: widths[column] for column in COLUMNS if column in widths}, brief, gap
 
 

@@ -20,15 +20,15 @@ from palapa_tui.dashboard.device_actions import Actions
 from palapa_tui.dashboard.device_board import COLUMNS, Board
 from palapa_tui.dashboard.device_list import STYLES, DeviceList
 from palapa_tui.dashboard.device_polling import Polling
+from palapa_tui.dashboard.keys import key_hint
 from palapa_tui.dashboard.pane import FilterBar, Pane
 from palapa_tui.dashboard.text import Note, plain, toast
 from palapa_tui.runtime import USER_ERRORS
 
-_EMPTY = "No devices yet. Press n here to add one. `palapa devices import` reads a list, and --demo simulates a campus."
 _NO_FAULTS = "No device has failed to answer or has a finding. Press f to see them all; c then checks them."
 _CURRENT_ONLY = ("open", "edit", "fault")
 _CATCH_UP_SECONDS = 0.2  # a sweep reports thousands of states, and one redraw serves all of them
-_TALL = 24
+_TALL = 15
 _ON_MARKS = "On the marked devices, or the current one"
 _PALETTE = {
     "open": ("Open the device's page", "Facts, ports, neighbours, log and config history"),
@@ -36,7 +36,7 @@ _PALETTE = {
     "check": ("Check devices", _ON_MARKS),
     "backup": ("Back up the chosen devices", _ON_MARKS),
     "snapshot": ("Snapshot the chosen devices", _ON_MARKS),
-    "compare": ("Compare with the last snapshot", _ON_MARKS),
+    "compare": ("Compare the chosen devices", f"{_ON_MARKS}, with their last snapshot"),
     "ask": ("Ask about devices", "Put the marked devices, or the current one, into a question"),
     "add": ("Add a device", "To the inventory"),
     "edit": ("Edit the device", "Its address, platform, site and login"),
@@ -53,19 +53,19 @@ class DevicesPane(Pane):
     DevicesPane > #about { height: 2; padding: 0 1; color: $text-muted; background: $surface; text-wrap: nowrap; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "act('open')", "Open", id="devices.open"),
-        Binding("r", "run", "Run", id="devices.run"),
-        Binding("v", "act('view')", "View", id="devices.view"),
-        Binding("c", "act('check')", "Check", id="devices.check"),
-        Binding("n", "act('add')", "Add", id="devices.add"),
-        Binding("B", "act('snapshot')", "Snapshot", id="devices.snapshot"),
-        Binding("exclamation_mark", "act('fault')", "Break", id="devices.fault"),
-        Binding("d", "act('compare')", "Compare", id="devices.compare"),
-        Binding("a", "ask", "Ask", id="devices.ask"),
-        Binding("space", "mark", "Mark", id="devices.mark"),
-        Binding("slash", "filter", "Filter", id="devices.filter"),
+        Binding("r", "run", "Run", tooltip="Run a command", id="devices.run"),
+        Binding("v", "act('view')", "View", tooltip="View ports, ARP, routes and more", id="devices.view"),
+        Binding("slash", "filter", "Filter", tooltip="Filter by selector or word", id="devices.filter"),
+        Binding("B", "act('snapshot')", "Snapshot", tooltip="Snapshot, before a change", id="devices.snapshot"),
+        Binding("d", "act('compare')", "Compare", tooltip="Compare with the last snapshot", id="devices.compare"),
+        Binding("exclamation_mark", "act('fault')", "Break", tooltip="Inject or clear a fault", id="devices.fault"),
+        Binding("n", "act('add')", "Add", tooltip="Add a device", id="devices.add"),
+        Binding("enter", "act('open')", "Open", tooltip="Open the device's page", id="devices.open"),
+        Binding("c", "act('check')", "Check", tooltip="Check for faults", id="devices.check"),
+        Binding("space", "mark", "Mark", tooltip="Mark, to act on several", id="devices.mark"),
+        Binding("a", "ask", "Ask", tooltip="Put into a question", id="devices.ask"),
         Binding("asterisk", "mark_all", "Mark all shown, or none", show=False, id="devices.mark_all"),
-        Binding("s", "sort", "Sort", show=False, id="devices.sort"),
+        Binding("s", "sort", "Sort", tooltip="Sort by the next column", show=False, id="devices.sort"),
         Binding("S", "reverse", "Reverse the order", show=False, id="devices.reverse"),
         Binding("f", "faults", "Faults only", show=False, id="devices.faults"),
         Binding("b", "act('backup')", "Back up the config", show=False, id="devices.backup"),
@@ -107,10 +107,16 @@ class DevicesPane(Pane):
         yield self._about
         yield self._bar
 
+    @property
+    def is_empty(self) -> bool:
+        """False until the inventory has been read."""
+        return self._loaded and not self.board.rows
+
     def commands(self) -> Iterable[SystemCommand]:
         for action, (title, summary) in _PALETTE.items():
             if self.check_action("act", (action,)):
-                yield SystemCommand(title, summary, partial(self.action_act, action))
+                keys = " ".join(key_hint(self.app, each) for each in ("app.devices", f"devices.{action}"))
+                yield SystemCommand(title, f"{keys}  {summary}", partial(self.action_act, action))
         if everything := list(self.board.inventory):
             for action, title in (("snapshot", "Snapshot all devices"), ("compare", "Compare all devices")):
                 yield SystemCommand(title, "Before and after a change", partial(self.actions.start, action, everything))
@@ -135,7 +141,9 @@ class DevicesPane(Pane):
         if not self._loaded and runtime.config.network.poll_interval:
             self._polling.toggle()
         self._loaded = True
-        self._note.say("" if self.board.rows else _EMPTY)
+        go, add = key_hint(self.app, "app.devices"), key_hint(self.app, "devices.add")
+        advice = f"To add one, press {go} and then {add}.\n\nTo read a list:\npalapa devices import FILE"
+        self._note.say(f"No devices yet. {advice}\n\nTo try a simulated campus:\npalapa --demo" * self.is_empty)
         self._about.display = bool(self.board.rows)
         self._arrange(show, stay=True)
         self.refresh_bindings()
@@ -254,7 +262,10 @@ class DevicesPane(Pane):
     def _tell_of_current(self) -> None:
         texts, style = self._describe(self.grid.current["name"]) if self.grid.current else ([], "")
         width, height = max(8, self.size.width - 2), 3 if self.size.height >= _TALL else 2
-        lines = [line for text in texts for line in wrap(text, width, max_lines=height // len(texts), placeholder="…")]
+        lines: list[str] = []
+        for later, text in zip(reversed(range(len(texts))), texts, strict=True):
+            wrapped = wrap(text, width, max_lines=height - len(lines) - later, placeholder="…")
+            lines += (line.removesuffix(" ·").removesuffix(" ·…") for line in wrapped)
         if (content := plain("\n".join(lines), style)) != self._about.content:
             self._about.update(content, layout=False)
         self._about.styles.height = height

@@ -3,19 +3,24 @@
 from collections import Counter
 from typing import Any
 
+from textual.app import ComposeResult
 from textual.binding import ActiveBinding, Binding
+from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widgets import Static
 
+from netops.wording import count
 from palapa_tui.dashboard.backend import Backend
+from palapa_tui.dashboard.dialogs import Box, Reader
 from palapa_tui.dashboard.grid import Grid
 from palapa_tui.dashboard.keys import keys_of, spelled
 from palapa_tui.dashboard.severity import COLOURS, SYMBOLS
 from palapa_tui.dashboard.text import plain
 
 _NEARLY_FULL = 0.8
+_TWO_COLUMNS = 110
 _PINNED = ("dismiss", "keys", "command_palette")  # the ways out and the ways to the other keys
 
 
@@ -40,11 +45,10 @@ class StatusBar(Static):
         )
         left.append(plain("read-only", "$text-success"))
         tally = Counter(row["severity"] for row in backend.findings.values())
-        left += [
-            plain(f"{SYMBOLS[name]} {f'{name} on ' * roomy}{tally[name]:,}", f"bold {COLOURS[name]}")
-            for name in SYMBOLS
-            if tally[name]
-        ]
+        worst = [name for name in SYMBOLS if tally[name]]
+        for name in worst:  # these count devices, where Findings counts causes
+            many = count(tally[name], "device") if name == worst[-1] else f"{tally[name]:,}"
+            left.append(plain(f"{SYMBOLS[name]} {f'{name} on ' * roomy}{many}", f"bold {COLOURS[name]}"))
         right = [plain(f"{connections} ssh"), plain(f"ctx {used:.0%}", "bold $text-warning" * (used >= _NEARLY_FULL))]
         right.append(plain(" ".join((backend.runtime.config.model.name or "no model").split())))
         content = _spread(plain("  ").join(left), plain(" · ", "dim").join(right) + " ", self.size.width)
@@ -82,6 +86,29 @@ class KeyBar(Static):
             self.update(content, layout=False)
 
 
+class KeyList(Reader):
+    """The keys of `screen`. With the room, those of this place stand beside the others."""
+
+    CSS = """
+    KeyList Box { padding: 0 2; }
+    KeyList Box.wide { width: 130; }
+    KeyList Box > VerticalScroll { max-height: 85vh; margin: 0; }
+    KeyList Horizontal { height: auto; }
+    KeyList Horizontal > Static { width: 1fr; }
+    """
+
+    def __init__(self, screen: Screen[Any]) -> None:
+        super().__init__("Keys", key_list(screen))
+
+    def compose(self) -> ComposeResult:
+        columns = [self._body]
+        if wide := self.app.size.width >= _TWO_COLUMNS:
+            here, *others = self._body.split("\n\n")
+            columns = [here, Content("\n\n").join(others)]
+        with Box(self._heading, "↑↓ scroll · Esc close").set_class(wide, "wide"), VerticalScroll():
+            yield Horizontal(*map(Static, columns))
+
+
 def key_list(screen: Screen[Any]) -> Content:
     """The keys of this place, from the bindings themselves. Textual's own editing and scrolling keys are left out."""
     app = screen.app
@@ -98,7 +125,9 @@ def key_list(screen: Screen[Any]) -> Content:
     lines = []
     for title, group in groups.items():
         lines += [plain(""), plain(title, "bold $text-primary")] * bool(group)
-        lines += (plain(f"{' '.join(keys):>18}  ", "bold $text-accent") + plain(does) for does, keys in group.items())
+        named = {does: " ".join(keys) for does, keys in group.items()}
+        width = max(map(len, named.values()), default=0)
+        lines += (plain(f"{keys:>{width}}  ", "bold $text-accent") + plain(does) for does, keys in named.items())
     return Content("\n").join(lines[1:])
 
 

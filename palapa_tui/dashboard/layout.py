@@ -11,10 +11,11 @@ from textual.widget import Widget
 
 from palapa_tui.dashboard.keys import key_hint
 from palapa_tui.dashboard.pane import Pane
-from palapa_tui.dashboard.text import Note
+from palapa_tui.dashboard.text import Note, plain
 
 _ALL_PANES = 80, 20  # tmux's status line and a split take rows from an 80x24 terminal
 _ONE_PANE = 60, 14
+_TALL = 30
 
 
 class Panes(Container):
@@ -22,10 +23,12 @@ class Panes(Container):
         super().__init__(*panes, id="panes")
         self.all = panes
         self._selected = panes[0]
-        self._zoomed = self._cramped = False
+        self._zoomed = self._cramped = self._short = False
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda theme: self._outline())
+        for pane in self.all:
+            pane.border_title = plain(f"{key_hint(self.app, f'app.{pane.id}')} ", "not bold dim") + pane.BORDER_TITLE
 
     def follow(self, focused: Widget) -> None:
         if focused.has_focus and (pane := next((each for each in self.all if each in focused.ancestors), None)):
@@ -44,14 +47,17 @@ class Panes(Container):
         self._zoomed = not self._zoomed
         self._fit()
 
-    def cramp(self, cramped: bool) -> None:
-        """On a small terminal the panes take turns."""
-        self._cramped = cramped
+    def cramp(self, cramped: bool, short: bool = False) -> None:
+        """On a small terminal the panes take turns, and on a short one the lower two make way."""
+        self._cramped, self._short = cramped, short
         self._fit()
 
     def _fit(self) -> None:
-        if (single := self._zoomed or self._cramped) != self.has_class("zoomed"):
-            self.set_class(single, "zoomed", update=False)
+        below = self._short and self._selected in self.all[2:]
+        wanted = {"zoomed": self._zoomed or self._cramped, "short": self._short, "below": below}
+        if any(self.has_class(name) != on for name, on in wanted.items()):
+            for name, on in wanted.items():
+                self.set_class(on, name, update=False)
             self.app.stylesheet.update_nodes([self, *self.all])
 
     def _select(self, chosen: Pane) -> None:
@@ -62,6 +68,7 @@ class Panes(Container):
             chosen.set_class(True, "selected", update=False)
             left.styles.border = None
             self._outline()
+            self._fit()
             if self.has_class("zoomed"):
                 self.app.stylesheet.update_nodes({left, chosen})
 
@@ -83,7 +90,7 @@ class MainScreen(Screen[None]):
     def on_resize(self, event: events.Resize) -> None:
         width, height = event.size
         for panes in self.query(Panes):
-            panes.cramp(width < _ALL_PANES[0] or height < _ALL_PANES[1])
+            panes.cramp(width < _ALL_PANES[0] or height < _ALL_PANES[1], short=height < _TALL)
             message = (
                 f"This terminal is {width}x{height}, which is too small. Make it 80x24 or more. "
                 f"{key_hint(self.app, 'app.quit')} quits."

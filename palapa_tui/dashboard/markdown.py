@@ -19,11 +19,13 @@ from rich.text import Text
 UNVERIFIED = "(?)"
 _INLINE = {"strong": Style(bold=True), "em": Style(italic=True)}
 _NARROWEST = 8
+_BESIDE_EMPHASIS = " ([“\"'—", " )]”\"'—.,:;!?"
+_PHRASE = re.compile(r"[^\W_].*(\w\w[.:!?]?|[)\"”])")
 
 
 def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    markdown.disable(["link", "image", "autolink", "reference", "entity"])
+    markdown.disable(["link", "image", "autolink", "reference", "entity", "escape"])  # a backslash may be a regex's
     markdown.core.ruler.push("simplify", _simplify)
     return markdown
 
@@ -105,6 +107,7 @@ def _simplify(state: StateCore) -> None:
     kept: list[Token] = []
     table: list[list[str]] | None = None
     for token in state.tokens:
+        _keep_patterns(token.children or [])
         if token.type == "table_open":
             table = []
             kept.append(Token("fence", "code", 0, map=token.map, level=token.level, info="text", block=True))
@@ -121,6 +124,27 @@ def _simplify(state: StateCore) -> None:
         elif token.type == "table_close":
             kept[-1].content, kept[-1].meta["table"], table = _aligned(table), table, None
     state.tokens[:] = kept
+
+
+def _keep_patterns(tokens: list[Token]) -> None:
+    """Give back the marks that may belong to a selector or a regex, as in `*-sw-*`, `*dist*` and `_65001_`."""
+    opened: list[int] = []
+    for end, token in enumerate(tokens):
+        if token.nesting > 0:
+            opened.append(end)
+        elif token.nesting < 0 and not _is_emphasis(tokens, start := opened.pop(), end):
+            for mark in (tokens[start], token):
+                mark.type, mark.nesting, mark.content = "text", 0, mark.markup
+
+
+def _is_emphasis(tokens: list[Token], start: int, end: int) -> bool:
+    before = tokens[start - 1].content[-1:] if start else ""
+    after = tokens[end + 1].content[:1] if end + 1 < len(tokens) else ""
+    if tokens[start].markup == "**":
+        return not (before.isdigit() or after.isdigit())
+    inner = "".join(each.content or " " * each.type.endswith("break") for each in tokens[start + 1 : end])
+    at_edges = before in _BESIDE_EMPHASIS[0] and after in _BESIDE_EMPHASIS[1]
+    return at_edges and " " in inner and bool(_PHRASE.fullmatch(inner))
 
 
 def _aligned(table: list[list[str]]) -> str:

@@ -10,6 +10,7 @@ from agent.events import Delta, Error, Event, Evidence, Notice, Output, Reasonin
 from netops.report import Report
 from netops.wording import count
 from palapa_tui.dashboard.keys import key_hint
+from palapa_tui.dashboard.stored import as_typed, readable
 from palapa_tui.dashboard.trace import describe_call
 from palapa_tui.dashboard.transcript import Transcript
 from palapa_tui.slash import operation_in
@@ -70,10 +71,15 @@ class Narrator:
     def replay(self, stored: Sequence[StoredMessage]) -> None:
         self.clear()
         for message in stored:
-            if message.role in ("user", "command"):
+            if message.role == "user":
                 self._transcript.add("user", message.content)
+            elif message.role == "command":
+                self._transcript.add("user", as_typed(message.content))
             elif message.role == "output":
-                self._transcript.add("text", "\n".join(message.content.splitlines()[:_PREVIEW_LINES]))
+                for kind, text in readable(message.content):
+                    self._transcript.add(kind, text)
+            elif message.role == "notice":
+                self._transcript.add("warning", "\n".join(f"! {line}" for line in message.content.splitlines()))
             elif message.role == "assistant":
                 if message.content.strip():
                     self._transcript.add("answer", message.content)

@@ -14,6 +14,35 @@ from netops.operations import Operation, Parameter
 from palapa_tui.dashboard.dialogs import Box, Dialog, Tick
 from palapa_tui.dashboard.text import Note
 
+# An argument's label, and what an empty field stands for, by `operation.argument` or else by its name alone.
+_WORDS = {
+    "where": ("Only rows with", "any, or such as status=down"),
+    "sort": ("Sort by", "the usual order"),
+    "columns": ("Columns", "the usual ones"),
+    "status": ("Each device's status", ""),
+    "raw": ("The device's text", ""),
+    "allow_heavy": ("Allow heavy reads", ""),
+    "url": ("Notify this URL", "those in the config"),
+    "report": ("Write a report to", "no file"),
+    "check.all": ("List passed checks", ""),
+    "relearn": ("Forget earlier links", ""),
+    "target": ("Target", "a MAC, an IP address or a host name"),
+    "find.all": ("List uplinks too", ""),
+    "source": ("From", "a host or a device"),
+    "destination": ("To", "a host or a device"),
+    "vrf": ("VRF", "that of the source"),
+    "missing": ("Only unknown ones", ""),
+    "endpoints": ("Include hosts", ""),
+    "snapshot.name": ("Name", "none, or such as before-upgrade"),
+    "list": ("Only list the stored", ""),
+    "snapshot.show": ("Only show this one", ""),
+    "since": ("Before", "the latest snapshot"),
+    "until": ("After", "the network as it is now"),
+    "only": ("Parts", "all, or such as config,routes"),
+    "backups": ("Last config changes", ""),
+    "backup.show": ("Show a version", "none, or its number"),
+}
+
 
 class OperationForm(Dialog[dict[str, Any]]):
     """Answers with the arguments that were filled in."""
@@ -26,7 +55,7 @@ class OperationForm(Dialog[dict[str, Any]]):
     DEFAULT_CSS = """
     OperationForm #fields { height: auto; }
     OperationForm #fields > Horizontal { height: 1; }
-    OperationForm Label { width: 15; }
+    OperationForm Label { width: 21; }
     OperationForm #fields > Horizontal:focus-within > Label { color: $text-primary; text-style: bold underline; }
     OperationForm Input { width: 1fr; background: $background; padding: 0 1; }
     OperationForm Input:focus { background: $panel; }
@@ -37,14 +66,14 @@ class OperationForm(Dialog[dict[str, Any]]):
         super().__init__()
         self._operation, self._heading = operation, title
         ordered = sorted(operation.parameters, key=lambda each: (not each.required, each.kind == "switch"))
-        self._fields = {each: _field(each, devices) for each in ordered}
+        self._fields = {each: _field(each, self._words(each)[1], devices) for each in ordered}
         self._help = Note(id="help")
 
     def compose(self) -> ComposeResult:
         with Box(self._heading, "Enter run · Tab next · → complete · Esc cancel"):
             with Vertical(id="fields"):
                 for parameter, field in self._fields.items():
-                    yield Horizontal(Label(parameter.name.replace("_", " ").capitalize()), field)
+                    yield Horizontal(Label(self._words(parameter)[0]), field)
             yield self._help
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
@@ -74,10 +103,14 @@ class OperationForm(Dialog[dict[str, Any]]):
         else:
             self.action_answer(arguments)
 
+    def _words(self, parameter: Parameter) -> tuple[str, str]:
+        plainly = parameter.name.replace("_", " ").capitalize(), ""
+        return _WORDS.get(f"{self._operation.name}.{parameter.name}") or _WORDS.get(parameter.name, plainly)
 
-def _field(parameter: Parameter, devices: list[str]) -> Input | Checkbox:
+
+def _field(parameter: Parameter, hint: str, devices: list[str]) -> Input | Checkbox:
     if parameter.kind == "switch":
         return Tick()
     offers = parameter.choices or (devices if parameter.name in ("devices", "source", "destination") else ())
     suggester = SuggestFromList(offers, case_sensitive=False) if offers else None
-    return Input(placeholder=parameter.default or "", suggester=suggester, compact=True)
+    return Input(placeholder=parameter.default or hint, suggester=suggester, compact=True)

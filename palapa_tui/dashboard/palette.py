@@ -23,9 +23,9 @@ TITLES = {
     "find": "Find a host",
     "path": "Trace a path",
     "check": "Check with options",
-    "snapshot": "Take a snapshot",
-    "diff": "Compare with a snapshot",
-    "backup": "Back up configs",
+    "snapshot": "Snapshot with options",
+    "diff": "Compare with options",
+    "backup": "Back up with options",
     "run": "Run a command by selector",
     "show": "Show a view with options",
     "topology": "Topology as text",
@@ -52,7 +52,9 @@ def entries(app: Dashboard) -> Iterator[SystemCommand]:
     yield bound("Topology", "topology", "How the devices are cabled, with faulty links", app.action_topology)
     yield bound("Sessions", "sessions", "Search earlier conversations, and resume one", app.action_sessions)
     for name in sorted(OPERATIONS.keys() - {"find"}, key=[*TITLES, *OPERATIONS].index):
-        yield SystemCommand(TITLES.get(name, name), OPERATIONS[name].summary, partial(app.action_operation, name))
+        yield SystemCommand(
+            TITLES.get(name, name), _brief(OPERATIONS[name].summary), partial(app.action_operation, name)
+        )
     for pane in app.panes.all:
         yield from (each._replace(callback=at_home(each.callback)) for each in pane.commands())
     for view in OPERATIONS["show"].parameters[0].choices:
@@ -64,10 +66,15 @@ def entries(app: Dashboard) -> Iterator[SystemCommand]:
     yield SystemCommand("Light or dark", "Switch between Palapa's two themes", app.action_switch_theme)
     yield SystemCommand("Theme", "Choose among all themes", app.action_change_theme)
     yield bound("Keys", "keys", "List the keys that work here", app.action_keys)
-    yield SystemCommand("Key ids", "Every key's id, for `keys:` in the config", app.action_key_ids)
+    yield SystemCommand("Key ids", "Every key's id, to remap it in the config", app.action_key_ids)
     yield bound("Quit", "quit", "", app.exit)
     for name, summary in app.backend.commands.items():
-        yield SystemCommand(name, summary, partial(app.post_message, Draft(f"{name} ")))
+        yield SystemCommand(name, _brief(summary), partial(app.post_message, Draft(f"{name} ")))
+
+
+def _brief(summary: str) -> str:
+    """Its first sentence. The rest is for the command line, such as exit statuses."""
+    return summary.partition(". ")[0].removesuffix(".")
 
 
 class Entries(Provider):

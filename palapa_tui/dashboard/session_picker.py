@@ -22,6 +22,7 @@ from palapa_tui.dashboard.frame import KeyBar
 from palapa_tui.dashboard.grid import Grid
 from palapa_tui.dashboard.overlay import Overlay
 from palapa_tui.dashboard.preview import Passage, Preview
+from palapa_tui.dashboard.stored import as_typed, readable
 from palapa_tui.dashboard.sure import Sure
 from palapa_tui.dashboard.text import Note, plain, toast
 from palapa_tui.runtime import USER_ERRORS, Runtime
@@ -43,7 +44,7 @@ class SessionPicker(Overlay[str | None]):
     SessionPicker { background: $background; }
     SessionPicker #boxes { height: 1fr; }
     SessionPicker.wide #boxes { layout: horizontal; }
-    SessionPicker.wide #list { width: 55%; }
+    SessionPicker.wide #list { width: 60%; max-width: 96; }
     SessionPicker #list, SessionPicker Preview {
         width: 1fr;
         height: 1fr;
@@ -81,7 +82,6 @@ class SessionPicker(Overlay[str | None]):
         self._preview = Preview()
         self.grid = Grid()
         self.grid.can_focus = False
-        self.grid.sign = lambda row: "●" * self._is_open(row["info"])
         self.grid.tone = lambda row, column: "muted" if column in ("started", "from") else None
         self.grid.moved = self._moved
         self._list = Vertical(self._search, self._note, self.grid, id="list")
@@ -172,7 +172,12 @@ class SessionPicker(Overlay[str | None]):
             empty = "No session matches. Try fewer words." if text else "No sessions yet. Each conversation is kept."
             self._note.say("" if found else empty)
         rows = [
-            {"started": _when(each.started_at), "from": each.source[:16], "question": each.title, "info": each}
+            {
+                "started": _when(each.started_at),
+                "from": each.source[:16],
+                "question": "● " * self._is_open(each) + as_typed(each.title),
+                "info": each,
+            }
             for each in found
         ]
         tally = f"the latest {_LISTED}" if len(rows) == _LISTED else count(len(rows), "session")
@@ -222,13 +227,14 @@ def _passages(runtime: Runtime, info: SessionInfo) -> list[Passage]:
     for message in said[:_PREVIEWED]:
         text = message.content[:_LONGEST_MESSAGE] + " …" * (len(message.content) > _LONGEST_MESSAGE)
         if message.role in ("user", "command"):
-            passages += [Passage(), Passage(f"> {text}", "heading")]
+            passages += [Passage(), Passage(f"> {as_typed(text) if message.role == 'command' else text}", "heading")]
         elif message.role == "assistant":
             passages.append(Passage(text, "markdown"))
         elif message.role == "notice":
             passages.append(Passage(text, "warning"))
         else:
-            passages.append(Passage(text.strip().partition("\n")[0]))
+            kind, first = next(readable(text), ("text", ""))
+            passages.append(Passage("\n".join(first.splitlines()[: 3 if kind == "output" else 1])))
     if (more := len(said) - _PREVIEWED) > 0:
         passages += [Passage(), Passage(f"{count(more, 'more message')}. Resume or export it to see all.", "muted")]
     return passages

@@ -83,12 +83,12 @@ class LessonForm(Form):
         self._runtime, self._lesson = runtime, lesson
         self.add("text", "Lesson", "A rule, on one line", strip_controls(lesson.text))
         self.add("reason", "Reason", "Why this holds, for whoever reads it later")
+        self.first_field = self.fields["reason"]
         whole = f"{lesson.text}\n\n" * (cell_len(lesson.text) > _FITS_THE_FIELD)
-        self.remark.say(f"{whole}You may reword it. The model is told it when a question bears on it.")
+        self.remark.say(f"{whole}You may reword it. From now on it goes to the model with each related question.")
 
     def on_mount(self) -> None:
         self.fields["text"].cursor_position = 0
-        self.set_focus(self.fields["reason"])
 
     def save(self, values: Values) -> str:
         for key, missing in (("text", "The lesson is empty."), ("reason", "Accepting a lesson needs a reason.")):

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any, ClassVar
 
+from rich.text import Text
 from textual import events, work
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
@@ -31,6 +32,22 @@ async def edit(app: App[Any], runtime: Runtime, name: str, path: Path | None = N
 
 
 class _Area(TextArea):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+home", "jump(False)", "To the start", show=False, id="editor.start"),
+        Binding("ctrl+end", "jump(True)", "To the end", show=False, id="editor.end"),
+    ]
+
+    def action_jump(self, to_end: bool) -> None:
+        self.move_cursor(self.document.end if to_end else (0, 0))
+
+    def get_line(self, line_index: int) -> Text:
+        """Textual's own highlighting needs tree-sitter."""
+        line, theme = super().get_line(line_index), self.app.current_theme
+        line.highlight_regex(r"^(#+ .*|---$|[a-z_-]+:)", "bold")
+        if not self.app.ansi_color and theme.primary.startswith("#"):
+            line.highlight_regex(r"^#+ .*|`[^`]+`", theme.primary)
+        return line
+
     def on_paste(self, event: events.Paste) -> None:
         event.text = strip_controls(re.sub(r"\r\n?", "\n", event.text))
 
@@ -68,6 +85,9 @@ class SkillEditor(Dialog[str]):
 
     def on_mount(self) -> None:
         self.on_text_area_changed()
+        fences = [at for at, line in enumerate(self._area.document.lines) if line.strip() == "---"]
+        if len(fences) > 1:  # a stray key in the front matter would break the file
+            self._area.move_cursor((fences[1] + 1, 0))
         if self._edited:
             self._note.say("This is the edit that you left unsaved. Discard it to get the file back.", "$text-warning")
         elif self._unedited != self._file.text:

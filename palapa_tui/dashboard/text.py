@@ -30,6 +30,8 @@ def spelled_out(text: str) -> Content:
 
 
 def toast(app: "App[Any]", text: str, severity: Literal["information", "warning", "error"] = "information") -> None:
+    """It takes the place of the one before, so that toasts never pile up over the data."""
+    app.clear_notifications()
     app.notify(strip_controls(text), severity=severity, markup=False)
 
 

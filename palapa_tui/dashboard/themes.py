@@ -11,8 +11,9 @@ _LONGEST_NAME = 100
 THEMES = (
     Theme("palapa-dark", "#3fb8af", accent="#e9b44c", background="#12171c", surface="#1a2129", panel="#242e39",
           foreground="#dde3e8", success="#6cc07a", warning="#e9b44c", error="#ef6461"),
-    Theme("palapa-light", "#0b7a75", accent="#a8620a", background="#fbf9f4", surface="#f0ece2", panel="#e2ddcf",
-          foreground="#22292f", success="#22803a", warning="#a8620a", error="#c0302d", dark=False),
+    Theme("palapa-light", "#0b7a75", accent="#2a63c4", background="#fbf9f4", surface="#f0ece2", panel="#e2ddcf",
+          foreground="#22292f", success="#22803a", warning="#d97706", error="#c0302d", dark=False,
+          variables={"text-warning": "#b35400"}),  # Textual would darken it to a brown
 )  # fmt: skip
 
 

@@ -63,7 +63,8 @@ def test_a_bad_entry_is_left_out_with_a_warning(written, warning):
     assert len(warnings) == 1 and warning in warnings[0]
 
 
-async def test_remapped_keys_work_and_are_shown(dashboard):
+async def test_remapped_keys_work_and_are_shown(dashboard, home):
+    (home / "inventory.yaml").write_text("devices: [{name: sw-1, host: 192.0.2.1, platform: ios}]")
     config = "keys: {app.find: f12, chat.send: ctrl+g, chat.open: ctrl+e, app.fnd: f11}"
     async with dashboard(config=config, size=(160, 45)) as user:
         await user.sees("F12 Find", "^G Send", "The nearest is `app.find`", without=["^F", "Ctrl+F"])

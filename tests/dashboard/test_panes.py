@@ -45,7 +45,7 @@ async def test_a_broken_inventory_is_named_and_can_be_read_again(dashboard, home
 
 async def test_run_on_marked_devices(dashboard):
     async with dashboard(demo=True, config=None, size=(120, 36)) as user:
-        await user.sees("simulated", "○ ?")
+        await user.sees("simulated", "○ -")
         await user.press("tab", "slash")
         await user.type("platform=cisco_ios")
         await user.press("enter", "space", "space", "r")

@@ -54,9 +54,9 @@ async def test_skipping_and_coming_back(dashboard, home):
         await user.press("escape")
         await user.sees("ollama serve", "free-form chat", without=["Esc skip"])
         await user.press("h", "ctrl+p")
-        await user.sees("Back up configs")
+        await user.sees("Back up with options")
         await user.type("set up")
-        await user.sees("Find the model server", without=["Back up configs"])
+        await user.sees("Find the model server", without=["Back up with options"])
         await user.press("enter")
         await user.sees("Esc skip")
         assert user.app.chat.prompt.text == "h"

@@ -75,8 +75,11 @@ async def test_the_editor_loses_nothing(dashboard, home):
         await user.press("f5", "e", "e")
         await user.sees("Edit loops")
         area = user.app.screen.query_one("TextArea")
+        assert area.cursor_location[0] > before.splitlines().index("---", 1)
+        await user.press("ctrl+end")
+        await user.until(lambda: area.cursor_at_end_of_text)
         area.text = before  # the repeated key may have been typed into it
-        await user.press("delete", "ctrl+s")
+        await user.press("ctrl+home", "delete", "ctrl+s")
         await user.sees("Not saved: it needs front matter", "● not saved")
         await user.press("minus", "down", "end", "2", "ctrl+s")
         await user.sees("`name` must stay loops")
@@ -146,6 +149,7 @@ async def test_drafts_and_lessons_are_reviewed(dashboard, home):
         await user.sees("Seen in 2 sessions", f"ether5 flaps {HOSTILE}", "a accept", without=["u use"])
         await user.press("a")
         await user.sees("Accept lesson 1")
+        assert user.app.focused.name == "reason"
         await user.press("space", "enter")
         await user.sees("needs a reason")
         assert not lessons.all("accepted")

@@ -36,7 +36,8 @@ async def test_text_straight_after_the_key_that_opens_a_field_goes_into_it(dashb
         assert user.app.chat.prompt.text == ""
 
 
-async def test_a_field_that_overflows_shows_its_text(dashboard):
+async def test_a_field_that_overflows_shows_its_text(dashboard, home):
+    (home / "inventory.yaml").write_text("devices: [{name: sw, host: 127.0.0.1, port: 1, platform: cisco_ios}]")
     async with dashboard() as user:
         burst(user, ["ctrl+f"], "a" * 150 + "the-end")
         await user.sees("aaathe-end")

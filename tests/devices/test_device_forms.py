@@ -41,7 +41,7 @@ async def test_add_in_one_line_then_edit_and_remove(dashboard, home, closed_port
     path = home / "inventory.yaml"
     path.write_text("# my note\ndefaults: {username: ops}\ndevices: []\n")
     async with dashboard() as user:
-        await user.sees("Press n")
+        await user.sees("press F3 and then n")
         await user.press("tab", "n")
         await user.sees("Add a device", "held until exit")
         await user.type(f"[/a]\x1b[31m交换 127.0.0.1:{closed_port} iox role=<HUAWEI>")
@@ -108,7 +108,7 @@ async def test_a_login_is_tried_and_detected_before_it_is_saved(dashboard, serve
     switch = next(each for each in simulate(build_campus()) if each.platform == "ruckus_fastiron")
     lab = serve([switch], password=False, listed=False)
     async with dashboard() as user:
-        await user.sees("Press n")
+        await user.sees("press F3 and then n")
         await user.press("tab", "n")
         await user.sees("goes to the OS keyring")
         await fill(user, name=f"sw 127.0.0.1:{lab.devices[0].port} username=netops", password="not-this-one")
