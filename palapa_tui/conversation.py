@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from agent.approval import Approver
 from agent.brief import brief
+from agent.context import ContextBudget
 from agent.errors import ModelError
 from agent.events import Emit, Error, Event, Evidence, Notice, Output, ToolCall
 from agent.evidence import Ledger
@@ -75,7 +76,9 @@ class Conversation:
 
     @property
     def context_used(self) -> float:
-        return self.session.budget.share(self.session.history) if self.session else 0.0
+        if self.session:
+            return self.session.budget.share(self.session.history)
+        return ContextBudget(self.runtime.config.model.context_length, 0).share(self._resumed)
 
     def send(self, text: str) -> Events:
         """A question, or a slash command."""

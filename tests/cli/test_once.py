@@ -23,7 +23,8 @@ def test_json_lines(palapa, model):
     (call,) = (event for event in events if event["type"] == "tool_call")
     assert (call["name"], json.loads(call["arguments"])) == IDENTITY
     assert call["duration"] > 0
-    assert events[-2:] == [{"type": "delta", "content": "core-1"}, {"type": "done", "status": 0}]
+    evidence = {"type": "evidence", "calls": [call["id"]], "unverified": [], "unanswered": []}
+    assert events[-3:] == [{"type": "delta", "content": "core-1"}, evidence, {"type": "done", "status": 0}]
 
 
 @pytest.mark.parametrize(
