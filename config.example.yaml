@@ -1,4 +1,5 @@
-# Copy to ~/.palapa/config.yaml. Every key is optional, and these are the defaults; see docs/config.md.
+# Copy to ~/.palapa/config.yaml. Every key is optional; see docs/config.md.
+# The values are the defaults. A line that is commented out gives a default path, or an example.
 model:
   base_url: http://localhost:11434/v1
   name: null                   # setup lists what the server has
@@ -11,13 +12,17 @@ model:
   timeout: 600                 # seconds of silence
 
 network:
-  enabled: true
+  enabled: true                # false switches off all device access
   # inventory_path: ~/.palapa/inventory.yaml
   # templates_dir: ~/.palapa/templates
   # whitelist_extend: {mikrotik_routeros: ["/my-menu print"]}
-  max_connections: 100         # logins at once
+  max_connections: 100         # this and the next five are explained in docs/ssh.md
   connect_timeout: 10
+  login_timeout: 30
   read_timeout: 60
+  idle_timeout: 120
+  # max_output_mb: 64          # the default is in docs/limits.md
+  scripts_enabled: false       # true lets the model run skills' scripts
   # poll_interval: 120         # seconds; with it, the dashboard polls the devices from its start
 
 checks:                        # see docs/checks.md
@@ -29,7 +34,7 @@ checks:                        # see docs/checks.md
   thresholds:
     cpu_percent: 85
     memory_percent: 90
-    # temperature_celsius: 80  # once set, it also holds where the device has a limit of its own
+    # temperature_celsius: 80  # the default; once set, it also holds where the device has a limit of its own
     reboot_minutes: 60
     clock_drift_seconds: 120
     recent_minutes: 15         # how far back the log counts, and the time for the next three
@@ -72,17 +77,17 @@ evaluator:                     # see docs/memory.md
   model: null                  # a name, or a whole model section
   review: false                # true: the skill waits as a draft
 
-history:
-  snapshots: 100               # with a name, and as many without
-  config_versions: 100         # of each device
-  days: 730                    # for both
-  host_days: 90                # how long `find` remembers a host that has gone
+history:                       # see docs/history.md
+  snapshots: 100
+  config_versions: 100
+  days: 730
+  host_days: 90
 
 audit:
   enabled: true
 
 mcp_servers: {}
-# NAME: {command: my-server, args: [], env: {}, timeout: 120, connect_timeout: 30}
+# NAME: {command: my-server, args: [], env: {}, timeout: 120, connect_timeout: 30, enabled: true}
 # NAME: {url: "http://127.0.0.1:9000/mcp", headers: {}}
 
 delegation:
