@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from netops.wording import count
 from palapa_tui.cli.context import get_runtime
 from palapa_tui.cli.output import Format, FormatOption, note, print_rows, say
 
@@ -42,7 +43,7 @@ def eval_command(
         settings = await named_model(config.model.overridden_by(model), lambda notice: None)
         await check_model(settings)
         record = Record(config.home / "evals", settings.name or "", seed, bare, resume)
-        note(f"Scoring {settings.name} on {len(scenarios)} scenarios. If it is stopped, --resume goes on.")
+        note(f"Scoring {settings.name} on {count(len(scenarios), 'scenario')}. If it is stopped, --resume goes on.")
         for number, scenario in enumerate(scenarios, 1):
             if scenario.name in record.outcomes:
                 continue

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 import yaml
+from pydantic import TypeAdapter
 
 from netops.errors import InputError
 from netops.lab.campus import Campus, build_campus
@@ -47,7 +48,7 @@ class Case:
 def load_scenarios(names: str = "") -> list[Scenario]:
     """All of them, or those whose names or kinds are listed, with commas."""
     entries = yaml.safe_load(files(__package__).joinpath("scenarios.yaml").read_text(encoding="utf-8"))
-    known = [Scenario(**{k: tuple(v) if isinstance(v, list) else v for k, v in each.items()}) for each in entries]
+    known = TypeAdapter(list[Scenario]).validate_python(entries)
     wanted = {name.strip().lower() for name in names.split(",")} - {""}
     if unknown := wanted - {word for each in known for word in (each.name, each.kind)}:
         raise InputError(f"There is no scenario {', '.join(sorted(unknown))}. `palapa eval --list` shows them.")
