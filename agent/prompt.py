@@ -21,6 +21,13 @@ _METHOD = """- When anything is down, slow, odd or at risk, call check first. As
 - To look something up, use show or find_host. Use run_command only when they cannot tell.
 """
 
+# A small model heeds what it read last, so the method is repeated after each question, and after a look-up.
+CHECK_FIRST = "(If this is about any problem or symptom, call check. Use show or find_host only for a plain look-up.)"
+CHECK_NEXT = (
+    "(If the user asked only for a fact, answer. If they described a problem, this has not found its cause: "
+    'make this call now: {"name": "check", "arguments": {}})'
+)
+
 SUM_UP = "No more tools can be called. Answer now from the results so far, and say what is still unknown."
 
 

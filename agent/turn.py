@@ -10,13 +10,14 @@ from datetime import datetime
 from agent.errors import ModelError
 from agent.events import Delta, Emit, Event, Notice, ToolCall
 from agent.messages import Message, ToolRequest, json_object
-from agent.prompt import SUM_UP
+from agent.prompt import CHECK_FIRST, CHECK_NEXT, SUM_UP
 from agent.providers import Reply
 from agent.session import Session
 from netops.masking import mask
 
 _REPEATS = 2  # the same call may be made twice, as when counters are compared
 _RECALLED_SHARE = 0.1  # of the room for history
+_LOOK_UPS = ("show", "find_host", "list_devices", "topology", "what_changed")
 _CANCELLED = "Cancelled by the user."
 _INTERRUPTED = "(This reply was interrupted.)"
 
@@ -33,6 +34,7 @@ class _Turn:
         self._streamed: list[str] = []  # the text of the reply under way
         self._made: Counter[str] = Counter()
         self._calls: list[ToolCall] = []
+        self._can_check = any(tool.name == "check" for tool in session.tools)
 
     async def run(self, question: str, context: str) -> int:
         now = f"(Now: {datetime.now().astimezone():%a %Y-%m-%d %H:%M %Z})"
@@ -40,7 +42,8 @@ class _Turn:
         if recall := self._session.recall:
             room = round(self._session.budget.room(1) * _RECALLED_SHARE)
             recalled = await asyncio.to_thread(recall.for_question, question, room)
-        self._session.remember(Message("user", question, context=f"{context}\n{now}".strip(), lead=recalled))
+        hints = context, now, CHECK_FIRST * (self._can_check and not context)
+        self._session.remember(Message("user", question, context="\n".join(filter(None, hints)), lead=recalled))
         try:
             await self._converse()
         except BaseException:
@@ -63,6 +66,8 @@ class _Turn:
             self._session.remember(Message("assistant", reply.content, requests))
             progressed = await self._call_tools(requests)
             await self._recall_for(len(requests))
+            if self._can_check and all(call.name in _LOOK_UPS and call.state == "ok" for call in self._calls):
+                self._add_context(CHECK_NEXT)
             if len(requests) < len(reply.tool_calls):
                 self._tell_of_unrun(len(reply.tool_calls), len(requests))
             if not progressed:

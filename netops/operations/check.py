@@ -10,7 +10,7 @@ from netops.report import Report, Section
 from netops.wording import count
 
 _QUOTED = 3
-CHECK_ALL = 'make this call now: {"name": "check", "arguments": {"devices": "all"}}'
+_CHECK_ALL = 'make this call now: {"name": "check", "arguments": {"devices": "all"}}'
 
 
 def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
@@ -62,7 +62,7 @@ def _advice(found: int, unchecked: int) -> str:
     """A small model that puts a finding in its own words leaves out the port, or the fault."""
     others = f"{count(unchecked, 'other device')} went unchecked. " * bool(unchecked)
     if not found:
-        return others and f"{others}Unless the user asked only about these, {CHECK_ALL}"
+        return others and f"{others}Unless the user asked only about these, {_CHECK_ALL}"
     which = "every numbered line" if found <= _QUOTED else f"the {_QUOTED} numbered lines that best fit the question"
     quote = f'Begin with "Found:", copy {which} word for word, say what the user can do, and stop.'
     return f"{others}The user has not seen this. Answer now, with no further call. {quote}"

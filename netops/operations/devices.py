@@ -1,9 +1,6 @@
 """Looking devices up in the inventory."""
 
-from dataclasses import replace
-
 from netops.job import Job
-from netops.operations.check import CHECK_ALL
 from netops.operations.operation import DEVICES_HELP, Arguments, Operation, Parameter, Workspace
 from netops.report import Report
 
@@ -17,8 +14,7 @@ def _look_up(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     rows = [
         {column: getattr(device, column) for column in _COLUMNS} for device in inventory.select(arguments["devices"])
     ]
-    advice = f"This says nothing of their health. If the user reports any trouble, do not answer yet, but {CHECK_ALL}"
-    return replace(Report.of_rows(rows, summary=f"{len(rows)} of {len(inventory)} devices"), advice=advice)
+    return Report.of_rows(rows, summary=f"{len(rows)} of {len(inventory)} devices")
 
 
 DEVICES = Operation(

@@ -108,7 +108,10 @@ def _excess(case: Case, said: str) -> str:
         elif fault.name in _CAMPUS_WIDE:
             devices |= nodes.keys()
         elif fault.name in ("stp-churn", "no-default-route"):
-            devices |= {name for name, node in nodes.items() if node.site == nodes[fault.device].site}
+            building = [node for node in nodes.values() if node.site == nodes[fault.device].site]
+            devices |= {node.name for node in building}
+            if fault.name == "stp-churn":  # each switch hears of it on the link toward the source
+                ports += [port.name for node in building for port in node.interfaces if port.peer]
     kinds = {kind for fault in every for kind in (fault.name, *_EFFECTS.get(fault.name, ()))}
     strays = {
         "devices": DeviceNames(nodes).known(said) - devices,
