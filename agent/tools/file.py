@@ -24,8 +24,8 @@ class File(OrderedTool):
     description = "Read, write, list or delete a file on the user's computer."
     parameters = (
         ToolParameter("action", "", choices=("read", "write", "list", "delete")),
-        ToolParameter("path", "file or folder"),
-        ToolParameter("content", "text to write", required=False),
+        ToolParameter("path", ""),
+        ToolParameter("content", "", required=False),
     )
 
     def __init__(self, files: ProtectedFiles) -> None:

@@ -30,7 +30,7 @@ class LoadSkill(Tool):
     name = "load_skill"
     group = "skill_manage"
     description = "Read a listed skill's steps."
-    parameters = (ToolParameter("name", "skill name"),)
+    parameters = (ToolParameter("name", ""),)
 
     def __init__(self, library: SkillLibrary, loaded: set[str], delegated: bool = False) -> None:
         self._library = library

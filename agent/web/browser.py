@@ -46,7 +46,7 @@ class Browser(OrderedTool):
     parameters = (
         ToolParameter("action", "", choices=("open", "read", "click", "fill", "screenshot")),
         ToolParameter("target", "address to open, or an element's text or CSS selector", required=False),
-        ToolParameter("text", "text to fill in", required=False),
+        ToolParameter("text", "to fill in", required=False),
     )
 
     def __init__(self, settings: BrowserSettings, environment: Callable[[], dict[str, str]], screenshots: Path) -> None:
