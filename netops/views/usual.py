@@ -14,10 +14,14 @@ from netops.views.schemas import (
     Arp,
     ArpState,
     BgpPeer,
+    Health,
+    Interface,
     InterfaceKind,
+    InterfaceState,
     Neighbor,
     NeighborProtocol,
     OspfNeighbor,
+    Route,
     RouteProtocol,
 )
 
@@ -41,10 +45,11 @@ _PROTOCOLS: dict[RouteProtocol, str] = {
     "dhcp": r"dhcp",
 }
 _CAPABILITIES = {
-    "bridge": r"\bb\b|bridge|switch",
+    # In CDP a router may be a `Source-Route-Bridge`, and an access point is a `Trans-Bridge`.
+    "bridge": r"\bb\b|(?<!route-)(?<!trans-)bridge|switch",
     "router": r"\br\b|router",
     "phone": r"\bt\b|phone",
-    "ap": r"\bw\b|wlan",
+    "ap": r"\bw\b|wlan|trans-bridge",
     "station": r"\bs\b|station|host",
     "repeater": r"\bp\b|repeater",
     "other": r"\b[oc]\b|other|docsis",
@@ -93,6 +98,43 @@ def as_number(text: str | int) -> int | None:
     return int(high or 0) * 65_536 + int(low) if low.isdecimal() else None
 
 
+def interface(source: Source, row: Row, state: InterfaceState, **fields: Any) -> Interface:
+    """From a row with `interface`, `speed`, `duplex` and `mac_address`. A port without a link runs at no speed."""
+    name = row["interface"]
+    return Interface(
+        device=source.device,
+        interface=name,
+        state=state,
+        kind=interface_kind(name),
+        speed=normalize.speed(row["speed"]) if state == "up" else None,
+        duplex=normalize.duplex(row["duplex"]) if state == "up" else None,
+        mac=normalize.mac(row["mac_address"]),
+        parent=name.rpartition(".")[0] or None,
+        **fields,
+    )
+
+
+def route(source: Source, row: Row, **fields: Any) -> Route:
+    """From a row with the columns of ntc-templates' routes. `fields` add to what those say, or replace it."""
+    next_hop = normalize.ip(row["nexthop_ip"])
+    read: dict[str, Any] = {
+        "prefix": network_prefix(row["network"], row["prefix_length"]),
+        "next_hop": None if next_hop in ("0.0.0.0", "::") else next_hop,
+        "interface": row["nexthop_if"] or None,
+        "vrf": row.get("vrf") or DEFAULT_VRF,
+        "distance": normalize.integer(row["distance"]),
+        "metric": normalize.integer(row["metric"]),
+        "next_hop_vrf": row.get("nexthop_vrf") or None,
+        "age": normalize.duration(row.get("uptime")),
+    }
+    return Route(device=source.device, **read | fields)
+
+
+def clock(source: Source, ahead: int | None, shown: str, **fields: Any) -> Health:
+    """`ahead` is in seconds, against this machine's clock."""
+    return Health(device=source.device, kind="clock", name="clock", value=ahead, unit="s", detail=shown, **fields)
+
+
 def address(source: Source, interface: str, text: str, **fields: Any) -> Address:
     """`text` is an address, with its prefix length if that is known."""
     ip, _, length = text.partition("/")
@@ -129,7 +171,7 @@ def neighbor(source: Source, protocol: NeighborProtocol, interface: str, port: s
 
 
 def capabilities(text: str | None) -> tuple[str, ...]:
-    """From LLDP's capabilities, as letters or words."""
+    """From LLDP's capabilities, as letters or words, or from CDP's words."""
     return tuple(name for name, words in _CAPABILITIES.items() if re.search(words, (text or "").lower()))
 
 
@@ -186,6 +228,17 @@ def bgp_peer(source: Source, peer: str, state: str, remote_as: str | int, **fiel
     if row.state != "established":
         return replace(row, prefixes=None)
     return replace(row, prefixes=int(state)) if state.isdecimal() else row
+
+
+def summary_peer(source: Source, row: Row, **fields: Any) -> BgpPeer:
+    """From a row of a BGP summary with the columns of IOS's. `fields` add to what those say, or replace it."""
+    read = {
+        "vrf": row.get("vrf") or DEFAULT_VRF,
+        "local_as": as_number(row["local_as"]),
+        "uptime": normalize.duration(row["up_down"]),
+    }
+    state = str(row["state_or_prefixes_received"])
+    return bgp_peer(source, row["bgp_neighbor"], state, row["neighbor_as"], **read | fields)
 
 
 def ospf_neighbor(source: Source, row: Row, interface: str, vrfs: Mapping[str, str] | None = None) -> OspfNeighbor:

@@ -3,8 +3,7 @@
 import pytest
 
 from netops.parsing import parse
-
-PLATFORM = "ruckus_fastiron"
+from tests.parsing.test_fastiron_blocks import CASES, PLATFORM
 
 # In these, any line may be a record, so an unknown one spoils the table.
 TABLES = {
@@ -344,9 +343,9 @@ a-long-LAGnamestatic   Y    8     1/1/23   e 1/1/23 to 1/1/24
 }
 
 
-@pytest.mark.parametrize("command", TABLES)
-def test_rows(command):
-    text, expected = TABLES[command]
+@pytest.mark.parametrize(("command", "case"), [*TABLES.items(), *CASES.items()])
+def test_rows(command, case):
+    text, expected = case
     parsed = parse(PLATFORM, command, text)
     assert parsed.rows, parsed.message
     assert [{key: row[key] for key in want} for row, want in zip(parsed.rows, expected, strict=True)] == expected
@@ -357,7 +356,7 @@ def test_an_unknown_record_is_not_dropped(command):
     assert parse(PLATFORM, command, TABLES[command][0] + "1/1/9  of  a  very  different  layout\n").kind == "unparsed"
 
 
-@pytest.mark.parametrize("command", TABLES)
+@pytest.mark.parametrize("command", TABLES | CASES)
 def test_other_text_is_not_an_empty_table(command):
     assert parse(PLATFORM, command, "The switch said something else.\n").kind == "unparsed"
 

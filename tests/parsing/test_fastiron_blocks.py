@@ -1,8 +1,6 @@
-"""FastIron output that describes each thing in a block of lines, and the real captures."""
+"""FastIron output that describes each thing in a block of lines, and the real captures. test_fastiron runs CASES."""
 
 import json
-
-import pytest
 
 from netops.parsing import parse
 
@@ -111,19 +109,6 @@ Success rate is 50 percent (1/2), round-trip min/avg/max=0/1/2 ms.
         [{"received": "", "result": "No reply from remote host."}],
     ),
 }
-
-
-@pytest.mark.parametrize("command", CASES)
-def test_rows(command):
-    text, expected = CASES[command]
-    parsed = parse(PLATFORM, command, text)
-    assert parsed.rows, parsed.message
-    assert [{key: row[key] for key in want} for row, want in zip(parsed.rows, expected, strict=True)] == expected
-
-
-@pytest.mark.parametrize("command", CASES)
-def test_other_text_is_not_an_empty_table(command):
-    assert parse(PLATFORM, command, "The switch said something else.\n").kind == "unparsed"
 
 
 def test_ntc_captures(shared):

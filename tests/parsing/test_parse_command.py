@@ -22,6 +22,12 @@ def test_pasted_text_gives_rows(palapa, arguments, text):
     assert json.loads(done.stdout)[0]["time"] == "10:01:02.345"
 
 
+@pytest.mark.parametrize("prompt", ["<fw>", "HRP_M<fw>", "HRP_A<fw>"])
+def test_a_huawei_prompt_may_show_its_role_in_a_pair(palapa, prompt):
+    text = f"{prompt}display ip vpn-instance\n red 65001:1 IPv4\n{prompt}"
+    assert json.loads(palapa("parse", "huawei", "--format", "json", input=text).stdout)[0]["name"] == "red"
+
+
 def test_a_saved_session_is_masked(palapa, tmp_path):
     (tmp_path / "log.txt").write_bytes(b"\xef\xbb\xbf" + SESSION.replace("\n", "\r\n").encode())
     done = palapa("parse", "ios", "sh snmp comm", tmp_path / "log.txt", "--format", "json")

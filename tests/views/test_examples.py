@@ -81,7 +81,7 @@ def test_a_vrf_that_cannot_be_read_makes_the_view_partial(platform, schema, comm
 def test_one_unreadable_discovery_protocol_makes_the_view_partial():
     known = outputs("cisco_nxos", "neighbors") | {"show lldp neighbors detail": "Something else entirely"}
     found = canned_view(Neighbor, "cisco_nxos", known)
-    assert (len(found.rows), found.failures["dev"].partial) == (1, True)
+    assert (len(found.rows), found.failures["dev"].partial) == (2, True)
 
 
 def test_a_switch_without_port_channels_is_read_whole():

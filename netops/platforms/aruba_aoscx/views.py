@@ -61,20 +61,15 @@ def interfaces(source: Source) -> Iterator[Interface]:
     lags = {member: row["interface"] for row in rows for member in " ".join(row["members"]).split()}
     for row in rows:
         name, state = row["interface"], _state(row)
-        yield Interface(
-            device=source.device,
-            interface=name,
-            state=state,
-            kind=usual.interface_kind(name),
+        yield usual.interface(
+            source,
+            row,
+            state,
             reason=row["link_state_info"] or None,
             description=row["interface_desc"] or None,
-            speed=normalize.speed(row["speed"]) if state == "up" else None,
-            duplex=normalize.duplex(row["duplex"]) if state == "up" else None,
             autonegotiation={"on": True, "off": False}.get(row["auto_neg"]),
             mtu=normalize.integer(row["mtu"]),
-            mac=normalize.mac(row["mac_address"]),
             lag=lags.get(name),
-            parent=name.rpartition(".")[0] or None,
             last_change=_duration(row["link_state_for"]),
             **_switching(row),
         )

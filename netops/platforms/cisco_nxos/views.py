@@ -60,19 +60,14 @@ def interfaces(source: Source) -> Iterator[Interface]:
     }
     for row in rows:
         name, state = row["interface"], _state(row)
-        yield Interface(
-            device=source.device,
-            interface=name,
-            state=state,
-            kind=usual.interface_kind(name),
+        yield usual.interface(
+            source,
+            row,
+            state,
             reason=row["link_status"].partition("(")[2].removesuffix(")") or None if state != "up" else None,
             description=row["description"] or None,
-            speed=normalize.speed(row["speed"]) if state == "up" else None,
-            duplex=normalize.duplex(row["duplex"]) if state == "up" else None,
             mtu=normalize.integer(row["mtu"]),
-            mac=normalize.mac(row["mac_address"]),
             lag=lags.get(name),
-            parent=name.rpartition(".")[0] or None,
             last_change=normalize.duration(row["last_link_flapped"]),
             **_switching(row, switchports.get(name)),
         )
@@ -162,19 +157,14 @@ def routes(source: Source) -> Iterator[Route]:
         # A route to the device's own subnet or address names that address as its next hop.
         is_own = protocol in ("connected", "local") or row["protocol"].startswith(("hsrp", "vrrp"))
         other_vrf = row["nexthop_vrf"].partition(":")[0]
-        yield Route(
-            device=source.device,
-            prefix=usual.network_prefix(row["network"], row["prefix_length"]),
-            next_hop=None if is_own else normalize.ip(row["nexthop_ip"]),
+        yield usual.route(
+            source,
+            row | {"nexthop_ip": ""} if is_own else row,
             interface=_name(row["nexthop_if"]) or None,
-            vrf=vrf,
             protocol="local" if is_own and protocol == "other" else protocol,
-            distance=int(row["distance"]),
-            metric=int(row["metric"]),
             active=row["best"] == "*",
             discard=row["nexthop_if"].startswith("Null"),
             next_hop_vrf=other_vrf if other_vrf not in ("", vrf) else None,
-            age=normalize.duration(row["uptime"]),
         )
 
 

@@ -66,22 +66,16 @@ def facts(source: Source) -> Iterator[Facts]:
 @reads(Interface, "show interfaces")
 def interfaces(source: Source) -> Iterator[Interface]:
     for row in source.rows("show interfaces"):
-        name, mac = row["interface"], normalize.mac(row["mac_address"])
         state = normalize.interface_state(row["link_status"].replace("error ", "err-"), row["admin_state"])
-        header = _ETHERNET_HEADER + (_VLAN_TAG if row["vlan_id"] else 0) if mac else 0
-        yield Interface(
-            device=source.device,
-            interface=name,
-            state=state,
-            kind=usual.interface_kind(name),
+        header = _ETHERNET_HEADER + (_VLAN_TAG if row["vlan_id"] else 0) if normalize.mac(row["mac_address"]) else 0
+        yield usual.interface(
+            source,
+            row,
+            state,
             description=row["description"] or None,
-            speed=normalize.speed(row["speed"]) if state == "up" else None,
-            duplex=normalize.duplex(row["duplex"]) if state == "up" else None,
             mtu=int(row["mtu"]) - header if row["mtu"] else None,
-            mac=mac,
             mode="routed" if normalize.ip(row["ip_address"]) else None,
             vlan=normalize.vlan_id(row["vlan_id"]),
-            parent=name.rpartition(".")[0] or None,
         )
 
 
@@ -127,21 +121,13 @@ def neighbors(source: Source) -> Iterator[Neighbor]:
 @reads(Route, *_ROUTES)
 def routes(source: Source) -> Iterator[Route]:
     for row in source.rows(_ROUTES[0]) + [row for command in _ROUTES[1:] for row in source.optional(command)]:
-        next_hop = normalize.ip(row["nexthop_ip"])
-        yield Route(
-            device=source.device,
-            prefix=usual.network_prefix(row["network"], row["prefix_length"]),
-            next_hop=None if next_hop in ("0.0.0.0", "::") else next_hop,
-            interface=row["nexthop_if"] or None,
-            vrf=row["vrf"] or DEFAULT_VRF,
+        yield usual.route(
+            source,
+            row,
             # Letter case tells RIP's R from RPL's r, and local's L from LISP's l.
             protocol=usual.route_protocol(row["protocol"]) if row["protocol"] in "CLSOBRDi" else "other",
-            distance=normalize.integer(row["distance"]),
-            metric=normalize.integer(row["metric"]),
             active=not row["backup"],
             discard=row["nexthop_if"].startswith("Null"),
-            next_hop_vrf=row["nexthop_vrf"] or None,
-            age=normalize.duration(row["uptime"]),
         )
 
 
@@ -149,16 +135,8 @@ def routes(source: Source) -> Iterator[Route]:
 def bgp(source: Source) -> Iterator[BgpPeer]:
     for family, rows in zip(_BGP.values(), usual.either(source, *_BGP), strict=True):
         for row in rows:
-            yield usual.bgp_peer(
-                source,
-                row["bgp_neighbor"],
-                row["state_or_prefixes_received"],
-                row["neighbor_as"],
-                vrf=row["vrf"] or DEFAULT_VRF,
-                family=row["address_family"].lower() or family,
-                local_as=usual.as_number(row["local_as"]),
-                uptime=normalize.duration(row["up_down"]) or None,
-            )
+            uptime = normalize.duration(row["up_down"]) or None
+            yield usual.summary_peer(source, row, family=row["address_family"].lower() or family, uptime=uptime)
 
 
 @reads(OspfNeighbor, *_OSPF)

@@ -98,37 +98,16 @@ def routes(source: Source) -> Iterator[Route]:
         # A recursive next hop is followed by those that it resolves to.
         if row["recursive"] or row["network"] == "fe80::":
             continue
-        yield Route(
-            device=source.device,
-            prefix=usual.network_prefix(row["network"], row["prefix_length"]),
-            next_hop=normalize.ip(row["nexthop_ip"]),
-            interface=row["nexthop_if"] or None,
-            vrf=row["vrf"] or DEFAULT_VRF,
-            protocol=usual.route_protocol(row["protocol"]),
-            distance=normalize.integer(row["distance"]),
-            metric=normalize.integer(row["metric"]),
-            active=row["selected"] and row["installed"],
-            discard=row["discard"],
-            next_hop_vrf=row["nexthop_vrf"] or None,
-            age=normalize.duration(row["uptime"]),
-        )
+        protocol, active = usual.route_protocol(row["protocol"]), row["selected"] and row["installed"]
+        yield usual.route(source, row, protocol=protocol, active=active, discard=row["discard"])
 
 
 @reads(BgpPeer, _BGP)
 def bgp(source: Source) -> Iterator[BgpPeer]:
     _check_alive(source, _BGP, "bgpd")
     for row in source.feature(_BGP):
-        yield usual.bgp_peer(
-            source,
-            row["bgp_neighbor"],
-            str(row["state_or_prefixes_received"]),
-            row["neighbor_as"],
-            vrf=row["vrf"] or DEFAULT_VRF,
-            family=re.sub(r"(?<=.{4})(?=[A-Z])", " ", row["address_family"]).lower() or None,
-            local_as=usual.as_number(row["local_as"]),
-            description=row["description"] or None,
-            uptime=normalize.duration(row["up_down"]),
-        )
+        family = re.sub(r"(?<=.{4})(?=[A-Z])", " ", row["address_family"]).lower() or None
+        yield usual.summary_peer(source, row, family=family, description=row["description"] or None)
 
 
 @reads(OspfNeighbor, *_OSPF)

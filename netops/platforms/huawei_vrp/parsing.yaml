@@ -1,5 +1,5 @@
 # docs/parsing.md describes these keys.
-prompt: '(?:HRP_[MS])?(?:<[\w./:-]+>|\[[~*]?[\w./:-]+\])'
+prompt: '(?:HRP_[MSA])?(?:<[\w./:-]+>|\[[~*]?[\w./:-]+\])'
 errors:
   - '\s*Error: ?\S'
 empty:

@@ -75,22 +75,17 @@ def interfaces(source: Source) -> Iterator[Interface]:
     lags = {member: row["interface"] for row in rows for member in row["aggregated_interfaces"]}
     for row in rows:
         name, state = row["interface"], _state(row)
-        yield Interface(
-            device=source.device,
-            interface=name,
-            state=state,
-            kind=usual.interface_kind(name),
+        yield usual.interface(
+            source,
+            row,
+            state,
             reason=row["link_status"].partition("(")[2].partition(")")[0] or None,
             description=row["interface_description"] or None,
-            speed=normalize.speed(row["speed"]) if state == "up" else None,
-            duplex=normalize.duplex(row["duplex"]) if state == "up" else None,
             autonegotiation={"ENABLE": True, "DISABLE": False}.get(row["negotiation"]),
             mtu=normalize.integer(row["ip_mtu"]),
-            mac=normalize.mac(row["mac_address"]),
             mode="routed" if row["port_type"] == "Route" else _MODES.get(row["link_type"].partition("(")[0]),
             vlan=normalize.vlan_id(row["vlan_id"]) or usual.vlan_of(name),
             lag=lags.get(name),
-            parent=name.rpartition(".")[0] or None,
         )
 
 
@@ -158,15 +153,11 @@ def routes(source: Source) -> Iterator[Route]:
 def _route(source: Source, vrf: str, row: Row) -> Route:
     protocol, next_hop = usual.route_protocol(row["protocol"]), normalize.ip(row["nexthop_ip"])
     is_direct = protocol == "connected"
-    return Route(
-        device=source.device,
-        prefix=usual.network_prefix(row["network"], row["prefix_length"]),
-        next_hop=None if is_direct or next_hop in ("0.0.0.0", "::") else next_hop,
-        interface=row["nexthop_if"] or None,
+    return usual.route(
+        source,
+        row | {"nexthop_ip": ""} if is_direct else row,
         vrf=vrf,
         protocol="local" if is_direct and next_hop in ("127.0.0.1", "::1") else protocol,
-        distance=normalize.integer(row["distance"]),
-        metric=normalize.integer(row["metric"]),
         active="D" in row["flags"],
         discard=row["nexthop_if"].startswith("NULL") and not is_direct,
     )

@@ -76,23 +76,17 @@ def interfaces(source: Source) -> Iterator[Interface]:
     for name, row in rows.items():
         if _INTERNAL.fullmatch(name):
             continue
-        parent, state = name.rpartition(".")[0], _state(row, rows)
         unit = rows.get(f"{name}.0", row)
-        yield Interface(
-            device=source.device,
-            interface=name,
-            state=state,
-            kind=usual.interface_kind(name),
+        yield usual.interface(
+            source,
+            row,
+            _state(row, rows),
             description=row["description"] or None,
-            speed=normalize.speed(row["speed"]) if state == "up" else None,
-            duplex=normalize.duplex(row["duplex"]) if state == "up" else None,
             autonegotiation={"Enabled": True, "Disabled": False}.get(row["autonegotiation"]),
             mtu=_mtu(row, unit),
-            mac=normalize.mac(row["mac_address"]),
             mode=_mode(unit),
             vlan=normalize.vlan_id(row["vlan_id"]),
-            lag=None if parent else unit["bundle"].partition(".")[0] or None,
-            parent=parent or None,
+            lag=None if "." in name else unit["bundle"].partition(".")[0] or None,
             last_change=normalize.duration(row["last_flapped"]),
         )
 
@@ -168,19 +162,14 @@ def routes(source: Source) -> Iterator[Route]:
     for rows in (source.rows(_ROUTES[0]), source.optional(_ROUTES[1]), *usual.expected(source, others)):
         for row in rows:
             _, _, next_table = row["nexthop_type"].partition("to table ")
-            yield Route(
-                device=source.device,
-                prefix=usual.network_prefix(row["network"], row["prefix_length"]),
-                next_hop=normalize.ip(row["nexthop_ip"]),
-                interface=row["nexthop_if"] or None,
+            yield usual.route(
+                source,
+                row,
                 vrf=_table(row["table"])[0],
                 protocol=usual.route_protocol(row["protocol"]),
-                distance=normalize.integer(row["distance"]),
-                metric=normalize.integer(row["metric"]),
                 active=row["active"] in ("*", "+", "#"),
                 discard=row["nexthop_type"] in ("Discard", "Reject"),
                 next_hop_vrf=_table(next_table)[0] if next_table else None,
-                age=normalize.duration(row["uptime"]),
             )
 
 

@@ -130,6 +130,13 @@
           IPv4 Address: 192.0.2.9
       Platform: N9K-C9332C, Capabilities: Router Switch Supports-STP-Dispute
       Interface: Ethernet1/49, Port ID (outgoing port): Ethernet1/1
+      ----------------------------------------
+      Device ID:ap-1
+
+      Interface address(es):
+          IPv4 Address: 192.0.2.10
+      Platform: AIR-AP2802I, Capabilities: Trans-Bridge Source-Route-Bridge IGMP
+      Interface: Ethernet1/7, Port ID (outgoing port): GigabitEthernet0
     show lldp neighbors detail: |
       Chassis id: 0200.0000.0007
       Port id: eth 0
@@ -143,6 +150,7 @@
   rows:
     - Ethernet1/2 - eth 0 - -  lldp
     - Ethernet1/49 spine-1 Ethernet1/1 192.0.2.9 N9K-C9332C bridge,router cdp
+    - Ethernet1/7 ap-1 GigabitEthernet0 192.0.2.10 AIR-AP2802I ap cdp
 - view: routes
   outputs:
     show ip route vrf all: |

@@ -125,27 +125,14 @@ def bgp(source: Source) -> Iterator[BgpPeer]:
     for command, (vrf, family) in commands.items():
         for row in source.optional(command):  # a VRF that BGP does not serve is rejected
             placed.add((f"{family} unicast", row["bgp_neighbor"], row["neighbor_as"]))
-            yield _peer(source, row, vrf, f"ip{family[3:]} unicast")
+            yield usual.summary_peer(source, row, vrf=vrf, family=f"ip{family[3:]} unicast")
     for row in rows:
         if (_family(row), row["bgp_neighbor"], row["neighbor_as"]) not in placed:
-            yield _peer(source, row, DEFAULT_VRF, _family(row))
+            yield usual.summary_peer(source, row, family=_family(row))
 
 
 def _family(row: Row) -> str:
     return str(row["address_family"]).lower() or "ipv4 unicast"
-
-
-def _peer(source: Source, row: Row, vrf: str, family: str) -> BgpPeer:
-    return usual.bgp_peer(
-        source,
-        row["bgp_neighbor"],
-        row["state_or_prefixes_received"],
-        row["neighbor_as"],
-        vrf=vrf,
-        family=family,
-        local_as=usual.as_number(row["local_as"]),
-        uptime=normalize.duration(row["up_down"]),
-    )
 
 
 @reads(OspfNeighbor, "show ip ospf neighbor", "show ipv6 ospf neighbor", "show vrf")

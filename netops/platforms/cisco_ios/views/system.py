@@ -9,7 +9,7 @@ from typing import Literal
 from netops.platforms.cisco_ios.views.clock import Clock, config_if_readable, read_clock, utc_offset, wall_time
 from netops.platforms.cisco_ios.views.config import RUNNING, STARTUP, running_config, startup_config
 from netops.results import Row
-from netops.views import normalize
+from netops.views import normalize, usual
 from netops.views.normalize import number
 from netops.views.reader import NotApplicable, Source, Unreadable, reads
 from netops.views.schemas import Facts, Health, HealthKind, HealthState, Log
@@ -62,15 +62,8 @@ def health(source: Source) -> Iterator[Health]:
     if clock := read_clock(source):
         offset = utc_offset(source, clock.zone)
         ahead = None if offset is None else (clock.local - offset).timestamp() - source.result("show clock").received
-        yield Health(
-            device=device,
-            kind="clock",
-            name="clock",
-            value=None if ahead is None else round(ahead),
-            unit="s",
-            state=None if clock.synchronized else "unsynchronized",
-            detail=f"{clock.local:%Y-%m-%d %H:%M:%S} {clock.zone}",
-        )
+        shown, state = f"{clock.local:%Y-%m-%d %H:%M:%S} {clock.zone}", None if clock.synchronized else "unsynchronized"
+        yield usual.clock(source, None if ahead is None else round(ahead), shown, state=state)
     try:
         yield _saved(source)
     except Unreadable as gap:

@@ -15,7 +15,7 @@ from netops.platforms.mikrotik_routeros.views.menus import (
     seconds_since,
 )
 from netops.results import Row
-from netops.views import normalize
+from netops.views import normalize, usual
 from netops.views.reader import Source, reads
 from netops.views.schemas import Facts, Health, HealthKind, HealthState, Log
 
@@ -74,14 +74,7 @@ def health(source: Source) -> Iterator[Health]:
         if now and offset is not None:
             utc = now.timestamp() - (-offset if zone.startswith("-") else offset)
             ahead = round(utc - source.result(CLOCK).received)
-        yield Health(
-            device=device,
-            kind="clock",
-            name="clock",
-            value=ahead,
-            unit="s",
-            detail=f"{row.get('date')} {row.get('time')} {zone}",
-        )
+        yield usual.clock(source, ahead, f"{row.get('date')} {row.get('time')} {zone}")
 
 
 def _size(text: str) -> float:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from netops.platforms.ruckus_fastiron.views.addressing import MANAGEMENT, VRFS, in_every_vrf
 from netops.platforms.ruckus_fastiron.views.config import RUNNING, statements
 from netops.platforms.ruckus_fastiron.views.names import port_name
-from netops.views import normalize
+from netops.views import normalize, usual
 from netops.views.reader import Source, reads
 from netops.views.schemas import Address, BgpPeer, OspfNeighbor, Route, RouteProtocol
-from netops.views.usual import as_number
 
 _ROUTES = "show ip route"
 _ROUTES_6 = "show ipv6 route"
@@ -83,16 +82,15 @@ def bgp(source: Source) -> Iterator[BgpPeer]:
     source.need(*(command for _, _, command in tables))
     for family, vrf, command in tables:
         for row in source.optional(command):
-            state = normalize.bgp_state(_STATES.get(row["state"]) or row["state"])
-            yield BgpPeer(
-                device=source.device,
-                ip=normalize.ip(row["neighbor"]) or row["neighbor"],
-                state=state,
+            yield usual.bgp_peer(
+                source,
+                row["neighbor"],
+                _STATES.get(row["state"]) or row["state"],
+                row["remote_as"],
                 vrf=vrf,
                 family=family,
-                remote_as=as_number(row["remote_as"]),
-                local_as=as_number(row["local_as"]),
-                prefixes=normalize.integer(row["prefixes_accepted"]) if state == "established" else None,
+                local_as=usual.as_number(row["local_as"]),
+                prefixes=normalize.integer(row["prefixes_accepted"]),
                 uptime=normalize.duration(row["uptime"]),
             )
 

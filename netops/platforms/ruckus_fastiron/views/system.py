@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from netops.platforms.ruckus_fastiron.views.config import RUNNING, statements
 from netops.results import Row
-from netops.views import normalize
+from netops.views import normalize, usual
 from netops.views.normalize import number
 from netops.views.reader import Source, reads
 from netops.views.schemas import Facts, Health, HealthState, Log, Severity
@@ -55,15 +55,7 @@ def health(source: Source) -> Iterator[Health]:
         yield from _chassis(device, row)
     for row in source.optional(_CLOCK):
         now = _local_time(row)
-        ahead = _ahead(source, now, row["timezone"])
-        yield Health(
-            device=device,
-            kind="clock",
-            name="clock",
-            value=ahead,
-            unit="s",
-            detail=f"{now:%Y-%m-%d %H:%M:%S} {row['timezone']}",
-        )
+        yield usual.clock(source, _ahead(source, now, row["timezone"]), f"{now:%Y-%m-%d %H:%M:%S} {row['timezone']}")
     running, saved = (_settings(source.optional(command)) for command in (RUNNING, _STARTUP))
     if running and saved:
         changed = [line for line in (*running, *saved) if line not in running or line not in saved]
