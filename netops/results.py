@@ -19,6 +19,14 @@ Status = Literal[
 
 
 @dataclass(frozen=True, slots=True)
+class LoginFault:
+    """Why a login failed. It is equal for the devices of one sweep that fail for one reason."""
+
+    kind: Literal["no password", "password", "enable secret", "jump host"]
+    first_at: str = ""  # the jump host, or the first device to fail with that secret
+
+
+@dataclass(frozen=True, slots=True)
 class CommandResult:
     """Every text in it is masked. `rows` is None when there was no output or it was not understood."""
 
@@ -30,6 +38,7 @@ class CommandResult:
     error: str | None = None
     duration: float = 0.0
     received: float = field(default_factory=time.time, compare=False)  # Unix time
+    login_fault: LoginFault | None = field(default=None, compare=False)
 
     def as_dict(self) -> Row:
         return {name: getattr(self, name) for name in ("device", "command", "status", "rows", "text", "error")}

@@ -6,35 +6,44 @@ from dataclasses import replace
 
 from netops.checks.finding import Finding
 from netops.checks.scene import Scene
+from netops.results import LoginFault
 from netops.views.schemas import Facts
-from netops.wording import count
+from netops.wording import count, some
 
-_ADVICE = "Correct that login, then try it with `palapa devices test`. Nothing is known of these devices until then."
+_SHARED = {
+    "no password": "that have no password",
+    "password": "whose shared password was rejected",
+    "enable secret": "whose shared enable secret was rejected",
+    "jump host": "behind a jump host that could not be logged in to",
+}
+_SUPPLY = "Give each its password, or give all one `credential` or `password_env` under `defaults` in the inventory."
+_CORRECT = "Correct that login, then try it with `palapa devices test`."
 
 
 def shared_logins(
     scene: Scene, findings: Sequence[Finding], reworded: dict[Finding, Finding]
 ) -> Iterator[tuple[Finding, Finding]]:
-    """Yields an effect and its cause, as `outages` does. The cause is a device that has itself refused the login."""
+    """Yields an effect and its cause, as `outages` does.
+
+    Each device keeps its finding, since that is what is accepted, stored and cleared.
+    """
     # A run's first command is for the facts, so that one is `skipped` only where no login was tried.
-    statuses = {name: failure.status for name, failure in scene.survey.view(Facts).failures.items()}
-    by_source = defaultdict(list)
+    facts = scene.survey.view(Facts)
+    statuses = {name: failure.status for name, failure in facts.failures.items()}
+    groups: dict[LoginFault | str, list[Finding]] = defaultdict(list)
     for finding in findings:
         if finding.check == "unreadable" and statuses.get(finding.device) in ("auth_failed", "skipped"):
             device = scene.devices[finding.device]
-            by_source[device.password_env or device.credential or device.key_file or device.name].append(finding)
-
-    def is_untried(finding: Finding) -> bool:
-        return statuses[finding.device] == "skipped"
-
-    groups = [group for group in by_source.values() if len(group) > 1]
-    alone = [group[0] for group in by_source.values() if len(group) == 1]
-    # A password is withheld because others have rejected it, so it is shared although each device has its own copy.
-    if len(alone) > 1 and any(map(is_untried, alone)):
-        groups.append(alone)
-    for group in groups:
-        cause, *effects = sorted(group, key=is_untried)
-        if not is_untried(cause):
-            message = f"like {count(len(effects), 'other device')} with the same login, it {cause.message}"
-            reworded[cause] = replace(cause, message=message, next_step=_ADVICE)
+            fault = next((result.login_fault for result in facts.evidence(device.name)), None)
+            groups[fault or device.key_file or device.password_env or device.credential or device.name].append(finding)
+    for shared, group in groups.items():
+        cause, *effects = sorted(group, key=lambda each: statuses[each.device] == "skipped")
+        if effects:
+            kind = shared.kind if isinstance(shared, LoginFault) else ""
+            which = f"{count(len(group), 'device')} {_SHARED.get(kind, 'with the same login')}"
+            reworded[cause] = replace(
+                cause,
+                message=f"one of {which} ({some(each.device for each in group)}); it {cause.message}",
+                next_step=f"{_SUPPLY if kind == 'no password' else _CORRECT} Nothing is known of them until then.",
+            )
         yield from ((each, cause) for each in effects)

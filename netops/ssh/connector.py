@@ -12,6 +12,7 @@ from netops.errors import CredentialError
 from netops.inventory import Inventory
 from netops.inventory.device import Device
 from netops.job import Cancellation
+from netops.results import LoginFault
 from netops.settings import NetworkSettings
 from netops.ssh.dialect import dialect_of, unknown_dialect
 from netops.ssh.failure import SshError, cancelled
@@ -85,7 +86,7 @@ class Connector:
                 shell.finish_setup()
         except SshError as error:
             shell.disconnect()
-            raise SshError(error.status, shell.conceal(str(error))) from None
+            raise SshError(error.status, shell.conceal(str(error)), login_fault=error.login_fault) from None
         return shell
 
     def accept_host_key(self, device: Device, visit: Visit) -> str:
@@ -150,7 +151,8 @@ class Connector:
                 else:
                     return transport
         failure = self._failed_jumps[route]
-        raise SshError(failure.status, f"Jump host {route.device.name}: {failure}")
+        fault = LoginFault("jump host", route.device.name)
+        raise SshError(failure.status, f"Jump host {route.device.name}: {failure}", login_fault=fault)
 
     @contextmanager
     def _watched(self, transport: Transport, route: Route) -> Iterator[None]:

@@ -1,16 +1,17 @@
 """Why a device gave no whole answer."""
 
 from netops.errors import NetopsError
-from netops.results import Status
+from netops.results import LoginFault, Status
 
 
 class SshError(NetopsError):
     """`text` is the output that had come by then. Neither it nor the message is masked yet."""
 
-    def __init__(self, status: Status, message: str, text: str = "") -> None:
+    def __init__(self, status: Status, message: str, text: str = "", login_fault: LoginFault | None = None) -> None:
         super().__init__(message)
         self.status: Status = status
         self.text = text
+        self.login_fault = login_fault
 
 
 class StaleConnectionError(SshError):

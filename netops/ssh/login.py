@@ -3,16 +3,21 @@
 import getpass
 import threading
 from collections.abc import Callable
+from functools import partial
+from typing import Literal
 
 from netops.credentials import Credentials, Login, credential_name
 from netops.errors import CredentialError
 from netops.inventory.device import Device
 from netops.job import Cancellation
+from netops.results import LoginFault
 from netops.ssh.failure import SshError
 from netops.ssh.keys import Keys
 from netops.ssh.lockout import MEMORY_MINUTES, Evidence, LockoutGuard, Outcome, account_key
 from netops.ssh.route import Route
 from netops.ssh.transport import Transport
+
+_Secret = Literal["password", "enable secret"]
 
 
 class PasswordNeededError(Exception):
@@ -36,6 +41,7 @@ class Authenticator:
         self._asking = threading.Lock()
         self._unanswered: dict[str, CredentialError] = {}
         self._rejected: list[tuple[bytes, Device]] = []
+        self._faults: dict[bytes, LoginFault] = {}
 
     def lookup(self, route: Route) -> Login:
         """The login for a device. It raises if the password is known to be of no use there."""
@@ -43,7 +49,8 @@ class Authenticator:
         if login.password is not None and not route.key_files:
             username = username_for(route, login)
             key = account_key(username, login.password, "password")
-            self._settle(self._guard.foresee(key, route.known_as, self._evidence), key, route, username, "password")
+            outcome = self._guard.foresee(key, route.known_as, self._evidence)
+            self._settle(outcome, route, username, login.password, "password")
         return login
 
     def ask(self, route: Route, may_prompt: bool = True) -> Login:
@@ -55,7 +62,9 @@ class Authenticator:
                 except CredentialError as error:
                     self._unanswered[name] = error
         tried = f"{route.address} did not accept the key {route.device.key_file}. " if route.device.key_file else ""
-        raise self._keys.problem(route) or SshError("auth_failed", f"{tried}{self._unanswered.get(name, '')}")
+        fault = None if tried else LoginFault("no password")
+        message = f"{tried}{self._unanswered.get(name, '')}"
+        raise self._keys.problem(route) or SshError("auth_failed", message, login_fault=fault)
 
     def log_in(self, transport: Transport, route: Route, login: Login, suffix: str) -> None:
         """Try the keys that are named for the device, then the password; other keys only where that cannot be used."""
@@ -86,11 +95,11 @@ class Authenticator:
         )
 
     def send_secret(
-        self, route: Route, username: str, secret: str, send: Callable[[], bool], kind: str = "password"
+        self, route: Route, username: str, secret: str, send: Callable[[], bool], kind: _Secret = "password"
     ) -> None:
         key = account_key(username, secret, kind)
         outcome = self._guard.attempt(key, route.known_as, self._evidence, self._cancellation, send)
-        self._settle(outcome, key, route, username, kind)
+        self._settle(outcome, route, username, secret, kind)
 
     def close(self) -> None:
         """Forget a typed password that no device took. Doing so sooner would prompt again in mid-sweep."""
@@ -99,23 +108,25 @@ class Authenticator:
             if not self._evidence.accepted[key]:
                 self._credentials.rejected(device)
 
-    def _settle(self, outcome: Outcome | None, key: bytes, route: Route, username: str, kind: str) -> None:
+    def _settle(self, outcome: Outcome | None, route: Route, username: str, secret: str, kind: _Secret) -> None:
         if outcome in ("accepted", None):
             return
         device = route.device
         if kind == "password":
-            self._rejected.append((key, device))
+            self._rejected.append((account_key(username, secret, kind), device))
+        fault = self._faults.setdefault(account_key(secret, kind), LoginFault(kind, device.name))
+        failure = partial(SshError, login_fault=fault)
         fix = self._credentials.correction(device, device.password_env if kind == "password" else device.enable_env)
         later = f"The same one is tried again after {MEMORY_MINUTES} minutes or a restart."
         if outcome == "withheld":
-            raise SshError(
+            raise failure(
                 "skipped",
                 f"Not tried: other devices rejected the {kind} for {username}, and more attempts could lock "
                 f"the account. {fix} {later}",
             )
         if outcome == "rejected_before":
-            raise SshError("auth_failed", f"{device.name} rejected this {kind} for {username} earlier. {fix} {later}")
-        raise SshError("auth_failed", f"{device.name} rejected the {kind} for {username}. {fix}")
+            raise failure("auth_failed", f"{device.name} rejected this {kind} for {username} earlier. {fix} {later}")
+        raise failure("auth_failed", f"{device.name} rejected the {kind} for {username}. {fix}")
 
 
 def _takes_password(methods: list[str]) -> bool:

@@ -81,7 +81,8 @@ class Tally:
             )
         text = safe(step.device.platform, error.text, step.verdict.command) if error.text else ""
         text = shell.conceal(text) if shell else text
-        result = CommandResult(step.device.name, "", error.status, text=text, error=self._safe_once(None, str(error)))
+        why = self._safe_once(None, str(error))
+        result = CommandResult(step.device.name, "", error.status, text=text, error=why, login_fault=error.login_fault)
         self._settle(step, result, shell, duration)
 
     def _read(self, step: Step, output: str, shell: "Shell", duration: float) -> None:

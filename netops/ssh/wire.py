@@ -1,7 +1,6 @@
 """The byte stream under an SSH connection: a socket, a channel through a jump host, or a ProxyCommand."""
 
 import socket
-import subprocess
 import tempfile
 import time
 from contextlib import suppress
@@ -10,6 +9,7 @@ from typing import IO
 import paramiko
 
 from netops.ssh.failure import SshError
+from netops.ssh.proxy import Proxy
 from netops.ssh.route import Route
 
 
@@ -18,7 +18,7 @@ class Wire:
 
     def __init__(self) -> None:
         self._stream: socket.socket | paramiko.Channel | None = None
-        self._proxy: subprocess.Popen[bytes] | None = None
+        self._proxy: Proxy | None = None
         self._buffer = b""
         self._closed = False  # Paramiko reads this name
 
@@ -26,7 +26,7 @@ class Wire:
         """Connect, and wait for the server's first bytes."""
         if not route.proxy_command:
             return self._dial(route, jump, timeout, None)
-        with tempfile.TemporaryFile() as complaints:
+        with tempfile.NamedTemporaryFile(prefix="palapa-proxy-") as complaints:
             try:
                 return self._dial(route, jump, timeout, complaints)
             except SshError:
@@ -74,12 +74,7 @@ class Wire:
         if route.proxy_command:
             ours, theirs = socket.socketpair()
             with theirs:
-                self._proxy = subprocess.Popen(
-                    ["/bin/sh", "-c", f"exec {route.proxy_command}"],
-                    stdin=theirs.fileno(),
-                    stdout=theirs.fileno(),
-                    stderr=stderr,
-                )
+                self._proxy = Proxy(route.proxy_command, theirs, stderr)
             return ours
         stream = socket.create_connection((route.host, route.port), timeout)
         stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -114,8 +109,7 @@ class Wire:
         if isinstance(self._stream, socket.socket):
             self._stream.close()
         if self._proxy:
-            self._proxy.kill()
-            self._proxy.wait()
+            self._proxy.end()
 
 
 _TURNED_AWAY = "It may be down or out of SSH sessions, or an access list may bar this machine: check those."
