@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _MAX_TOOLS = 500
 _MAX_RESULT_CHARACTERS = 2_000_000
+_MAX_MESSAGE_BYTES = 16 * 2**20  # a result may come twice, as text and as structure, and escaped
 _LONGEST_NAME = 64  # that model servers accept
 _STDERR_BYTES = 4096
 _NO_LOG = logging.NullHandler()
@@ -143,6 +144,16 @@ class _Server:
         from mcp import Client, StdioServerParameters, stdio_client
         from mcp.client.streamable_http import streamable_http_client
 
+        from agent.providers.bounds import bound
+
+        def refusal(passed: int) -> Exception:
+            return httpx2.StreamError(f"it passed the limit of {passed // 2**20} MB")  # this type fails only the call
+
+        async def bound_body(response: httpx2.Response) -> None:
+            """The SDK limits each event of a stream, but not a plain body."""
+            if not response.headers.get("content-type", "").lower().startswith("text/event-stream"):
+                bound(response, _MAX_MESSAGE_BYTES, _MAX_MESSAGE_BYTES, refusal)
+
         async def note_status(response: httpx2.Response) -> None:
             if response.request.method == "POST":  # the SDK's errors leave the status out
                 self._status = f" (HTTP {response.status_code} {response.reason_phrase})" * response.is_error
@@ -153,10 +164,12 @@ class _Server:
             async with (
                 httpx2.AsyncClient(
                     headers=headers,
-                    event_hooks={"response": [note_status]},
+                    event_hooks={"response": [note_status, bound_body]},
                     timeout=httpx2.Timeout(settings.connect_timeout, read=None),
                 ) as http,
-                Client(streamable_http_client(settings.url, http_client=http)) as client,
+                Client(
+                    streamable_http_client(settings.url, http_client=http, max_sse_event_size=_MAX_MESSAGE_BYTES)
+                ) as client,
             ):
                 yield client
         else:

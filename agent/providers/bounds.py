@@ -1,6 +1,7 @@
-"""A limit on what a model server sends, below the SDK, which would keep a line or an error of any length."""
+"""A limit on what a server sends, below its SDK, which would keep a line or a body of any length."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
 
 import httpx2
 
@@ -11,27 +12,36 @@ MAX_STREAM_BYTES = 256 * 2**20  # each token comes wrapped in some 250 bytes
 
 
 async def bound_response(response: httpx2.Response) -> None:
+    def refusal(passed: int) -> ModelError:
+        return ModelError(
+            f"The model server's reply passed the limit of {passed // 2**20} MB and was stopped. "
+            "Check model.base_url and the server's log."
+        )
+
+    bound(response, MAX_STREAM_BYTES if response.is_success else MAX_ANSWER_BYTES, MAX_ANSWER_BYTES, refusal)
+
+
+def bound(response: httpx2.Response, limit: int, line_limit: int, refusal: Callable[[int], Exception]) -> None:
+    """Reading the body will raise `refusal` of the limit that is passed, in bytes."""
     assert isinstance(response.stream, httpx2.AsyncByteStream)
-    response.stream = _Bounded(response.stream, MAX_STREAM_BYTES if response.is_success else MAX_ANSWER_BYTES)
+    response.stream = _Bounded(response.stream, limit, line_limit, refusal)
 
 
+@dataclass
 class _Bounded(httpx2.AsyncByteStream):
-    def __init__(self, stream: httpx2.AsyncByteStream, limit: int) -> None:
-        self._stream = stream
-        self._limit = limit
+    stream: httpx2.AsyncByteStream
+    limit: int
+    line_limit: int
+    refusal: Callable[[int], Exception]
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         total = line = 0
-        async for chunk in self._stream:
+        async for chunk in self.stream:
             total += len(chunk)
             line = len(chunk) if b"\n" in chunk else line + len(chunk)
-            if total > self._limit or line > MAX_ANSWER_BYTES:
-                passed = self._limit if total > self._limit else MAX_ANSWER_BYTES
-                raise ModelError(
-                    f"The model server's reply passed the limit of {passed // 2**20} MB and was stopped. "
-                    "Check model.base_url and the server's log."
-                )
+            if total > self.limit or line > self.line_limit:
+                raise self.refusal(self.limit if total > self.limit else self.line_limit)
             yield chunk
 
     async def aclose(self) -> None:
-        await self._stream.aclose()
+        await self.stream.aclose()

@@ -42,6 +42,11 @@ async def stall() -> str:
     return ""
 
 
+@server.tool(structured_output=False)
+def dump(size: int) -> str:
+    return "x" * size
+
+
 @server.tool()
 def die() -> str:
     os._exit(1)
@@ -50,6 +55,10 @@ def die() -> str:
 async def guarded(scope, receive, send):
     if scope["type"] == "http" and (b"authorization", b"Bearer letmein") not in scope["headers"]:
         await send({"type": "http.response.start", "status": 401})
+        await send({"type": "http.response.body"})
+    elif scope.get("query_string") == b"old" and (b"mcp-method", b"server/discover") in scope["headers"]:
+        # The client falls back to the earlier protocol, in which each reply is a stream of events.
+        await send({"type": "http.response.start", "status": 400})
         await send({"type": "http.response.body"})
     else:
         await app(scope, receive, send)

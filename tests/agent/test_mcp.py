@@ -2,6 +2,7 @@ import asyncio
 import json
 import subprocess
 import sys
+from contextlib import aclosing
 from pathlib import Path
 from uuid import uuid4
 
@@ -60,6 +61,17 @@ async def test_a_server_is_used_until_it_dies(start, model, request, transport, 
         result = (await use(chat, model, f"mcp_my_ipam_{tool}")).result
         assert ("my-ipam failed" in result, "within" in result) == (True, False), result
     assert (await use(chat, model, "bash", command="echo alive")).result == "alive"
+
+
+async def test_a_message_past_the_limit_fails_only_its_call(http):
+    servers = McpServers(
+        {"body": McpServerSettings(**http), "events": McpServerSettings(**http | {"url": f"{http['url']}?old"})}
+    )
+    async with aclosing(servers):
+        tools = {tool.name: tool for tool in await servers.tools()}
+        for name, told in (("mcp_body_dump", "limit of 16 MB"), ("mcp_events_dump", f"{16 * 2**20} byte limit")):
+            assert told in (await tools[name].run({"size": 17 * 2**20}, None)).problems[0]
+            assert (await tools[name].run({"size": 1_500_000}, None)).sections[0].text == "x" * 1_500_000
 
 
 def test_bad_servers_cost_only_their_own_tools_and_none_outlives_palapa(

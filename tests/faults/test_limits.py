@@ -54,6 +54,7 @@ CONSTANTS = {
     "Redirects": "agent.web.fetch:_MAX_REDIRECTS",
     "Tools of an MCP server": "agent.mcp_client:_MAX_TOOLS",
     "MCP result": "agent.mcp_client:_MAX_RESULT_CHARACTERS",
+    "Message of an MCP server": "agent.mcp_client:_MAX_MESSAGE_BYTES",
     "REST body": "palapa_tui.api:MAX_BODY_BYTES",
     "`SKILL.md`": "memory.skills.skill:MAX_BYTES",
     "Front matter": "memory.skills.skill:_MAX_FRONT_MATTER",

@@ -20,9 +20,13 @@ from tests.agent.helpers import processes_with
 from tests.faults.support import eventually, stored
 from tests.scripted_model import calls
 
-# A ProxyCommand that, unlike `ssh -W`, does not end with its input.
+# A ProxyCommand that, unlike `ssh -W`, does not end with its input. Its child does not end on SIGTERM either.
 RELAY = """
-import os, select, socket, sys, time
+import os, select, signal, socket, sys, time
+if not os.fork():
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    time.sleep(100)
+    sys.exit()
 device = socket.create_connection(sys.argv[1:])
 ends = {0: device.fileno(), device.fileno(): 1}
 while data := os.read(ready := select.select(ends, [], [])[0][0], 1 << 16):
