@@ -12,7 +12,7 @@ from memory.database import Database
 from memory.errors import StoreError
 from memory.index_terms import calls_text, terms_of
 from memory.legacy import import_new_rows
-from memory.search import Wanted, excerpt, sessions_with, shortened, wanted_in
+from memory.search import Wanted, excerpt, messages_with, sessions_with, shortened, wanted_in
 
 MAX_SEARCH_CHARACTERS = 1000
 _TITLE = 100
@@ -65,7 +65,7 @@ class Archive:
         wanted = wanted_in(text)
         with self._reading() as connection:
             found = [
-                replace(info, match=_match(connection, info, wanted, messages))
+                replace(info, match=_match(connection, number, info, wanted, messages))
                 for number, messages in islice(sessions_with(connection, wanted), max(limit, 0))
                 for info in _infos(connection, "WHERE number = ?", number)
             ]
@@ -160,10 +160,16 @@ def _local(stored: str) -> datetime:
     return datetime.fromisoformat(stored).replace(tzinfo=UTC).astimezone()
 
 
-def _match(connection: sqlite3.Connection, info: SessionInfo, wanted: list[Wanted], messages: list[int]) -> str:
+def _match(
+    connection: sqlite3.Connection, number: int, info: SessionInfo, wanted: list[Wanted], messages: list[int]
+) -> str:
     """An address says more than a word does, so its line is the one to show."""
     shown, message = max(zip(wanted, messages, strict=True), key=lambda pair: bool(pair[0].terms))
-    row = connection.execute("SELECT content, tool_calls FROM chat_messages WHERE id = ?", (message,)).fetchone()
+    query = "SELECT content, tool_calls, role FROM chat_messages WHERE id = ?"
+    row = connection.execute(query, (message,)).fetchone()
+    if row and row[2] == "notice":  # it only repeats values from an answer, without the words around them
+        rows = (connection.execute(query, (id,)).fetchone() for id in messages_with(connection, shown, number))
+        row = next((each for each in rows if each[2] != "notice"), row)
     text = f"{row[0]}\n{calls_text(row[1])}" if row else info.summary
     return excerpt(text, shown) or shortened(text, _TITLE)
 

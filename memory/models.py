@@ -20,9 +20,9 @@ class StoredSession(SQLModel, table=True):
 
 
 class StoredMessage(SQLModel, table=True):
-    """`role` is a chat role, `command` and `output` for a slash command and its answer, or `evidence`.
+    """`role` is a chat role, `command` and `output` for a slash command and its answer, `evidence` or `notice`.
 
-    Evidence is a call's result before it was cut down for the model.
+    Evidence is a call's result before it was cut down for the model. A notice holds the warnings about an answer.
     """
 
     __tablename__ = "chat_messages"

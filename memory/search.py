@@ -63,6 +63,14 @@ def sessions_with(connection: sqlite3.Connection, wanted: Sequence[Wanted]) -> I
         number = earliest
 
 
+def messages_with(connection: sqlite3.Connection, wanted: Wanted, number: int) -> list[int]:
+    """The ids of the messages in one session that hold `wanted`, latest first."""
+    summary = number << _MESSAGE_BITS
+    query = "SELECT rowid FROM chat_index WHERE chat_index MATCH ? AND rowid > ? AND rowid < ? ORDER BY rowid DESC"
+    rows = connection.execute(query, (wanted.expression, summary, (number + 1) << _MESSAGE_BITS))
+    return [row - summary for (row,) in rows]
+
+
 def excerpt(text: str, wanted: Wanted) -> str:
     """The part of `text` around the match, on one line; empty if it cannot be told."""
     for line in text.splitlines():

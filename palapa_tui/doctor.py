@@ -145,8 +145,10 @@ async def _learning(runtime: Runtime) -> list[Diagnosis]:
     if waiting:
         reason = next((f" The last try: {work.reason}" for work in reversed(backlog) if work.reason), "")
         message = f"{count(len(waiting), 'session')} to sum up and evaluate.{reason}"
-        status: Literal["ok", "warning"] = "warning" if reason or len(waiting) > _USUAL_BACKLOG else "ok"
-        found.append(Diagnosis("learning", status, message, "Run `palapa learn`, or put it in a crontab."))
+        if reason or len(waiting) > _USUAL_BACKLOG:
+            found.append(Diagnosis("learning", "warning", message, "Run `palapa learn`, or put it in a crontab."))
+        else:
+            found.append(Diagnosis("learning", "ok", message))
     if given_up:
         message = f"{count(len(given_up), 'session')} given up. {given_up[-1].reason}"
         found.append(Diagnosis("learning", "warning", message, "`palapa learn --retry` tries again."))

@@ -1,5 +1,8 @@
 """palapa config."""
 
+import json
+from typing import Any
+
 import typer
 
 from palapa_tui.cli.context import get_runtime
@@ -11,7 +14,14 @@ app = typer.Typer(help="Show the settings in use, or accept this folder's config
 @app.command()
 def show(ctx: typer.Context, format: FormatOption = Format.table) -> None:
     """Every setting in use. Secrets are starred."""
-    print_rows([{"key": key, "value": value} for key, value in get_runtime(ctx).config.settings().items()], format)
+    rows = []
+    for key, setting in get_runtime(ctx).config.settings().items():
+        value = _as_written(setting)
+        nested = any(isinstance(each, dict) and each for each in (value if isinstance(value, list) else [value]))
+        if nested and format is not Format.json:
+            value = json.dumps(value, default=str, ensure_ascii=False)
+        rows.append({"key": key, "value": value})
+    print_rows(rows, format)
 
 
 @app.command()
@@ -28,3 +38,24 @@ def accept() -> None:
 
     accepted, keys = accept_local_config()
     say(f"Accepted {accepted}" + (f", which changes {', '.join(keys)}." if keys else "."))
+
+
+def _as_written(value: Any) -> Any:
+    """Plain data, as in the file. A field that is kept out of reprs may hold a secret, and so may an address."""
+    from pydantic import BaseModel
+
+    from netops.masking import mask
+
+    match value:
+        case BaseModel():
+            shown = {name for name in value.model_fields_set if type(value).model_fields[name].repr}
+            return {name: _as_written(each) for name, each in value if name in shown}
+        case dict():
+            return {name: _as_written(each) for name, each in value.items()}
+        case list() | tuple():
+            return list(map(_as_written, value))
+        case float() if value.is_integer():
+            return int(value)
+        case str() if "://" in value:
+            return mask(None, value)
+    return value

@@ -71,6 +71,7 @@ def add(
     test: Annotated[bool, typer.Option("--test", help="Log in once it is added.")] = False,
 ) -> None:
     """Add a device. On a terminal, without a name or --host, it asks its questions and tests the login."""
+    from netops.credentials import credential_name
     from netops.inventory import add_devices, make_device, with_defaults
     from netops.platforms import PLATFORMS
 
@@ -97,7 +98,7 @@ def add(
     add_devices(runtime.inventory_path, [written])
     say(f"Added {written.name} to {runtime.inventory_path}.")
     if login:
-        runtime.credentials.set(device.credential or device.name, login)
+        runtime.credentials.set(credential_name(device), login)
     if test or (asking and typer.confirm("Test the login now?", default=True)):
         _test(runtime, [replace(device, platform=written.platform)], Format.table)
 
@@ -117,7 +118,9 @@ def _ask_for(keys: dict[str, Any]) -> None:
 
 def _take_login(runtime: "Runtime", device: "Device", required: bool) -> "Login | None":
     """Read a password and hold it. Returns it if the keyring can store it once the device is added."""
-    name = device.credential or device.name
+    from netops.credentials import credential_name
+
+    name = credential_name(device)
     try:
         runtime.credentials.get(name)
         storable = True

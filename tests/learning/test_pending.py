@@ -25,6 +25,7 @@ def test_once_leaves_the_work_and_learn_does_it(bench, model, palapa):
     assert (palapa("--once", "Count to five.").returncode, len(model.requests)) == (0, 2)
     found = {each["check"]: each for each in json.loads(palapa("doctor", "--json").stdout)}
     assert "1 session to sum up" in found["learning"]["message"]
+    assert (found["learning"]["status"], found["learning"]["fix"]) == ("ok", "")
     model.script(*lesson())
     done = palapa("learn")
     assert (done.returncode, done.stdout) == (0, "Learned the skill slow-host.\nFinished 1 session.\n")

@@ -99,6 +99,20 @@ def test_the_match_is_the_line_of_the_very_port(archive, keep):
     assert archive.search("gi1/0/2")[0].match == "GigabitEthernet1/0/2 err-disabled"
 
 
+@pytest.mark.parametrize(
+    ("typed", "match"),
+    [("10.0.0.9", "The gateway is 10.0.0.9."), ("question", "A question"), ("sw-7", "Did not answer: sw-7")],
+)
+def test_a_notice_is_the_match_only_where_nothing_else_is(archive, keep, database, typed, match):
+    keep("other", "Is sw-7 up?")
+    keep("s", "A question", "The gateway is 10.0.0.9.")
+    notice = "Unverified (in no result and no question): 10.0.0.9\nDid not answer: sw-7"
+    with database.writing() as connection:
+        row = "INSERT INTO chat_messages (session_id, created_at, role, content) VALUES ('s', '2026', 'notice', ?)"
+        connection.executemany(row, [(notice,)] * 2)
+    assert archive.search(typed)[0].match == match
+
+
 def test_what_another_program_writes_is_indexed(archive, keep, database):
     keep("s", "wrong", "stays")
     with closing(sqlite3.connect(database.path)) as connection, connection:
