@@ -43,7 +43,7 @@ class Sessions:
 
     def prompt(self, tools: Sequence[Tool]) -> str:
         devices = list(self._runtime.inventory) if any(tool.group == "network" for tool in tools) else None
-        return system_prompt(devices, self.recall.notes, can_check=any(tool.name == "check" for tool in tools))
+        return system_prompt(devices, self.recall.notes, can_check=any(tool.role == "diagnosis" for tool in tools))
 
     def open_main(self, settings: ModelSettings, available: Sequence[Tool]) -> Session:
         self.model, self.transcript.model = settings, settings.name

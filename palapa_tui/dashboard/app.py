@@ -140,6 +140,9 @@ class Dashboard(App[None]):
     def on_chat_pane_open_call(self, message: ChatPane.OpenCall) -> None:
         self.trace.open_call(message.call_id)
 
+    def on_chat_pane_resumed(self, message: ChatPane.Resumed) -> None:
+        self.trace.restore(message.calls)
+
     def on_draft(self, message: Draft) -> None:
         self.action_go("chat")
         self.chat.draft(message.text)

@@ -14,6 +14,7 @@ from agent.events import Emit, Error, Event, ToolCall, ToolProgress, ToolStart
 from netops.operations import OPERATIONS
 from netops.report import Report
 from netops.results import Row
+from palapa_tui.dashboard.calls import KEPT, Call
 from palapa_tui.dashboard.pacing import Pacer
 from palapa_tui.dashboard.worst import CheckFollower
 from palapa_tui.runtime import USER_ERRORS, Runtime
@@ -96,6 +97,13 @@ class Backend:
 
     async def resume(self, session_id: str) -> list[StoredMessage]:
         return await (await self._open()).resume(session_id)
+
+    async def stored_calls(self) -> list[Call]:
+        """The latest calls of the session that is open."""
+        from palapa_tui.dashboard.stored_calls import stored_calls
+
+        session = (await self._open()).sessions.transcript.id
+        return await asyncio.to_thread(lambda: stored_calls(self.runtime.store.messages(session, evidence=True), KEPT))
 
     async def aclose(self) -> None:
         if self.conversation:

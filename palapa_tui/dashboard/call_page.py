@@ -41,7 +41,8 @@ class CallScreen(ResultsScreen):
 
     def __init__(self, start: ToolStart, end: ToolCall | None, call: Call | None = None, device: str = "") -> None:
         """With the trace's `call`, the page lists its commands, or those of one `device`, and follows it to its end."""
-        super().__init__(source=Source.of_call(start.name, start.arguments))
+        # A stored result has lost its types, so a fresh reading would differ from it in every figure.
+        super().__init__(source=None if call and call.stored else Source.of_call(start.name, start.arguments))
         self._call, self._device, self._traced = call or Call(start, end), device, call is not None
         self._arguments = VerticalScroll(id="arguments")
         self._sent = Results(id="sent")
@@ -90,6 +91,8 @@ class CallScreen(ResultsScreen):
         while not (end := self._call.end):
             await asyncio.sleep(0.2)
         report, state = end.report, f"{end.state} · {end.duration:.2f}s"
+        if self._call.stored:
+            state = f"stored {self._call.when}" + f" · {state}" * self._call.has_outcome
         if not (report.sections or report.problems or report.summary):
             report = Report.of_text(end.result) if end.result else Report(summary=f"No result: {end.state}.")
         self._entitle(state)

@@ -11,6 +11,7 @@ from netops.report import Report, Section
 from netops.results import Row
 from netops.rows import cell_text
 
+KEPT = 200  # calls, those of child agents included
 BUDGET = 50_000_000  # bytes of whole results, roughly; the latest is kept whatever it weighs
 _BYTES_A_CELL = 80
 _START_ROWS = 100  # what is left of a result that no longer fits
@@ -30,6 +31,13 @@ class Call:
     in_company: bool = False  # another call was under way at the same time
     rows: int = 0  # of the whole result
     weight: int = 0
+    stored: bool = False  # it was read back from a resumed session
+    has_outcome: bool = True  # False where only what the model saw was stored
+    commands_lost: int = 0  # sent, but not stored
+
+    @property
+    def when(self) -> str:
+        return time.strftime("%b %d %H:%M", time.localtime(self.began))
 
     def finish(self, end: ToolCall) -> None:
         report = end.report

@@ -16,6 +16,7 @@ from netops.errors import InputError
 from netops.wording import count
 from palapa_tui import slash
 from palapa_tui.dashboard.backend import Backend
+from palapa_tui.dashboard.calls import Call
 from palapa_tui.dashboard.dialogs import Choice
 from palapa_tui.dashboard.history import save_input, saved_inputs
 from palapa_tui.dashboard.idle import IdleLearner
@@ -48,6 +49,11 @@ class ChatPane(Pane):
         def __init__(self, call_id: str) -> None:
             super().__init__()
             self.call_id = call_id
+
+    class Resumed(Message):
+        def __init__(self, calls: list[Call]) -> None:
+            super().__init__()
+            self.calls = calls
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
@@ -173,11 +179,11 @@ class ChatPane(Pane):
     async def _resume(self, session_id: str) -> None:
         try:
             stored = await self.backend.resume(session_id)
-        except USER_ERRORS as error:
-            self.transcript.add("error", f"✗ {error}")
-        else:
             self._narrator.replay(stored)
             self.transcript.add("notice", f"Resumed, with {count(len(stored), 'message')}. The results above are old.")
+            self.post_message(self.Resumed(await self.backend.stored_calls()))
+        except USER_ERRORS as error:
+            self.transcript.add("error", f"✗ {error}")
 
     def _tick(self) -> None:
         self.learner.tick()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from textwrap import wrap
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Size
 from textual.strip import Strip
@@ -12,6 +12,7 @@ from textual.widget import Widget
 from netops.results import Row
 from netops.rows import cell_text
 from palapa_tui.dashboard.device_board import COLUMNS
+from palapa_tui.dashboard.fitting import to_width
 from palapa_tui.dashboard.grid import Grid
 from palapa_tui.dashboard.severity import COLOURS, SYMBOLS, TONES
 
@@ -66,16 +67,18 @@ class DeviceList(Grid):
         line = [Segment(gutter, base)]
         for column, text in texts.items():
             tone = None if lit or column not in ("state", "finding") else _GRID_TONES.get(text[:1])
-            if cell_len(text) > widths[column]:
-                text = set_cell_size(text, widths[column] - 1) + "…"
-            line.append(Segment(set_cell_size(text, widths[column] + gap), base + self._style(tone) if tone else base))
+            line.append(Segment(to_width(text, widths[column]) + " " * gap, base + self._style(tone) if tone else base))
         return Strip(line).adjust_cell_length(width, base)
 
     def _widen(self, rows: Sequence[Row]) -> None:
-        """`measure` sizes the columns. Setting `virtual_size` in the usual way would lay the whole screen out."""
-        if (size := Size(0, len(self.rows) + 1)) != self.virtual_size:
+        """`measure` sizes the columns. The screen is laid out again only when the scrollbar comes or goes."""
+        size = Size(0, len(self.rows) + 1)
+        if self.show_vertical_scrollbar != (size.height > self.size.height):
+            self.virtual_size = size
+        elif size != self.virtual_size:
             self.set_reactive(Widget.virtual_size, size)
-            self._scroll_update(size)
+            if self.show_vertical_scrollbar:
+                self.vertical_scrollbar.window_virtual_size = size.height
 
     def _title(self, column: str, brief: set[str]) -> str:
         title = _BRIEF_HEADINGS[column] if column in brief else column.upper()

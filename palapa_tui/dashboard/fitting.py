@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
+from rich.cells import cell_len, set_cell_size
+
 from netops.results import Row
 from netops.rows import cell_text
 
@@ -16,6 +18,11 @@ _AT_LEAST = 15
 _CHANGE_AT_LEAST = 9
 _OPPOSITE = {"before": "after", "after": "before"}
 _OF_A_CHANGE = ("subject", "before", "after")
+
+
+def to_width(text: str, width: int) -> str:
+    """Padded to that many cells, or cut to them with an ellipsis."""
+    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
 def short_ports(text: str) -> str:

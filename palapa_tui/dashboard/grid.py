@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Any, ClassVar
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
@@ -17,7 +17,7 @@ from textual.strip import Strip
 
 from netops.results import Row
 from netops.rows import cell_text
-from palapa_tui.dashboard.fitting import fitted, shortened
+from palapa_tui.dashboard.fitting import fitted, shortened, to_width
 
 TEXT = ""  # the only column of a grid that shows lines of text
 _WIDEST = 60
@@ -88,6 +88,7 @@ class Grid(ScrollView, can_focus=True):
         self.columns: Sequence[str] = ()
         self.styles.scrollbar_size_horizontal = 0  # a line's last cell tells that there is more
         self.cell_cursor = cell_cursor
+        self.widest = _WIDEST  # of any column but the last
         self.cursor = 0
         self.column_cursor = 0
         self.order: tuple[str, bool] | None = None  # the column, and whether it descends
@@ -212,7 +213,7 @@ class Grid(ScrollView, can_focus=True):
         line: list[Segment] = []
         for (text, style), width in zip(cells[: max(2, cut + 1)], widths, strict=False):
             # An underline or a strike is kept off the padding.
-            shown = _fit(text, min(width, left + room + 1))
+            shown = to_width(text, min(width, left + room + 1))
             if not line and self._header_lines and (guides := len(shown) - len(shown.lstrip(_GUIDES))):
                 line.append(Segment(shown[:guides], base + self._style("muted")))
                 shown = shown[guides:]
@@ -247,7 +248,7 @@ class Grid(ScrollView, can_focus=True):
         for column, width in zip(self.columns, self._wanted, strict=True):
             longest = max((cell_len(self._text(row, column)) for row in rows), default=0)
             width = max(width, cell_len(self._heading(column)))
-            widths.append(max(width, longest if column == self.columns[-1] else min(longest, _WIDEST)))
+            widths.append(max(width, longest if column == self.columns[-1] else min(longest, self.widest)))
         self._wanted = widths
         if self._fits and self._header_lines and self.size.width and sum(widths) + 2 * len(widths) - 2 > self._room:
             if not self._tight:
@@ -273,7 +274,3 @@ class Grid(ScrollView, can_focus=True):
         self.scroll_to(x=left, animate=False, force=True, immediate=True)
         self.refresh()
         self.moved()
-
-
-def _fit(text: str, width: int) -> str:
-    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"

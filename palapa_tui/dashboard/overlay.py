@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from textual import events
+from textual import events, on
 from textual.geometry import Size
 from textual.screen import ModalScreen
 
@@ -10,7 +10,8 @@ _Result = TypeVar("_Result")
 
 
 class Overlay(ModalScreen[_Result]):
-    def _on_screen_resume(self, event: events.ScreenResume) -> None:
+    @on(events.ScreenResume)
+    def _keep_styles(self, event: events.ScreenResume) -> None:
         """Its widgets were styled as they were mounted, a moment ago, and Textual would style them all again."""
         event.refresh_styles = False
 

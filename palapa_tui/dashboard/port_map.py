@@ -8,7 +8,7 @@ from math import ceil
 from typing import ClassVar
 
 from netutils.interface import abbreviated_interface_name
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
@@ -20,6 +20,7 @@ from textual.strip import Strip
 from netops.rows import cell_text
 from netops.views.normalize import natural_key
 from netops.views.schemas import Counters, Interface
+from palapa_tui.dashboard.fitting import to_width
 
 ERRORS, FAULTY = "errors", "faulty"
 SYMBOLS = {"up": "●", ERRORS: "▲", FAULTY: "▲", "err-disabled": "✗", "down": "○", "disabled": "⊘"}
@@ -155,10 +156,10 @@ class PortMap(ScrollView, can_focus=True):
                 across = next((even for even in (24, 12, 8) if even <= across), across)  # rows of equal length
             for start in range(0, len(labels), across):
                 cells = [
-                    (first + start + place, indent + place * (width + 3), _cut(label, width))
+                    (first + start + place, indent + place * (width + 3), to_width(label, width))
                     for place, label in enumerate(labels[start : start + across])
                 ]
-                self._lines.append((set_cell_size(_cut(title * (not start), indent - 2), indent), cells))
+                self._lines.append((to_width(title * (not start), indent - 2) + "  ", cells))
             first += len(labels)
         self.virtual_size = Size(0, len(self._lines))
         self._move_to(self._cursor)
@@ -213,7 +214,3 @@ class PortMap(ScrollView, can_focus=True):
 def short_name(interface: str) -> str:
     name = cell_text(interface)
     return abbreviated_interface_name(name) if name[:1].isupper() else name
-
-
-def _cut(text: str, width: int) -> str:
-    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"

@@ -51,7 +51,7 @@ class Prompt(TextArea):
         self._choice = 0
         self._recalled: str | None = None
 
-    async def _on_key(self, event: events.Key) -> None:
+    async def on_key(self, event: events.Key) -> None:
         # Handled here and not by their bindings, so that they keep their place among fast keystrokes.
         if event.key in keys_of(self.app, "chat.send"):
             self.action_submit()

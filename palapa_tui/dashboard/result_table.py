@@ -17,7 +17,7 @@ from textual.widgets import Static
 from netops.errors import InputError
 from netops.report import Report, Section
 from netops.results import Row
-from netops.rows import cell_text
+from netops.rows import cell_text, columns_of
 from netops.wording import count
 from palapa_tui.dashboard import exporting
 from palapa_tui.dashboard.dialogs import Reader
@@ -254,6 +254,9 @@ class Results(Outlined):
         """Each step leaves the table whole, so a later key can drop this work at any point."""
         section, schema = self._sections[self._position], self.source.schema if self.source else None
         keep_cursor = keep_cursor and self._sheet is not None
+        as_it_came = not (self._sheet or self._raw or self._bar.value or self.grid.order)
+        if early := bool(self._slow and as_it_came and section.rows):
+            self._show_at_once(section)
         if not self._sheet or self._sheet.section is not section:
             sheet = await in_slices(sheet_of(section, self._raw))
             if self._sheet:
@@ -274,7 +277,7 @@ class Results(Outlined):
                 rows = await in_slices(sheet.select(self._bar.value, grid.order, schema))
         except InputError as error:
             rows, fault = await in_slices(sheet.select("", grid.order)), str(error)
-        found, cursor = await in_slices(places(rows)) if keep_cursor else {}, 0
+        found, cursor = await in_slices(places(rows)) if keep_cursor else {}, grid.cursor * early
         if keep_cursor and (row := grid.current):
             cursor = found.get(
                 id(row), found.get(id(sheet.successors.get(id(row))), 0 if self._bar.has_focus else grid.cursor)
@@ -283,6 +286,12 @@ class Results(Outlined):
         grid.show(rows, columns, cursor, steady=keep_cursor)
         self._describe(section, fault)
         self.settled.set()
+
+    def _show_at_once(self, section: Section) -> None:
+        """The first frame has the rows, though it takes a pass over all of them to learn every column."""
+        rows = section.rows or ()
+        self.grid.show(rows, section.columns or columns_of(rows[:_SCREENFUL]))
+        self._describe(section, "")
 
     def _describe(self, section: Section, fault: str) -> None:
         place = f"{self._position + 1}/{len(self._sections)} " if len(self._sections) > 1 else ""

@@ -34,7 +34,8 @@ def sent_by(runtime: Runtime, call: Call, device: str = "") -> Sent:
     entries = _audited(runtime, call)
     own = next((each for each in reversed(entries) if _is_of(call, each)), None) if call.end else None
     if call.end and call.end.report.sent:
-        sent, remark = list(map(_as_entry, call.end.report.sent)), ""
+        sent = list(map(_as_entry, call.end.report.sent))
+        remark = f"Not stored: {count(call.commands_lost, 'more command')}." * bool(call.commands_lost)
     else:
         sent, remark = _meanwhile(call, own, entries), ""
         if call.in_company and sent:

@@ -1,7 +1,7 @@
 """The live tree of calls."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 from rich.style import Style
@@ -18,15 +18,15 @@ from netops.rows import cell_text
 from netops.wording import count
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.call_page import CallScreen
-from palapa_tui.dashboard.calls import BUDGET, Call, describe_call
+from palapa_tui.dashboard.calls import BUDGET, KEPT, Call, describe_call
 from palapa_tui.dashboard.pane import Pane
 from palapa_tui.dashboard.text import Note, progress_bar, toast
 from palapa_tui.dashboard.watching import Source
 
 __all__ = ["CallScreen", "TracePane", "describe_call"]
 
-_KEPT = 200  # calls, those of child agents included
 _LISTED = 15  # devices under a call that answered, and as many again that did not
+_EMPTY = "Each call shows here as it runs. Enter opens one."
 _SYMBOLS = {"ok": "✓", "failed": "✗", "denied": "⊘", "invalid": "✗", "cancelled": "■"}
 
 
@@ -62,7 +62,7 @@ class TracePane(Pane):
         self._calls = _Calls("")
         self._calls.show_root = self._calls.auto_expand = False
         self._calls.guide_depth = 3
-        self._note = Note("Each call shows here as it runs. Enter opens one.")
+        self._note = Note(_EMPTY)
         self._live: list[Call] = []
         self._branches: dict[Call, TreeNode[_Entry]] = {}  # oldest first
         backend.observers.append(self._follow)
@@ -84,8 +84,17 @@ class TracePane(Pane):
         if call:
             self.app.push_screen(CallScreen(call.start, call.end, call))
         else:
-            toast(self.app, f"The trace keeps the last {_KEPT} calls of this run. `palapa audit` has the older ones.")
+            toast(self.app, f"The trace keeps the last {KEPT} calls. `palapa audit` has the older ones.")
         return call is not None
+
+    def restore(self, stored: Sequence[Call]) -> None:
+        """List a resumed session's calls, in place of those that have ended."""
+        for top in list(self._calls.root.children):
+            self._drop(top)
+        nodes: dict[str | None, TreeNode[_Entry]] = {}
+        for call in stored:
+            nodes[call.start.id] = self._add(call, nodes.get(call.start.parent, self._calls.root))
+        self._note.say("" if self._branches else _EMPTY)
 
     def source_of(self, report: Report) -> Source | None:
         """The operation that gave this very report."""
@@ -118,13 +127,16 @@ class TracePane(Pane):
         for other in self._live:
             if other.start.id not in parents:
                 other.in_company = call.in_company = True
-        parent = self._branches[above] if above else self._calls.root
-        parent.allow_expand = True
         self._live.append(call)
+        self._add(call, self._branches[above] if above else self._calls.root)
+        return call
+
+    def _add(self, call: Call, parent: TreeNode[_Entry]) -> TreeNode[_Entry]:
+        parent.allow_expand = True
         node = self._branches[call] = parent.add(self._label(call), _Entry(call), expand=True, allow_expand=False)
         if not self._calls.has_focus:
             self.call_after_refresh(self._reveal, node)
-        return call
+        return node
 
     def _hear(self, call: Call, progress: ToolProgress) -> None:
         call.progress, node, device, ok = progress, self._branches[call], progress.device, progress.status == "ok"
@@ -159,21 +171,26 @@ class TracePane(Pane):
 
     def _forget(self, latest: Call) -> None:
         for top in list(self._calls.root.children):
-            if len(self._branches) <= _KEPT:
+            if len(self._branches) <= KEPT:
                 break
-            within = list(_calls_in(top))
-            if latest not in within and all(call.end for call in within):
-                for call in within:
-                    del self._branches[call]
-                top.remove()
+            if latest not in _calls_in(top):
+                self._drop(top)
         weight = sum(call.weight for call in self._branches)
-        for call in sorted(self._branches, key=lambda call: call.weight < BUDGET / _KEPT):  # the big ones, oldest first
+        for call in sorted(self._branches, key=lambda call: call.weight < BUDGET / KEPT):  # the big ones, oldest first
             if weight > BUDGET and call is not latest:
                 weight -= call.weight
                 call.shorten()
 
+    def _drop(self, top: TreeNode[_Entry]) -> None:
+        """Unless a call in it is still running."""
+        within = list(_calls_in(top))
+        if all(call.end for call in within):
+            for call in within:
+                del self._branches[call]
+            top.remove()
+
     def _reveal(self, node: TreeNode[_Entry]) -> None:
-        if node.data and node.data.call is next(reversed(self._branches)):
+        if node.data and node.data.call is next(reversed(self._branches), None):
             self._calls.get_node_at_line(0)  # lays the tree out, so that the new node has a line
             self._calls.move_cursor(node)
 
@@ -198,9 +215,10 @@ class TracePane(Pane):
         # The outcome matters more than the end of the arguments, which the call's page shows whole.
         asked = Text(what)
         asked.truncate(max(30, self.size.width - len(end.state) - min(len(outcome), 40) - 16), overflow="ellipsis")
+        state = f"{_SYMBOLS[end.state]} {'' if end.state == 'ok' else end.state + ' '}"
         return Text.assemble(
-            (f"{_SYMBOLS[end.state]} {'' if end.state == 'ok' else end.state + ' '}", Style(color=colour)),
-            (f"{end.duration:.1f}s ", "dim"),
+            (state, Style(color=colour)) if call.has_outcome else "· ",
+            (f"{call.when} " if call.stored else f"{end.duration:.1f}s ", "dim"),
             asked,
             (f" → {outcome}" if outcome else "", "dim"),
         )

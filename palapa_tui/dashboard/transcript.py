@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from rich.style import Style
 from rich.text import Text
 from textual.containers import VerticalScroll
-from textual.geometry import Region
+from textual.geometry import Offset, Region
 from textual.selection import Selection
 from textual.strip import Strip
 
@@ -25,7 +25,10 @@ _Place = tuple[int, int]  # an entry's index, and one of its lines
 
 
 class Transcript(VerticalScroll, can_focus=False):
-    """Its whole height is never known, so it scrolls by lines and pages and to its ends, and has no scroll offset."""
+    """It scrolls from the entry at its top, so no key needs its whole height.
+
+    `scroll_y`, `max_scroll_y` and `scroll_to` count from the first line, and so lay out all the entries that they pass.
+    """
 
     ALLOW_SELECT = True
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"transcript--{part}" for part in _PARTS.split()}
@@ -45,6 +48,32 @@ class Transcript(VerticalScroll, can_focus=False):
     @property
     def is_container(self) -> bool:
         return False
+
+    @property
+    def is_scrollable(self) -> bool:
+        """Or Textual would read `scroll_y` at each layout."""
+        return False
+
+    @property
+    def scroll_offset(self) -> Offset:
+        """The lines that it draws are already those in view."""
+        return Offset()
+
+    @property
+    def scroll_y(self) -> float:
+        return self._lines_above(self._top or self._end())
+
+    @scroll_y.setter
+    def scroll_y(self, y: float) -> None:
+        self._go(self._moved((0, 0), round(y)))
+
+    @property
+    def max_scroll_y(self) -> int:
+        return self._lines_above(self._end())
+
+    @property
+    def is_vertical_scroll_end(self) -> bool:
+        return self._top is None
 
     def on_mount(self) -> None:
         self._lay_out_anew()
@@ -91,6 +120,12 @@ class Transcript(VerticalScroll, can_focus=False):
 
     def page(self, step: int) -> None:
         self._scroll_lines(step * max(1, self.size.height - 2))
+
+    def scroll_to(self, x: float | None = None, y: float | None = None, **options: Any) -> None:
+        if y is not None:
+            self.scroll_y = y
+        if on_complete := options.get("on_complete"):
+            self.call_after_refresh(on_complete)
 
     def scroll_home(self, *_: Any, **__: Any) -> None:
         self._go((0, 0))
@@ -183,6 +218,9 @@ class Transcript(VerticalScroll, can_focus=False):
         following = self.entries[index + 1].kind if index + 1 < len(self.entries) else None
         close = following is None or (entry.kind, following) in (("call", "call"), ("warning", "evidence"))
         return sheet.lines if close else [*sheet.lines, Text()]
+
+    def _lines_above(self, place: _Place) -> int:
+        return sum(len(self._lines(index)) for index in range(place[0])) + place[1]
 
     def _end(self) -> _Place:
         """The top of the last page."""

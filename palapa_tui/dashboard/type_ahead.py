@@ -82,8 +82,9 @@ class TypeAhead:
 async def _caught_up(node: MessagePump) -> None:
     """Wait until `node` has handled the messages that it has now, or has closed."""
     done = asyncio.get_running_loop().create_future()
-    if node.call_later(done.set_result, None) and node._task:
-        await asyncio.wait([done, node._task], return_when=asyncio.FIRST_COMPLETED)
+    if node.call_later(done.set_result, None):
+        closing = [] if isinstance(node, App) else [node.task]  # an app has a task only under Pilot
+        await asyncio.wait([done, *closing], return_when=asyncio.FIRST_COMPLETED)
 
 
 def _is_text(event: events.Event) -> bool:
