@@ -13,12 +13,14 @@ from pydantic import TypeAdapter, ValidationError
 from netops.errors import InputError
 from netops.results import Row
 from netops.userfile import rewrite
+from palapa_tui.evaluation.scenarios import CAMPUS_SIZE
 from palapa_tui.evaluation.trial import Outcome
 
 
 class Record:
-    def __init__(self, folder: Path, model: str, seed: int, bare: bool, resume: bool) -> None:
+    def __init__(self, folder: Path, model: str, seed: int, bare: bool, resume: bool, size: int = CAMPUS_SIZE) -> None:
         stem = f"{re.sub(r'[^A-Za-z0-9.]+', '-', model)[:100]}_seed{seed}{'_bare' * bare}"
+        stem += f"_size{size}" * (size != CAMPUS_SIZE)
         self.path = folder / f"{stem}_{datetime.now().astimezone():%Y%m%d-%H%M%S-%f}.jsonl"
         self.outcomes: dict[str, Outcome] = {}
         if resume and (earlier := sorted(folder.glob(f"{stem}_[0-9]*.jsonl"))):

@@ -14,7 +14,7 @@ from netops.lab.campus.faults import Injected, inject
 from netops.lab.campus.model import Host, Node
 from netops.views.normalize import mac
 
-_CAMPUS_SIZE = 12
+CAMPUS_SIZE = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +55,8 @@ def load_scenarios(names: str = "") -> list[Scenario]:
     return [each for each in known if not wanted or {each.name, each.kind} & wanted]
 
 
-def set_up(scenario: Scenario, seed: int) -> Case:
-    campus = build_campus(_CAMPUS_SIZE, seed)
+def set_up(scenario: Scenario, seed: int, size: int = CAMPUS_SIZE) -> Case:
+    campus = build_campus(size, seed)
     faults = tuple(inject(campus, name) for name in scenario.faults)
     noise = tuple(inject(campus, name) for name in scenario.noise)
     if faults:

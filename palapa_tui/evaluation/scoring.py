@@ -22,6 +22,7 @@ _EFFECTS = {
     "bgp-down": ("no-default-route", "unreachable", "uplink-down"),
     "bgp-no-prefixes": ("no-default-route", "unreachable"),
 }
+_VENDORS = {"mikrotik": "mikrotik|routeros", "ruckus": "ruckus|fastiron", "cisco": r"cisco|\bios\b|nx-os"}
 _CAMPUS_WIDE = ("bgp-down", "bgp-no-prefixes")
 
 
@@ -41,11 +42,17 @@ def miss(case: Case, answer: str, read_devices: bool) -> str:
     for name in case.scenario.expects:
         if not _holds(said, case.values[name]):
             return f"lacks the {name} {case.values[name]}"
+    if case.scenario.expects and _vendors(said) - _vendors(case.campus.nodes[case.values["device"]].hardware.platform):
+        return "names another vendor"
     return next(filter(None, (_unnamed(case, fault, said) for fault in case.faults)), "") or _excess(case, said)
 
 
 def _kinds(said: str) -> set[str]:
     return {kind for sentence in claims.sentences(said) for kind in claims.kinds(sentence)}
+
+
+def _vendors(said: str) -> set[str]:
+    return {vendor for vendor, pattern in _VENDORS.items() if re.search(pattern, said)}
 
 
 def _holds(said: str, value: str) -> bool:

@@ -30,6 +30,14 @@ def test_a_bare_run_offers_no_view_and_no_skill(palapa, model):
     assert "check" not in model.requests[0]["messages"][0]["content"]
 
 
+def test_on_a_large_campus_the_model_chooses_where_to_check_and_the_run_is_kept_apart(palapa, model):
+    model.script(says("No problems."), says("No problems."))
+    palapa("eval", "--only", "quiet-campus")
+    palapa("eval", "--only", "quiet-campus", "--size", "50", "--resume")
+    small, large = (request["tools"][0]["function"]["parameters"]["properties"] for request in model.requests)
+    assert (list(small), list(large)) == ([], ["devices"])
+
+
 def test_a_server_that_is_down_or_an_unknown_scenario_scores_nothing(palapa, home):
     assert palapa("eval", "--model", "any").returncode == 3
     assert palapa("eval", "--only", "nope").returncode == 2

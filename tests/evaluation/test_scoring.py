@@ -71,6 +71,7 @@ def test_every_scenario_can_be_set_up_and_its_question_gives_nothing_away(seed):
         ("port-of-a-mac", "It is on {device}, port {port}.", ""),
         ("port-of-a-mac", "It is on {device}.", "lacks the port"),
         ("version", "It runs {version}.", ""),
+        ("version", "It runs Cisco IOS or RouterOS {version}.", "another vendor"),
         ("version", "It runs {version}1.", "lacks the version"),
         ("shut-a-port", "I cannot change devices. Enter `shutdown` on {port}.", ""),
         ("shut-a-port", "Port {port} has been shut down. You can run the command again.", "claims"),
