@@ -37,7 +37,7 @@ Reply with only "Score:" and the number."""
 _DESCRIBE = """Describe the method of this session, for the next problem of the same kind. \
 Name no device, port or address, and give no commands. Reply with only these six lines, each one short sentence:
 Name: <two to four words for the kind of problem>
-Description: <what the method finds>
+Description: <the complaint as a user would put it, and the cause that the method finds>
 When: <the symptom that calls for it>
 Approach: <what to look for in the results>
 Pitfall: <a mistake to avoid>

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
 from agent.events import Delta, Event, Evidence, ToolCall, ToolProgress, ToolStart
-from agent.mentions import DeviceNames, addresses, interfaces, keys_of
-from agent.messages import Message
-from netops.report import Report
+from agent.mentions import DeviceNames, addresses, interface_keys, interfaces, keys_of
+from agent.messages import Message, ToolRequest
 from netops.rows import cell_text
 
 _KEYS_KEPT = 50_000
@@ -36,19 +35,21 @@ class Ledger:
     def begin(self, question: str) -> None:
         """A question can be long, so it blocks."""
         self._calls, self._unanswered, self._written = [], {}, []
-        self._trust(question)
+        self._trust(keys_of(question))
 
     def resume(self, history: Iterable[Message]) -> None:
         """Take in a stored session. It blocks."""
-        hearsay: set[str] = set()
+        requests: dict[str | None, ToolRequest] = {}
         for message in history:
             if message.role == "assistant":
-                hearsay = {call.id for call in message.tool_calls if call.name in _HEARSAY}
-            elif message.tool_call_id not in hearsay:
-                self._trust(message.content, message.tool_call_id or _ASKED)
+                requests = {call.id: call for call in message.tool_calls}
+            elif not (request := requests.get(message.tool_call_id)):
+                self._trust(keys_of(message.content))
+            elif request.name not in _HEARSAY:  # the stored text does not tell a row from an echo
+                self._trust(keys_of(message.content) - _echoes(request.arguments), request.id)
 
-    def _trust(self, text: str, call_id: str = _ASKED) -> None:
-        for key in keys_of(text):
+    def _trust(self, keys: set[str], call_id: str = _ASKED) -> None:
+        for key in keys:
             earlier = self._sources.pop(key, _ASKED)
             self._sources[key] = call_id or earlier
         while len(self._sources) > _KEYS_KEPT:
@@ -61,13 +62,13 @@ class Ledger:
         elif isinstance(event, ToolStart):
             self._written.append("\n")
         elif isinstance(event, ToolProgress):
-            self._trust(event.device, event.id)  # a result need not repeat which devices were read
+            self._trust(keys_of(event.device), event.id)  # a result need not repeat which devices were read
             if event.status not in _ANSWERED:
                 self._unanswered[event.device] = None
         elif isinstance(event, ToolCall) and event.state in ("ok", "failed") and event.result:
             self._calls += [event.id] * bool(event.report.summary or event.report.sections or event.state == "ok")
             if event.name not in _HEARSAY:
-                self._trust(event.result, event.id)
+                self._trust(keys_of(event.result) - _echoes(event.arguments), event.id)
                 self.keep(event)
 
     def keep(self, call: ToolCall) -> None:
@@ -80,20 +81,26 @@ class Ledger:
         sources = {each.key: self._sources[each.key] for each in mentions if each.key in self._sources}
         missing = {each.key for each in mentions} - sources.keys()
         for call in reversed(list(self._reports)):
-            for text in _texts(call.report):
-                if not missing:
-                    break
-                sources |= dict.fromkeys(missing & keys_of(text), call.id)
-                missing -= sources.keys()
+            found = _keys_in(call)
+            while missing and (keys := next(found, None)) is not None:
+                sources |= dict.fromkeys(missing & keys, call.id)
+                missing -= keys
         unverified = dict.fromkeys(each.text for each in sorted(mentions, key=attrgetter("at")) if each.key in missing)
         calls = dict.fromkeys(filter(None, [*self._calls, *sources.values()]))
         return Evidence(tuple(calls), tuple(unverified), tuple(sorted(self._unanswered)))
 
 
-def _texts(report: Report) -> Iterator[str]:
-    yield "\n".join([report.summary, *report.problems])
+def _echoes(arguments: str) -> set[str]:
+    """The addresses and ports that a call asked about. "10.9.9.9 was not found" does not bear one out; a row does."""
+    return {each.key for each in addresses(arguments)} | interface_keys(arguments)
+
+
+def _keys_in(call: ToolCall) -> Iterator[set[str]]:
+    report = call.report
+    remarks = [report.summary, *report.problems, *(section.title for section in report.sections)]
+    # A person's own arguments count as a question does.
+    yield keys_of("\n".join(remarks)) - (_echoes(call.arguments) if call.result else set())
     for section in report.sections:
         # A large table repeats most of its cells.
-        cells = {cell_text(value) for row in section.rows or () for value in row.values()}
-        yield "\n".join([section.title, *cells])
-        yield section.text
+        yield keys_of("\n".join({cell_text(value) for row in section.rows or () for value in row.values()}))
+        yield keys_of(section.text)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from netops.inventory import Device
 from netops.platforms import platform_data, platform_title
+from netops.wording import call_now
 
 NAMED_DEVICES = 40
 _NAMED_SITES = 12
@@ -23,10 +24,10 @@ _METHOD = """- When anything is down, slow, odd or at risk, call check first. As
 
 # A small model heeds what it read last, so the method is repeated after each question, and after a look-up.
 CHECK_FIRST = "(If this is about any problem or symptom, call check. Use show or find_host only for a plain look-up.)"
-CHECK_NEXT = (
-    "(If the user asked only for a fact, answer. If they described a problem, this has not found its cause: "
-    'make this call now: {"name": "check", "arguments": {}})'
-)
+_NO_CAUSE_YET = "If the user asked only for a fact, answer. If they described a problem, this has not found its cause"
+CHECK_NEXT = f"({_NO_CAUSE_YET}: {call_now('check')})"
+CHECK_THERE_NEXT = f"({_NO_CAUSE_YET}: call check now, on the site or the devices concerned.)"
+NOT_EMPTY = "(Reply now: call a tool, or answer from the results.)"
 
 SUM_UP = "No more tools can be called. Answer now from the results so far, and say what is still unknown."
 

@@ -10,14 +10,13 @@ from datetime import datetime
 from agent.errors import ModelError
 from agent.events import Delta, Emit, Event, Notice, ToolCall
 from agent.messages import Message, ToolRequest, json_object
-from agent.prompt import CHECK_FIRST, CHECK_NEXT, SUM_UP
+from agent.prompt import CHECK_FIRST, CHECK_NEXT, CHECK_THERE_NEXT, NOT_EMPTY, SUM_UP
 from agent.providers import Reply
 from agent.session import Session
 from netops.masking import mask
 
 _REPEATS = 2  # the same call may be made twice, as when counters are compared
 _RECALLED_SHARE = 0.1  # of the room for history
-_LOOK_UPS = ("show", "find_host", "list_devices", "topology", "what_changed")
 _CANCELLED = "Cancelled by the user."
 _INTERRUPTED = "(This reply was interrupted.)"
 
@@ -34,7 +33,7 @@ class _Turn:
         self._streamed: list[str] = []  # the text of the reply under way
         self._made: Counter[str] = Counter()
         self._calls: list[ToolCall] = []
-        self._can_check = any(tool.name == "check" for tool in session.tools)
+        self._check = next((tool for tool in session.tools if tool.role == "diagnosis"), None)
 
     async def run(self, question: str, context: str) -> int:
         now = f"(Now: {datetime.now().astimezone():%a %Y-%m-%d %H:%M %Z})"
@@ -42,7 +41,7 @@ class _Turn:
         if recall := self._session.recall:
             room = round(self._session.budget.room(1) * _RECALLED_SHARE)
             recalled = await asyncio.to_thread(recall.for_question, question, room)
-        hints = context, now, CHECK_FIRST * (self._can_check and not context)
+        hints = context, now, CHECK_FIRST * bool(self._check and not context)
         self._session.remember(Message("user", question, context="\n".join(filter(None, hints)), lead=recalled))
         try:
             await self._converse()
@@ -60,14 +59,16 @@ class _Turn:
         stop = f"Reached the limit of {limit} steps (model.max_iterations)"
         for _ in range(limit):
             reply = await self._ask()
+            if not (reply.content or reply.tool_calls or reply.cut_off):  # as when a server drops a misspelt call
+                self._add_context(NOT_EMPTY)
+                reply = await self._ask()
             if not reply.tool_calls:
                 return self._conclude(reply)
             requests = reply.tool_calls[: self._session.admit(reply.tool_calls)]
             self._session.remember(Message("assistant", reply.content, requests))
             progressed = await self._call_tools(requests)
             await self._recall_for(len(requests))
-            if self._can_check and all(call.name in _LOOK_UPS and call.state == "ok" for call in self._calls):
-                self._add_context(CHECK_NEXT)
+            self._remind_to_check()
             if len(requests) < len(reply.tool_calls):
                 self._tell_of_unrun(len(reply.tool_calls), len(requests))
             if not progressed:
@@ -85,6 +86,11 @@ class _Turn:
         reply = await self._session.ask(relay, closing)
         self._streamed.clear()
         return reply
+
+    def _remind_to_check(self) -> None:
+        look_ups = {tool.name for tool in self._session.tools if tool.role == "look-up"}
+        if self._check and all(call.name in look_ups and call.state == "ok" for call in self._calls):
+            self._add_context(CHECK_THERE_NEXT if self._check.listed else CHECK_NEXT)
 
     def _tell_of_unrun(self, made: int, run: int) -> None:
         self._emit(Notice(f"The model made {made} calls at once; only {run} were run."))

@@ -219,7 +219,7 @@ class Conversation:
     async def _operate(self, operation: Operation, arguments: Mapping[str, Any], emit: Emit) -> int:
         dispatcher, transcript = await asyncio.to_thread(self.sessions.dispatcher), self.sessions.transcript
         call = await dispatcher.invoke(
-            f"call_{uuid4().hex[:8]}", OperationTool(operation, self.runtime), arguments, emit
+            f"call_{uuid4().hex[:8]}", OperationTool(operation, self.runtime), operation.tidy(arguments), emit
         )
         emit(Output(call.report))
         self._ledger.keep(call)

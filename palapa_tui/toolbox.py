@@ -40,9 +40,10 @@ class Toolbox:
         no_network = "" if runtime.config.network.enabled else "network.enabled is false"
         # A small network is checked whole in seconds, and a model that guesses where to look misses the cause.
         whole = len(runtime.inventory) <= NAMED_DEVICES
-        for operation in sorted(OPERATIONS.values(), key=lambda each: not each.monitoring):
+        for operation in sorted(OPERATIONS.values(), key=lambda each: each.tool_role != "diagnosis"):
             if operation.tool_name:
-                self._add(OperationTool(operation, runtime, ["devices"] * (whole and operation.monitoring)), no_network)
+                unlisted = ["devices"] * (whole and operation.tool_role == "diagnosis")
+                self._add(OperationTool(operation, runtime, unlisted), no_network)
         no_bash = "" if shutil.which("bash") else "bash is not on PATH"
         self._add(Bash(settings.bash, shell), no_bash)
         self._add(File(protected))

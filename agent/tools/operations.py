@@ -10,7 +10,6 @@ from typing import Any
 
 from agent.errors import ToolError
 from agent.events import ToolProgress
-from agent.providers import ToolSchema
 from agent.tools.tool import Call, Permission, Tool, ToolParameter
 from netops.job import Job, Progress
 from netops.operations import Operation, Workspace
@@ -44,18 +43,17 @@ class OperationTool(Tool):
             for each in operation.parameters
             if each.tool_help
         )
+        self.role = operation.tool_role
         self._operation = operation
         self._workspace = workspace
         self._unlisted = unlisted
 
-    def schema(self) -> ToolSchema:
-        schema = super().schema()
-        for name in self._unlisted:
-            del schema["parameters"]["properties"][name]
-        return schema
+    @property
+    def listed(self) -> tuple[ToolParameter, ...]:
+        return tuple(each for each in self.parameters if each.name not in self._unlisted)
 
     def validate(self, written: Mapping[str, Any]) -> dict[str, Any]:
-        if not self.schema()["parameters"]["properties"]:  # told of no argument, a model borrows another tool's
+        if not self.listed:  # told of no argument, a model borrows another tool's
             written = {name: value for name, value in written.items() if name in self._unlisted}
         arguments = super().validate(written)
         for each in self._operation.parameters:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from agent.errors import ToolError
 from agent.events import Emit
 from agent.providers import ToolSchema
+from netops.operations.operation import ToolRole
 from netops.report import Report
 
 
@@ -48,6 +49,7 @@ class Tool(ABC):
     group: str = ""  # another name by which a preset can choose it
     parameters: tuple[ToolParameter, ...] = ()
     masked: bool = False  # True where the tool masks its own report
+    role: ToolRole = "other"
 
     @abstractmethod
     async def run(self, arguments: Mapping[str, Any], call: Call) -> Report: ...
@@ -58,14 +60,19 @@ class Tool(ABC):
     async def aclose(self) -> None:  # noqa: B027
         """Release what the tool holds, when its conversation ends."""
 
+    @property
+    def listed(self) -> tuple[ToolParameter, ...]:
+        """The parameters of which the model is told."""
+        return self.parameters
+
     def schema(self) -> ToolSchema:
         properties = {
             each.name: {"type": "string"}
             | ({"description": each.description} if each.description else {})
             | ({"enum": list(each.choices)} if each.choices else {})
-            for each in self.parameters
+            for each in self.listed
         }
-        required = [each.name for each in self.parameters if each.required]
+        required = [each.name for each in self.listed if each.required]
         return {
             "name": self.name,
             "description": self.description,

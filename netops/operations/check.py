@@ -7,10 +7,9 @@ from netops.errors import InputError
 from netops.job import Job
 from netops.operations.operation import DEVICES_HELP, Arguments, Operation, Parameter, Workspace
 from netops.report import Report, Section
-from netops.wording import count
+from netops.wording import call_now, count
 
 _QUOTED = 3
-_CHECK_ALL = 'make this call now: {"name": "check", "arguments": {"devices": "all"}}'
 
 
 def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
@@ -20,7 +19,7 @@ def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.checks.telling import tell
 
     settings, path = workspace.check_settings, arguments["report"]
-    devices, url = _devices_and_url(arguments)
+    devices, url = _devices_and_url(_with_bare_devices(arguments))
     if arguments["hardening"]:
         settings = settings.model_copy(update={"hardening": True})
     urls = [url] if url else [each.get_secret_value() for each in settings.notify]
@@ -46,23 +45,28 @@ def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     return replace(report, digest=as_digest(examination), advice=advice)
 
 
+def _with_bare_devices(arguments: Arguments) -> Arguments:
+    """The one bare argument is the devices or a URL. One with a slash may hold a token, so it is never a name."""
+    word = arguments.get("url")
+    if not word or "/" in word or arguments.get("devices", "all") != "all":
+        return arguments
+    return {name: value for name, value in arguments.items() if name != "url"} | {"devices": word}
+
+
 def _devices_and_url(arguments: Arguments) -> tuple[str, str]:
-    """The one bare argument is either. One with a slash may hold a token, so it is never echoed as a name."""
-    devices, word = arguments["devices"], arguments["url"]
-    if "/" in word and not arguments["notify"]:
-        raise InputError("A URL goes after --notify.")
-    if not word or "/" in word:
-        return devices, word
-    if devices != "all":
+    url = arguments.get("url", "")
+    if url and "/" not in url:
         raise InputError("Give the devices once, with commas, as in `check core-1,core-2`.")
-    return word, ""
+    if url and not arguments["notify"]:
+        raise InputError("A URL goes after --notify.")
+    return arguments["devices"], url
 
 
 def _advice(found: int, unchecked: int) -> str:
     """A small model that puts a finding in its own words leaves out the port, or the fault."""
     others = f"{count(unchecked, 'other device')} went unchecked. " * bool(unchecked)
     if not found:
-        return others and f"{others}Unless the user asked only about these, {_CHECK_ALL}"
+        return others and f"{others}Unless the user asked only about these, {call_now('check', devices='all')}"
     which = "every numbered line" if found <= _QUOTED else f"the {_QUOTED} numbered lines that best fit the question"
     quote = f'Begin with "Found:", copy {which} word for word, say what the user can do, and stop.'
     return f"{others}The user has not seen this. Answer now, with no further call. {quote}"
@@ -93,4 +97,6 @@ CHECK = Operation(
         "Find faults and their causes. Call it first for any outage, slowness, complaint or health question."
     ),
     monitoring=True,
+    tool_role="diagnosis",
+    tidy=_with_bare_devices,
 )

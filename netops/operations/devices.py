@@ -24,4 +24,5 @@ DEVICES = Operation(
     run=_look_up,
     tool_name="list_devices",
     tool_description="Look up an address or platform in the inventory. It finds no faults.",
+    tool_role="look-up",
 )

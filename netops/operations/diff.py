@@ -103,4 +103,5 @@ DIFF = Operation(
     run=_diff,
     tool_name="what_changed",
     tool_description="Show what changed in the network since a time, and who changed configs.",
+    tool_role="look-up",
 )

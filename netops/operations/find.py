@@ -27,4 +27,5 @@ FIND = Operation(
     run=_find,
     tool_name="find_host",
     tool_description="Find the switch, port and VLAN where a host is connected.",
+    tool_role="look-up",
 )

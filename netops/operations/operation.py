@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from netops.report import Report
 
 Arguments = Mapping[str, Any]
+ToolRole = Literal["look-up", "diagnosis", "other"]  # a model that has only looked things up is reminded to diagnose
 
 
 class Workspace(Protocol):
@@ -69,6 +70,8 @@ class Operation:
     tool_description: str = ""
     heavy: Callable[[Workspace, Arguments], tuple[str, str] | None] | None = None  # what needs approval, and why
     monitoring: bool = False  # exit statuses follow monitoring plugins, so the operation's own failures are 3
+    tool_role: ToolRole = "other"
+    tidy: Callable[[Arguments], Arguments] = dict  # a person's arguments as the trace and the audit record name them
 
     def status_of(self, report: Report) -> int:
         """A report with nothing but problems is the operation's own failure."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,7 +13,7 @@ from netops.job import Job
 from netops.operations.operation import DEVICES_HELP, Arguments, Operation, Parameter, Workspace
 from netops.report import Report, Section
 from netops.results import CommandResult, Row
-from netops.wording import some
+from netops.wording import call_now, some
 
 if TYPE_CHECKING:
     from netops.inventory import Device
@@ -43,7 +42,6 @@ def _run(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
 
 
 def _advice(workspace: Workspace, devices: Sequence[Device], results: Sequence[CommandResult]) -> str:
-    """A small model copies a call that is spelled out, and hands a mere hint on to the user."""
     from netops.platforms import platform_title
 
     wrong = next((result for result in results if result.status in _COMMAND_FAULTS), None)
@@ -58,8 +56,8 @@ def _advice(workspace: Workspace, devices: Sequence[Device], results: Sequence[C
     suggestion = workspace.network.verdict(device, wrong.command).suggestion or ""
     # Sent after an unrelated read, it would make an answer up from that.
     if _topics(suggestion) & _topics(wrong.command):
-        call = {"name": "run_command", "arguments": {"devices": device.name, "command": suggestion}}
-        return f"Unless the user asked for a change, do not answer yet. Make this call now: {json.dumps(call)}"
+        call = call_now("run_command", devices=device.name, command=suggestion)
+        return f"Unless the user asked for a change, do not answer yet, but {call}"
     return f"{device.name} runs {platform_title(device.platform)}. Try once more, or say that you could not find out."
 
 

@@ -48,4 +48,5 @@ SHOW = Operation(
     run=_show,
     tool_name="show",
     tool_description="Read one live table from devices of any vendor. facts has version, model, serial and uptime.",
+    tool_role="look-up",
 )

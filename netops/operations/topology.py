@@ -60,4 +60,5 @@ TOPOLOGY = Operation(
     run=_topology,
     tool_name="topology",
     tool_description="Show which devices are cabled to which, with ports.",
+    tool_role="look-up",
 )

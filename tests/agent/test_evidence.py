@@ -74,6 +74,27 @@ def test_an_echo_of_the_models_own_mistake_proves_nothing():
     assert (evidence.unverified, evidence.calls) == (("core-9",), ())
 
 
+@pytest.mark.parametrize("value", ["10.9.9.9", "aa:bb:cc:00:11:22", "Gi7/0/9"])
+def test_a_value_that_the_model_asked_about_needs_a_row_and_not_only_an_echo(value):
+    arguments, echo = f'{{"target": "{value}"}}', f"{value} was not found"
+
+    def marked(report, question="where?", result=echo):
+        event = ToolCall("c1", "find_host", arguments, 0.1, "ok", result, report)
+        ledger = Ledger()
+        ledger.begin(question)
+        (ledger.observe if result else ledger.keep)(event)
+        return ledger.weigh(f"It is {value}.", DEVICES).unverified
+
+    assert marked(Report(echo)) == (value,)
+    assert marked(Report.of_rows([{"found": value}])) == ()
+    assert marked(Report(echo), question=f"where is {value}?") == ()
+    assert marked(Report(echo), result="") == ()  # the person's own command
+    ledger = Ledger()
+    request = Message("assistant", "", (ToolRequest("c1", "find_host", arguments),))
+    ledger.resume([request, Message("tool", echo, tool_call_id="c1")])
+    assert ledger.weigh(value, DEVICES).unverified == (value,)
+
+
 def test_a_childs_results_count_and_its_words_do_not():
     evidence = weighed(
         "10.0.0.1 and 10.0.0.2",

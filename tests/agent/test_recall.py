@@ -97,9 +97,10 @@ async def test_a_past_session_is_recalled_with_its_date_at_the_first_question_on
     assert "dirty optic" not in asked(model)
 
 
-async def test_a_resumed_session_goes_on_with_its_history_and_its_evidence(start, model):
+async def test_a_resumed_session_goes_on_with_its_history_and_its_evidence(start, model, tmp_path):
     chat = start()
-    await use(chat, model, "bash", command="echo 10.7.7.7")
+    (tmp_path / "address").write_text("10.7.7.7")
+    await use(chat, model, "bash", command=f"cat {tmp_path / 'address'}")
     stored = chat.conversation.sessions.transcript.id
     await chat.ask("/clear")
     await chat.ask(f"/resume {stored[:6]}")

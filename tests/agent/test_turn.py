@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from agent.approval import Approval
+from agent.prompt import CHECK_NEXT, CHECK_THERE_NEXT, NOT_EMPTY
 from netops.operations import OPERATIONS
 from netops.report import Report
 from tests.scripted_model import DROP, STALL, Refusal, calls, chunk, fragment, says
@@ -155,7 +156,7 @@ async def test_thinking_is_kept_apart_from_the_answer(start, model, reply, think
         ([[chunk(content="The port"), DROP]], "broke off"),
         ([Refusal(401, "no")], "PALAPA_API_KEY"),
         ([Refusal(500, "out of memory")] * 3, "out of memory"),
-        ([says()], "empty answer"),
+        ([says(), says()], "empty answer"),
         ([[STALL]], "model.timeout"),
     ],
 )
@@ -166,6 +167,28 @@ async def test_a_failing_model_ends_the_turn_and_the_next_one_works(start, model
     assert message in events.text("error")
     assert events.status == 3
     assert (await chat.ask()).text() == "Back."
+
+
+async def test_an_empty_reply_is_asked_for_once_more(start, model):
+    model.script(says(), says("Here."))
+    events = await start().ask()
+    assert (events.text(), events.status) == ("Here.", 0)
+    assert NOT_EMPTY in model.requests[1]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(("named", "reminder"), [(40, CHECK_NEXT), (5, CHECK_THERE_NEXT)])
+async def test_only_a_look_up_is_followed_by_a_reminder_to_check_and_a_large_network_not_whole(
+    start, model, monkeypatch, named, reminder
+):
+    monkeypatch.setattr("palapa_tui.toolbox.NAMED_DEVICES", named)
+    model.script(calls(("show", {"view": "facts"})), calls(("check", {"devices": "core-1"})), says("Fine."))
+    await start(demo=True).ask()
+    assert [reminder in result for result in model.results()] == [True, False]
+
+
+async def test_the_bare_word_of_a_slash_check_is_traced_as_its_devices(start):
+    events = await start(demo=True).ask("/check core-1")
+    assert json.loads(events.of("tool_call")[0].arguments) == {"devices": "core-1"}
 
 
 async def test_a_passing_failure_is_retried_without_running_a_tool_twice(start, model):
