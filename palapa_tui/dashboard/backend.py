@@ -98,12 +98,18 @@ class Backend:
     async def resume(self, session_id: str) -> list[StoredMessage]:
         return await (await self._open()).resume(session_id)
 
-    async def stored_calls(self) -> list[Call]:
-        """The latest calls of the session that is open."""
-        from palapa_tui.dashboard.stored_calls import stored_calls
+    async def stored_calls(self) -> tuple[list[Call], tuple[str, ...]]:
+        """The latest calls of the session that is open, and the ids of those that its last answer rests on."""
+        from palapa_tui.dashboard.stored_calls import rests_on, stored_calls
 
-        session = (await self._open()).sessions.transcript.id
-        return await asyncio.to_thread(lambda: stored_calls(self.runtime.store.messages(session, evidence=True), KEPT))
+        def read(session_id: str) -> tuple[list[Call], tuple[str, ...]]:
+            messages, devices = self.runtime.store.messages(session_id, evidence=True), []
+            with suppress(*USER_ERRORS):  # the Devices pane tells of a broken inventory
+                devices = [device.name for device in self.runtime.inventory]
+            calls = stored_calls(messages, KEPT)
+            return calls, rests_on(messages, calls, devices)
+
+        return await asyncio.to_thread(read, (await self._open()).sessions.transcript.id)
 
     async def aclose(self) -> None:
         if self.conversation:

@@ -37,7 +37,13 @@ class Call:
 
     @property
     def when(self) -> str:
-        return time.strftime("%b %d %H:%M", time.localtime(self.began))
+        return time.strftime("%Y-%m-%d %H:%M", time.localtime(self.began))
+
+    @property
+    def briefly_when(self) -> str:
+        """The time of a call of today, the day of one of this year, and else its date."""
+        then, now = time.localtime(self.began), time.localtime()
+        return time.strftime("%H:%M" if then[:3] == now[:3] else "%b %d" if then[0] == now[0] else "%Y-%m-%d", then)
 
     def finish(self, end: ToolCall) -> None:
         report = end.report

@@ -177,11 +177,17 @@ class ChatPane(Pane):
         await self.backend.send(text, partial(self._narrator.follow, verbose=verbose), context)
 
     async def _resume(self, session_id: str) -> None:
+        calls: list[Call] = []
+        rests_on: tuple[str, ...] = ()
         try:
             stored = await self.backend.resume(session_id)
-            self._narrator.replay(stored)
-            self.transcript.add("notice", f"Resumed, with {count(len(stored), 'message')}. The results above are old.")
-            self.post_message(self.Resumed(await self.backend.stored_calls()))
+            try:
+                calls, rests_on = await self.backend.stored_calls()
+            finally:  # the conversation has changed by now, so the screen must follow even without the calls
+                self._narrator.replay(stored, calls, rests_on)
+                notice = f"Resumed, with {count(len(stored), 'message')}. The results above are old."
+                self.transcript.add("notice", notice)
+                self.post_message(self.Resumed(calls))
         except USER_ERRORS as error:
             self.transcript.add("error", f"✗ {error}")
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from agent.events import Delta, Error, Event, Evidence, Notice, Output, Reasoning, ToolCall, ToolStart
 from netops.report import Report
 from netops.wording import count
+from palapa_tui.dashboard.calls import KEPT, Call
 from palapa_tui.dashboard.keys import key_hint
-from palapa_tui.dashboard.stored import as_typed, readable
+from palapa_tui.dashboard.stored import as_typed, last_answer, readable, unverified_in
 from palapa_tui.dashboard.trace import describe_call
 from palapa_tui.dashboard.transcript import Transcript
 from palapa_tui.slash import operation_in
@@ -24,7 +25,6 @@ _PREVIEW_LINES = 40
 _PREVIEW_SECTIONS = 4
 _PREVIEW_WIDTH = 2000
 _CALLS_NAMED = 4
-_CALLS_KEPT = 100
 
 
 class Narrator:
@@ -51,7 +51,7 @@ class Narrator:
                 raw = f"{event.name} {event.arguments}"
                 transcript.add("call", f"→ {raw if verbose else describe_call(event.name, event.arguments)}")
             case ToolCall():
-                self._calls = dict(list(self._calls.items())[-_CALLS_KEPT:])
+                self._calls = dict(list(self._calls.items())[-KEPT:])
                 self._calls[event.id] = describe_call(event.name, event.arguments)
                 self.latest = event.report if event.report.sections else self.latest
                 if event.result and verbose:
@@ -68,8 +68,18 @@ class Narrator:
             case Error():
                 transcript.add("error", f"✗ {event.message}")
 
-    def replay(self, stored: Sequence[StoredMessage]) -> None:
+    def replay(self, stored: Sequence[StoredMessage], calls: Sequence[Call] = (), rests_on: Sequence[str] = ()) -> None:
+        """`rests_on` holds the ids of those `calls` that are behind the last answer."""
         self.clear()
+        self._calls = {call.start.id: describe_call(call.start.name, call.start.arguments) for call in calls}
+        end = 0 if (answered := last_answer(stored)) is None else answered + 1
+        while end < len(stored) and stored[end].role == "notice":
+            end += 1
+        self._retell(stored[:end])
+        self._show_evidence(Evidence(tuple(rests_on)))
+        self._retell(stored[end:])
+
+    def _retell(self, stored: Sequence[StoredMessage]) -> None:
         for message in stored:
             if message.role == "user":
                 self._transcript.add("user", message.content)
@@ -79,6 +89,8 @@ class Narrator:
                 for kind, text in readable(message.content):
                     self._transcript.add(kind, text)
             elif message.role == "notice":
+                if unverified := unverified_in(message.content):
+                    self._transcript.mark_unverified(unverified)
                 self._transcript.add("warning", "\n".join(f"! {line}" for line in message.content.splitlines()))
             elif message.role == "assistant":
                 if message.content.strip():

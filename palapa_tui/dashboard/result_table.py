@@ -290,7 +290,8 @@ class Results(Outlined):
     def _show_at_once(self, section: Section) -> None:
         """The first frame has the rows, though it takes a pass over all of them to learn every column."""
         rows = section.rows or ()
-        self.grid.show(rows, section.columns or columns_of(rows[:_SCREENFUL]))
+        self._columns, self._only_device = section.columns or columns_of(rows[:_SCREENFUL]), ""
+        self.grid.show(rows, self._columns)
         self._describe(section, "")
 
     def _describe(self, section: Section, fault: str) -> None:

@@ -2,14 +2,19 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
+from agent.events import Evidence
 from agent.messages import json_object
 from netops.results import Row
 from netops.rows import columns_of
 from palapa_tui import slash
 from palapa_tui.dashboard.entries import Kind
 from palapa_tui.tables import plain_table
+
+if TYPE_CHECKING:
+    from memory.models import StoredMessage
 
 _HEADING = re.compile(r"(?P<title>.*?) ?\((?P<rows>\d+) rows?\)")
 _NAMED_CELL = re.compile(r"(?:^|; )([\w.-]{1,60})=")
@@ -43,6 +48,18 @@ def readable(output: str) -> Iterator[tuple[Kind, str]]:
         if heading := _HEADING.fullmatch(title):
             title, body = heading["title"], _table(body, int(heading["rows"]))
         yield "output", "\n".join([title, *body] if title else body)
+
+
+def last_answer(messages: "Sequence[StoredMessage]") -> int | None:
+    """The place of the last reply that ended a turn."""
+    replies = (at for at in reversed(range(len(messages))) if messages[at].role == "assistant")
+    return next((at for at in replies if messages[at].content.strip() and not messages[at].tool_calls), None)
+
+
+def unverified_in(notice: str) -> tuple[str, ...]:
+    """The values that a stored warning about an answer lists."""
+    label, first = Evidence(unverified=("",)).message, notice.partition("\n")[0]
+    return tuple(first.removeprefix(label).split(", ")) if first.startswith(label) else ()
 
 
 def _table(lines: list[str], total: int) -> list[str]:

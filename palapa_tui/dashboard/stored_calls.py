@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from agent.events import ToolCall, ToolStart
+from agent.events import ToolCall, ToolProgress, ToolStart
+from agent.evidence import Ledger
 from netops.report import Report, Section
 from palapa_tui.dashboard.calls import Call
+from palapa_tui.dashboard.stored import last_answer
 
 if TYPE_CHECKING:
     from memory.models import StoredMessage
@@ -39,17 +41,41 @@ def stored_calls(messages: Sequence[StoredMessage], most: int) -> list[Call]:
     return kept
 
 
-def _report_of(evidence: str) -> Report:
+def rests_on(messages: Sequence[StoredMessage], calls: Sequence[Call], devices: Iterable[str]) -> tuple[str, ...]:
+    """The ids of those `calls` that the last answer rests on. They are not stored, so the answer is weighed again."""
+    if (answered := last_answer(messages)) is None:
+        return ()
+    asked = next((at for at in reversed(range(answered)) if messages[at].role == "user"), 0)
+    ledger, turn = Ledger(), messages[asked : answered + 1]
+    _observe(ledger, calls, messages[:asked])
+    ledger.begin(messages[asked].content)
+    _observe(ledger, calls, turn)
+    return ledger.weigh("\n".join(each.content for each in turn if each.role == "assistant"), devices).calls
+
+
+def _observe(ledger: Ledger, calls: Sequence[Call], messages: Sequence[StoredMessage]) -> None:
+    """Tell the ledger of those calls that ended within `messages`."""
+    ids = {message.tool_call_id for message in messages}
+    for end in (call.end for call in calls if call.end and call.end.id in ids):
+        if end.result:
+            for device in {each["device"] for each in end.report.sent}:
+                ledger.observe(ToolProgress(end.id, device, "ok", 0, 0))
+            ledger.observe(end)
+        elif not end.parent:  # a slash command
+            ledger.keep(end)
+
+
+def _report_of(evidence: str, failed: bool) -> Report:
     """Evidence is stored as text. What is not plainly a table, a summary or a failure stays text."""
     lead, *titled = _TITLE.split(evidence)
     notes, _, untitled = lead.partition("\n\n")
     lines = notes.split("\n")
-    problems = [line.removeprefix(_FAILED) for line in lines if line.startswith(_FAILED)]
+    problems = [line.removeprefix(_FAILED) for line in lines if failed and line.startswith(_FAILED)]
     is_notes = problems or (_table(untitled) is not None if untitled else titled or len(lines) == 1)
     if _table(notes) is not None or not is_notes:
         lines, problems, untitled = [], [], lead
     texts = [("", untitled)] * bool(untitled) + list(zip(titled[::2], titled[1::2], strict=True))
-    summary = [line for line in lines if not line.startswith(_FAILED)]
+    summary = [line for line in lines if not (problems and line.startswith(_FAILED))]
     if cut := _NOT_KEPT.search(evidence):
         summary.insert(0, f"Only a part is stored: {cut[1]}.")
     sections = [Section(title, _table(text), text) for title, text in texts]
@@ -89,9 +115,10 @@ def _calls(stored: _Stored) -> Iterator[Call]:
     about, ended = stored.about, stored.message.created_at.timestamp()
     start = ToolStart(about["id"] or "", about["name"], about["arguments"], about.get("parent"))
     duration, has_evidence = about.get("duration", 0.0), stored.message.role == "evidence"
-    report = replace(_report_of(stored.message.content), sent=about.get("sent", ())) if has_evidence else Report()
+    state, report = about.get("state", "ok"), Report()
+    if has_evidence:
+        report = replace(_report_of(stored.message.content, state != "ok"), sent=about.get("sent", ()))
     call = Call(start, began=ended - duration, stored=True, has_outcome=has_evidence)
-    state = about.get("state", "ok")
     call.finish(ToolCall(start.id, start.name, start.arguments, duration, state, stored.told, report, start.parent))
     call.ended, call.commands_lost = ended, about.get("commands", 0) - len(report.sent)
     if _NOT_KEPT.search(stored.message.content):

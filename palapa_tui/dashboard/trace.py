@@ -218,7 +218,7 @@ class TracePane(Pane):
         state = f"{_SYMBOLS[end.state]} {'' if end.state == 'ok' else end.state + ' '}"
         return Text.assemble(
             (state, Style(color=colour)) if call.has_outcome else "· ",
-            (f"{call.when} " if call.stored else f"{end.duration:.1f}s ", "dim"),
+            (f"{call.briefly_when} " if call.stored else f"{end.duration:.1f}s ", "dim"),
             asked,
             (f" → {outcome}" if outcome else "", "dim"),
         )

@@ -137,3 +137,41 @@ async def test_the_transcript_scrolls_as_a_container_does_and_a_huge_history_is_
         transcript.scroll_end(animate=False)
         await user.sees("line 99.")
         assert user.app.chat.prompt.inputs.step(1, "") == ""
+
+
+async def test_the_transcript_scrolls_to_a_line_and_follows_the_end_only_from_there(dashboard):
+    async with dashboard() as user:
+        transcript = user.app.chat.transcript
+        await user.sees("Ask about the network")
+        transcript.clear()
+        transcript.scroll_to(y=5)
+        assert transcript.scroll_y == transcript.max_scroll_y == 0
+        for number in range(100):
+            transcript.add("notice", f"line {number}.")  # two lines each, with the gap
+        assert transcript.scroll_y == transcript.max_scroll_y == 199 - transcript.size.height
+        done = asyncio.Event()
+        transcript.scroll_to(y=80, animate=False, on_complete=done.set)
+        await user.until(done.is_set)
+        transcript.add("notice", "line 100.")
+        await user.sees("line 40.", without=["line 39.", "line 100."])
+        transcript.scroll_relative(y=-3, animate=False)
+        assert transcript.scroll_y == 77 and not transcript.is_vertical_scroll_end
+        transcript.scroll_to(y=-9)
+        assert transcript.scroll_y == 0
+        transcript.scroll_to(y=10_000)
+        transcript.add("notice", "line 101.")
+        await user.sees("line 101.")
+        assert transcript.is_vertical_scroll_end
+
+
+async def test_keys_and_a_resize_lay_out_only_what_is_in_view(dashboard, monkeypatch):
+    laid_out, catch_up = set(), Sheet.catch_up
+    monkeypatch.setattr(Sheet, "catch_up", lambda sheet: (laid_out.add(sheet.entry), catch_up(sheet)))
+    async with dashboard() as user:
+        for number in range(500):
+            user.app.chat.transcript.add("notice", f"line {number}.")
+        await user.press("pageup", "a", "f3", "f2")
+        await user.pilot.resize_terminal(100, 30)
+        await user.pilot.click(user.app.chat.transcript)
+        await user.sees("more below")
+        assert 0 < len(laid_out) < 50
