@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from rich.cells import cell_len
 from textual.content import Content
 
 from netops.results import Row
@@ -40,7 +41,7 @@ class Line:
     link_severity: str = "ok"
     label: str = ""
     link: str = ""
-    before_wire: int = 0  # characters of the link
+    before_wire: int = 0  # cells of the link
     state: str = ""
     words: str = ""
 
@@ -161,7 +162,7 @@ def _describe(line: Line) -> None:
         # Of several cables, the one at fault is named.
         cable = next(each for each in cables if _severity([each]) == line.link_severity)
         near, far = map(_port, cable.ports_from(above))
-        line.before_wire = len(near)
+        line.before_wire = cell_len(near)
         line.link = f"{near} {_wire(cables)} {far}" + f" x{len(cables)}" * (len(cables) > 2)
         states += [_KINDS[cable.state]] * (cable.state not in ("direct", "down"))
         states += ["redundant"] * (line.twice and not line.findings)

@@ -24,6 +24,7 @@ from palapa_tui.runtime import USER_ERRORS
 
 _WIDE = 150  # columns, from which the details stand beside the tree
 _ROWS_AT_FIRST = 60
+_USUAL_WIDTH = 31  # enough for a cable between two ports of ordinary names
 
 
 class TopologyScreen(ListScreen):
@@ -64,6 +65,11 @@ class TopologyScreen(ListScreen):
 
     def on_resize(self) -> None:
         self.set_class(self.size.width >= _WIDE, "wide")
+        # One neighbour with a long name must not push the states of all the rows out of view.
+        room = self.size.width * (0.64 if self.size.width >= _WIDE else 1)
+        self.grid.widest = max(_USUAL_WIDTH, int(room / 3))
+        if self._lines:
+            self.fill()
 
     def on_grid_chosen(self) -> None:
         self.action_device()

@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from rich.cells import cell_len
 
 from agent.events import Output, ToolProgress
 from netops.checks.finding import Evidence, Finding
@@ -13,7 +14,7 @@ from netops.report import Report
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.cabling import Cabling
 from palapa_tui.dashboard.device_page import DeviceScreen
-from palapa_tui.dashboard.drawing import folded_at_first, lines_of, rows_of
+from palapa_tui.dashboard.drawing import align, folded_at_first, lines_of, rows_of
 from palapa_tui.dashboard.slices import in_slices
 from tests.scripted_model import says
 
@@ -132,6 +133,29 @@ async def test_a_topology_that_is_hostile_unchecked_or_unread(dashboard, answers
         await user.sees("The cabling could not be read. It broke.")
 
 
+@pytest.mark.parametrize("size", [(80, 24), (160, 40)])
+async def test_what_devices_write_stays_plain_text_within_the_frame(dashboard, answers, home, size):
+    text = "[red]x[/]\x1b[2J\x1b]8;;http://a\x07\x9b1m\u202e\r[@click=app.quit]y " + "東🔥" * 60
+    (home / "inventory.yaml").write_text("devices: [{name: sw, host: 127.0.0.1, platform: cisco_ios}]")
+    finding = Finding("fan", "warning", "sw", "p1", text, (Evidence("sw", "show", (text,)),))
+    heard = [link("sw", None, "p1", text, neighbor=text, description=text)]
+    answers |= {"check": Report("WARNING", rows=[finding.as_dict()]), "topology": Report("1 device", rows=heard)}
+    async with dashboard(size=size) as user:
+        for keys, shown in [
+            (["f7"], "Evidence: fan"),
+            (["enter"], "sw> show"),
+            (["escape", "f8"], "▲ fan"),
+            (["n"], "╭─ [red]x[/]"),
+            (["o"], "sw> show"),
+            (["escape", "enter"], "↑↓ scroll"),
+        ]:
+            await user.press(*keys)
+            await user.sees(shown, "[red]x[/]")
+            lines = user.screen.split("\n")
+            assert all(line.isprintable() for line in lines) and "http" not in user.screen
+            assert {cell_len(line) for line in lines} == {size[0]}
+
+
 async def drawn(names, links, findings=(), room=60, **more):
     devices = [Device(name, "192.0.2.1", "cisco_ios", role="core" if name == "core" else None) for name in names]
     lines = lines_of(Cabling(devices, devices, links, [each.as_dict() for each in findings], **more))
@@ -170,6 +194,14 @@ async def test_two_thousand_devices_open_on_their_faults():
         ["core", *(each["far_device"] for each in links)], links, [Finding("fan", "warning", "s7", "", "")]
     )
     assert len(rows) == 1 + 40 + 49 and "├ ● d0 ▸ 49|p0 ─── up|" in rows and "│ ├ ▲ s7|p7 ─── up|▲ fan" in rows
+
+
+async def test_cables_line_up_after_wide_port_names():
+    devices = [Device(name, "192.0.2.1", "cisco_ios") for name in ("core", "a", "b")]
+    lines = lines_of(Cabling(devices, devices, [link("core", "a", "上行"), link("core", "b", "p1")]))
+    rows = await in_slices(rows_of(lines, (), (), False))
+    align(rows)
+    assert [row["link"] for row in rows[1:]] == ["上行 ─── up", "  p1 ─── up"]
 
 
 async def test_a_long_chain_stays_narrow():
