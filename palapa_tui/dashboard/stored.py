@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _HEADING = re.compile(r"(?P<title>.*?) ?\((?P<rows>\d+) rows?\)")
 _NAMED_CELL = re.compile(r"(?:^|; )([\w.-]{1,60})=")
 _SHOWN = re.compile(r"\(\d+ (of \d+ rows|more of \d+ results are not) shown\)")
+# Advice to a model is stored as an output's last line, with no mark but its words.
+_ADVICE = re.compile(r"Answer now|Do not answer yet|[Mm]ake this call now|call nothing more|Try once more, or say")
 
 
 def as_typed(command: str) -> str:
@@ -37,6 +39,9 @@ def as_typed(command: str) -> str:
 
 def readable(output: str) -> Iterator[tuple[Kind, str]]:
     """Its summary, its failures and each of its sections."""
+    rest, _, last = output.rpartition("\n")
+    if rest and _ADVICE.search(last):
+        output = rest
     notes, *sections = f"\n{output}".split("\n## ")
     lines = notes.strip().splitlines()
     if summary := [line for line in lines if not line.startswith("FAILED")]:

@@ -77,6 +77,7 @@ class TracePane(Pane):
 
     def on_resize(self) -> None:
         self._relabel()
+        self.call_after_refresh(self._keep_cursor_in_view)
 
     def open_call(self, call_id: str) -> bool:
         """Open the page of the latest call with this id. False, and the user is told, if it is no longer kept."""
@@ -194,6 +195,10 @@ class TracePane(Pane):
             self._calls.get_node_at_line(0)  # lays the tree out, so that the new node has a line
             self._calls.move_cursor(node)
 
+    def _keep_cursor_in_view(self) -> None:
+        if self._calls.cursor_node:
+            self._calls.scroll_to_line(self._calls.cursor_line, animate=False)
+
     def _tick(self) -> None:
         for call in self._live:
             self._branches[call].set_label(self._label(call))
@@ -211,6 +216,8 @@ class TracePane(Pane):
             return Text(f"● {time.time() - call.began:.1f}s running {progress}{what}")
         colour = Color.parse(self.app.theme_variables["success" if end.state == "ok" else "error"]).rich_color
         told = end.report.summary or next(iter(end.report.problems), end.result)
+        if call.stored and not told and end.report.sections:  # its summary could not be told from its text
+            told = end.report.sections[0].text.partition("\n")[0]
         outcome = count(call.rows, "row") if call.rows else cell_text(told[:200])
         # The outcome matters more than the end of the arguments, which the call's page shows whole.
         asked = Text(what)

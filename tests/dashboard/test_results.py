@@ -1,8 +1,10 @@
+import asyncio
 import json
 
 import pytest
 
 from netops.report import Report, Section
+from palapa_tui.dashboard import result_table
 from palapa_tui.dashboard.device_page import DeviceScreen
 from palapa_tui.dashboard.following import addresses_in
 from palapa_tui.dashboard.grid import sorted_rows
@@ -129,3 +131,23 @@ async def test_a_stranger_has_no_page_and_a_line_offers_its_addresses(dashboard)
         await user.sees("Find which host?")
         await user.press("down", "enter")
         await user.sees("find aabb.cc00.0100", "The inventory is empty")
+
+
+async def test_a_long_table_can_be_used_before_all_its_columns_are_known(dashboard, monkeypatch):
+    monkeypatch.setattr("pyperclip.copy", lambda text: None)
+    go_on = asyncio.Event()
+
+    async def held(work):
+        await go_on.wait()
+        return await in_slices(work)
+
+    monkeypatch.setattr(result_table, "in_slices", held)
+    rows = [*({"port": f"e{at}"} for at in range(6000)), {"port": "last", "vlan": 7}]
+    async with dashboard() as user:
+        user.app.push_screen(screen := ResultsScreen(Report.of_rows(rows)))
+        await user.sees("e3", "working…", without=["VLAN"])
+        await user.press("j", "j", "y")
+        await user.until(lambda: "e2" in user.app.clipboard)
+        go_on.set()
+        await user.sees("VLAN", "6,001 rows")
+        assert screen.results.grid.current == {"port": "e2"}

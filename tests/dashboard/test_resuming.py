@@ -116,6 +116,26 @@ async def test_a_call_of_palapa_agent_claims_no_outcome(dashboard, home):
         await user.sees("bash · stored 2020-03-0", "up 3 days", without=["· ok"])
 
 
+async def test_a_resumed_command_shows_its_verdict_and_no_advice_to_a_model(dashboard, monkeypatch):
+    monkeypatch.setenv("PALAPA_DEMO_FAULTS", "power-supply")
+    async with dashboard(demo=True, config="checks: {second_reading_seconds: 0}") as user:
+        for command in ("/show nothing", "/run core-1 reload", "/check", "/resume last"):
+            await user.say(command)
+        await user.sees("Resumed", "check → WARNING")
+        said = "\n".join(entry.text for entry in user.app.chat.transcript.entries)
+        assert "Unknown view" in said and "refused" in said and "power-supply" in said
+        assert not any(advice in said for advice in ("Answer now", "tool call", "use the tool"))
+
+
+async def test_the_latest_call_stays_in_view_when_the_trace_shrinks(dashboard, home):
+    messages = [evidence(f"c{at}", f"Result {at}.") for at in range(30)]
+    Store(Database(home / "sessions.db")).append(StoredSession(id="aaaa1111", source="once", started_at=THEN), messages)
+    async with dashboard(size=(140, 40), resume="aaaa") as user:
+        await user.sees("Result 26.", "Result 29.")
+        await user.pilot.resize_terminal(140, 24)
+        await user.sees("Result 29.", without=["Result 26."])
+
+
 def read_back(report, state="ok"):
     transcript = Transcript(Store, "test")
     transcript.note_call(ToolCall("c1", "show", ARP, 1.0, state, "", report))
