@@ -46,9 +46,13 @@ def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
 
 
 def _with_bare_devices(arguments: Arguments) -> Arguments:
-    """The one bare argument is the devices or a URL. One with a slash may hold a token, so it is never a name."""
-    word = arguments.get("url")
-    if not word or "/" in word or arguments.get("devices", "all") != "all":
+    """A bare argument is the devices or a URL. One with a slash may hold a token, so it is never a name."""
+    word, devices = arguments.get("url"), arguments.get("devices", "all")
+    if not word or "/" in word:
+        return arguments
+    if "://" in devices:  # a slash command takes its second bare argument for the devices
+        return {**arguments, "devices": word, "url": devices}
+    if devices != "all":
         return arguments
     return {name: value for name, value in arguments.items() if name != "url"} | {"devices": word}
 

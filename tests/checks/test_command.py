@@ -66,3 +66,11 @@ def test_a_folders_config_cannot_send_findings_away_unasked(home):
     (home.parent / "config.yaml").write_text("model: {}\nchecks: {notify: 'json://127.0.0.1/s3cret'}")
     config = load_config()
     assert not config.checks.notify and "checks.notify" in config.warnings[0]
+
+
+@pytest.mark.parametrize("typed", ["core-1 --notify {}", "--notify {} core-1"])
+def test_a_slash_command_takes_bare_devices_beside_a_url_and_keeps_its_token(palapa, closed_port, typed):
+    done = palapa("--demo", "--once", "/check " + typed.format(f"json://127.0.0.1:{closed_port}/Hidd3n"))
+    assert "on 1 device" in done.stdout
+    stored = [palapa("--demo", *command).stdout for command in (("audit", "list"), ("sessions", "show", "last"))]
+    assert "Hidd3n" not in "".join([done.stdout, done.stderr, *stored])
