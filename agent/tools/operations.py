@@ -10,6 +10,7 @@ from typing import Any
 
 from agent.errors import ToolError
 from agent.events import ToolProgress
+from agent.providers import ToolSchema
 from agent.tools.tool import Call, Permission, Tool, ToolParameter
 from netops.job import Job, Progress
 from netops.operations import Operation, Workspace
@@ -48,9 +49,11 @@ class OperationTool(Tool):
         self._workspace = workspace
         self._unlisted = unlisted
 
-    @property
-    def listed(self) -> tuple[ToolParameter, ...]:
-        return tuple(each for each in self.parameters if each.name not in self._unlisted)
+    def schema(self) -> ToolSchema:
+        schema = super().schema()
+        for name in self._unlisted:
+            del schema["parameters"]["properties"][name]
+        return schema
 
     def validate(self, written: Mapping[str, Any]) -> dict[str, Any]:
         if not self.listed:  # told of no argument, a model borrows another tool's

@@ -4,6 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from agent.errors import ToolError
@@ -60,19 +61,20 @@ class Tool(ABC):
     async def aclose(self) -> None:  # noqa: B027
         """Release what the tool holds, when its conversation ends."""
 
-    @property
+    @cached_property  # which a subclass can assign, so an added tool may use the name for something else
     def listed(self) -> tuple[ToolParameter, ...]:
-        """The parameters of which the model is told."""
-        return self.parameters
+        """The parameters that `schema` tells the model of."""
+        told = self.schema()["parameters"].get("properties", ())
+        return tuple(each for each in self.parameters if each.name in told)
 
     def schema(self) -> ToolSchema:
         properties = {
             each.name: {"type": "string"}
             | ({"description": each.description} if each.description else {})
             | ({"enum": list(each.choices)} if each.choices else {})
-            for each in self.listed
+            for each in self.parameters
         }
-        required = [each.name for each in self.listed if each.required]
+        required = [each.name for each in self.parameters if each.required]
         return {
             "name": self.name,
             "description": self.description,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from agent.tools import Tool, ToolParameter
 from netops.inventory import add_devices
 from netops.lab import Lab
 from tests.agent.helpers import Person, Site, offered, use
@@ -132,6 +133,18 @@ def test_another_package_adds_a_tool(palapa, model, tmp_path):
     assert ("ValueError" in faulty, "Denied" in private) == (True, True)
     listed = palapa("--once", "/tools", "--json", env=installed).stdout
     assert ("desk:Missing failed to load" in listed, "another tool has this name" in listed) == (True, True)
+
+
+def test_an_added_tool_may_have_its_own_attribute_named_listed():
+    class Ticket(Tool):
+        name, description, parameters = "ticket", "Read a ticket.", (ToolParameter("number", "its number"),)
+
+        def __init__(self):
+            self.listed = ["T-1"]
+
+        async def run(self, arguments, call): ...
+
+    assert list(Ticket().schema()["parameters"]["properties"]) == ["number"]
 
 
 class Switch:
