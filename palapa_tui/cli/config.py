@@ -14,8 +14,12 @@ app = typer.Typer(help="Show the settings in use, or accept this folder's config
 @app.command()
 def show(ctx: typer.Context, format: FormatOption = Format.table) -> None:
     """Every setting in use. Secrets are starred."""
+    config = get_runtime(ctx).config
+    if not isinstance(own := config.evaluator.model, str | None):  # the keys that it leaves out come from `model`
+        evaluator = config.evaluator.model_copy(update={"model": config.model.overridden_by(own)})
+        config = config.model_copy(update={"evaluator": evaluator})
     rows = []
-    for key, setting in get_runtime(ctx).config.settings().items():
+    for key, setting in config.settings().items():
         value = _as_written(setting)
         nested = any(isinstance(each, dict) and each for each in (value if isinstance(value, list) else [value]))
         if nested and format is not Format.json:

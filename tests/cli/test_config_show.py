@@ -19,3 +19,10 @@ def test_settings_are_shown_as_they_are_written_but_for_secrets(palapa, home, cl
     servers = {"ipam": {"command": "ipam-mcp", "env": {"TOKEN": "**********"}, "timeout": 60}}
     assert json.loads(shown["mcp_servers"]) == servers
     assert {"key": "mcp_servers", "value": servers} in json.loads(as_json)
+
+
+def test_the_evaluators_model_is_shown_with_what_it_takes_from_the_main_one(palapa, home):
+    (home / "config.yaml").write_text("model: {context_length: 16384}\nevaluator: {model: {name: small}}")
+    shown = {row["key"]: row["value"] for row in json.loads(palapa("config", "show", "-f", "json").stdout)}
+    keys = ("name", "context_length", "base_url")
+    assert [shown[f"evaluator.model.{key}"] for key in keys] == ["small", 16384, shown["model.base_url"]]
