@@ -14,6 +14,7 @@ from agent.events import CallState, Emit, ToolCall, ToolStart
 from agent.messages import ToolRequest, json_object
 from agent.ordering import CallOrder
 from agent.permissions import Permissions
+from agent.prompt import TRY_AGAIN
 from agent.redaction import masked_arguments, masked_report
 from agent.tools import Call, Permission, Tool
 from agent.tools.results import Results
@@ -22,7 +23,6 @@ from netops.errors import InputError, NetopsError
 from netops.masking import mask
 from netops.report import Report
 
-_TRY_AGAIN = "Do not answer yet. Correct the arguments and make the tool call again now."
 _Prepare = Callable[[], tuple[Tool, Mapping[str, Any]]]
 
 
@@ -83,7 +83,7 @@ class Dispatcher:
         except _ObjectionError as error:
             state, report = "invalid", _failure(str(error), status=2)
         except (ToolError, InputError) as error:
-            state, report = "invalid", replace(_failure(str(error), status=2), advice=_TRY_AGAIN)
+            state, report = "invalid", replace(_failure(str(error), status=2), advice=TRY_AGAIN)
         except NetopsError as error:
             state, report = "failed", _failure(str(error))
         except Exception as error:  # a faulty tool costs its own call, not the turn

@@ -7,6 +7,7 @@ from operator import attrgetter
 from agent.events import Delta, Event, Evidence, ToolCall, ToolProgress, ToolStart
 from agent.mentions import DeviceNames, addresses, interface_keys, interfaces, keys_of
 from agent.messages import Message, ToolRequest
+from agent.prompt import TRY_AGAIN
 from netops.rows import cell_text
 
 _KEYS_KEPT = 50_000
@@ -45,7 +46,8 @@ class Ledger:
                 requests = {call.id: call for call in message.tool_calls}
             elif not (request := requests.get(message.tool_call_id)):
                 self._trust(keys_of(message.content))
-            elif request.name not in _HEARSAY:  # the stored text does not tell a row from an echo
+            elif request.name not in _HEARSAY and not message.content.endswith(TRY_AGAIN):
+                # The stored text does not tell a row from an echo.
                 self._trust(keys_of(message.content) - _echoes(request.arguments), request.id)
 
     def _trust(self, keys: set[str], call_id: str = _ASKED) -> None:

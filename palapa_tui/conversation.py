@@ -224,7 +224,7 @@ class Conversation:
         emit(Output(call.report))
         self._ledger.keep(call)
         transcript.note("command", f"/{operation.name} {call.arguments}")
-        transcript.note("output", await asyncio.to_thread(brief, call.report))
+        transcript.note("output", await asyncio.to_thread(brief, replace(call.report, advice="")))
         await transcript.save(emit)
         return operation.status_of(call.report)
 

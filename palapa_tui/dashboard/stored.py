@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _HEADING = re.compile(r"(?P<title>.*?) ?\((?P<rows>\d+) rows?\)")
 _NAMED_CELL = re.compile(r"(?:^|; )([\w.-]{1,60})=")
 _SHOWN = re.compile(r"\(\d+ (of \d+ rows|more of \d+ results are not) shown\)")
-# Advice to a model is stored as an output's last line, with no mark but its words.
+# An output in an older session can end with advice to a model, which has no mark but its words.
 _ADVICE = re.compile(r"Answer now|Do not answer yet|[Mm]ake this call now|call nothing more|Try once more, or say")
 
 

@@ -97,6 +97,23 @@ async def test_a_past_session_is_recalled_with_its_date_at_the_first_question_on
     assert "dirty optic" not in asked(model)
 
 
+async def test_a_resumed_session_takes_no_refused_name_for_a_device(start, model):
+    chat = start(demo=True)
+    await use(chat, model, "show", view="facts", devices="core-9")
+    await chat.ask("/resume last")
+    model.script(says("core-9 is up."))
+    assert (await chat.ask("And now?")).of("evidence")[0].unverified == ("core-9",)
+
+
+async def test_a_commands_stored_output_has_no_advice_to_a_model(start):
+    chat = start(demo=True)
+    (call,) = (await chat.ask("/check")).of("tool_call")
+    stored = chat.runtime.store.messages(chat.conversation.sessions.transcript.id)
+    (output,) = [each.content for each in stored if each.role == "output"]
+    assert call.report.advice and call.report.advice not in output
+    assert call.report.digest.splitlines()[0] in output
+
+
 async def test_a_resumed_session_goes_on_with_its_history_and_its_evidence(start, model, tmp_path):
     chat = start()
     (tmp_path / "address").write_text("10.7.7.7")
