@@ -60,7 +60,7 @@ def _with_bare_devices(arguments: Arguments) -> Arguments:
 def _devices_and_url(arguments: Arguments) -> tuple[str, str]:
     url = arguments.get("url", "")
     if url and "/" not in url:
-        raise InputError("Give the devices once, with commas, as in `check core-1,core-2`.")
+        raise InputError('Give the devices as one argument, such as core-1,core-2 or "site=dorm role=access".')
     if url and not arguments["notify"]:
         raise InputError("A URL goes after --notify.")
     return arguments["devices"], url
