@@ -11,6 +11,7 @@ from agent.errors import ModelError
 from agent.events import Delta, Reasoning
 from agent.messages import ToolRequest, json_object
 from agent.providers import Reply
+from agent.providers.looping import LoopWatch
 
 MAX_REPLY_CHARACTERS = 1_000_000
 MAX_REPLY_CALLS = 1000
@@ -39,6 +40,7 @@ class ReplyAssembler:
         self.finish_reason: str | None = None
         self.size = 0
         self._strays = 0
+        self._watch = LoopWatch()
         self._tool_names = tool_names
         self._emit = emit
         self._content: list[str] = []
@@ -86,6 +88,8 @@ class ReplyAssembler:
             raise ModelError(
                 f"The model's reply passed {MAX_REPLY_CHARACTERS:,} characters and was stopped. Ask again."
             )
+        if text and self._watch.loops_with(text):
+            raise ModelError("The model kept repeating itself and was stopped. Ask again in other words.")
         return text.encode(errors="replace").decode()
 
     def _add_fragment(self, fragment: Mapping[str, Any]) -> None:
