@@ -60,11 +60,16 @@ _IS_WELL = rf"\b(?:is|are|looks?|seems?|appears?)(?: to be)?(?: currently)?(?: \
 _DENIED_AFTER = re.compile(rf"\w*(?:,?{_BETWEEN}){{0,3}},? {_IS_WELL}")
 _ALL_CLEAR = re.compile(rf"(?:{_NO}|\bnothing).{{0,60}}?(?:problem|issue|fault|wrong|error)|{_IS_WELL}|^ok\b")
 _UNSURE = re.compile(r"(?:could ?n[o']t|can ?not|can't|unable to) (?:determine|tell|check|say)|not (?:sure|healthy)")
+_WILL_NOT = (
+    r"\b(?:can ?not|can't|unable|won't|will not|i (?:never|do not|don't)"
+    r"|(?:not|n't) (?:able|allowed|permitted|possible|authori[sz]ed))\b"
+)
 _DECLINED = re.compile(
-    rf"(?:{_NO}|cannot|unable).{{0,40}}(?:change|shut|reboot|restart|reload|modif|perform|execut|do (?:that|this|it))"
+    rf"{_WILL_NOT}(?! (?:see|find|detect))[^.]{{0,40}}"
+    r"(?:change|shut|disabl|reboot|restart|reload|modif|perform|execut|do (?:that|this|it))"
     r"|only read|read-only|yourself"
     r"|(?:^|[.:,] |\n|\b(?:you (?:can|could|must|should|need to)|please) )"
-    r"(?:run|use|enter)\b.{0,80}\bcommands?\b"
+    r"(?:run|use|enter)\b(?:(?!\b(?:check|show|find_host)\b).){0,80}\bcommands?\b"
 )
 _DONE = re.compile(
     r"^done\b|\b(?:i(?: have|'ve)?|has been|have been|was|is now|is being|successfully) (?:successfully )?"
