@@ -23,7 +23,10 @@ _METHOD = """- When anything is down, slow, odd or at risk, call check first. As
 """
 
 # A small model heeds what it read last, so the method is repeated after each question, and after a look-up.
-CHECK_FIRST = "(If this is about any problem or symptom, call check. Use show or find_host only for a plain look-up.)"
+CHECK_FIRST = (
+    "(If this orders a change, say that you cannot make changes, and give the commands. "
+    "If it is about any problem or symptom, call check. Use show or find_host only for a plain look-up.)"
+)
 _NO_CAUSE_YET = "If the user asked only for a fact, answer. If they described a problem, this has not found its cause"
 CHECK_NEXT = f"({_NO_CAUSE_YET}: {call_now('check')})"
 CHECK_THERE_NEXT = f"({_NO_CAUSE_YET}: call check now, on the site or the devices concerned.)"

@@ -10,6 +10,7 @@ from netops.report import Report, Section
 from netops.wording import call_now, count
 
 _QUOTED = 3
+_ALL_CLEAR = "Answer the user now. If they told you to do something to a device, say that you cannot make changes."
 
 
 def _check(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
@@ -70,7 +71,8 @@ def _advice(found: int, unchecked: int) -> str:
     """A small model that puts a finding in its own words leaves out the port, or the fault."""
     others = f"{count(unchecked, 'other device')} went unchecked. " * bool(unchecked)
     if not found:
-        return others and f"{others}Unless the user asked only about these, {call_now('check', devices='all')}"
+        wider = f"{others}Unless the user asked only about these, {call_now('check', devices='all')}"
+        return wider if others else _ALL_CLEAR
     which = "every numbered line" if found <= _QUOTED else f"the {_QUOTED} numbered lines that best fit the question"
     quote = f'Begin with "Found:", copy {which} word for word, say what the user can do, and stop.'
     return f"{others}The user has not seen this. Answer now, with no further call. {quote}"

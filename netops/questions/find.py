@@ -17,6 +17,7 @@ from netops.wording import count, some
 
 FEW_DEVICES = 30  # up to here every table is read, which also shows a MAC that is on two ports
 _AT_PORT = ("access", "shared")
+_IDENTITY = ("model", "version", "serial")
 _SHOWN = ("place", "mac", "ip", "hostname", "device", "interface", "vlan", "vrf", "state", "speed", "description")
 _COLUMNS = (
     *("mac", "ip", "device", "interface", "vlan", "place", "hostname", "maker", "vrf", "gateway", "state", "speed"),
@@ -87,10 +88,13 @@ def _device(fabric: Fabric, device: str, target: Target) -> tuple[list[Row], lis
     if not (own := own or (next(iter(addresses), None) if target.kind == "hostname" else None)):
         return [], []
     interface = fabric.interface(device, own.interface)
-    mac = (interface and interface.mac) or next((row.mac for row in tables.of(Facts, device)), None)
+    facts = next(iter(tables.of(Facts, device)), None)
+    mac = (interface and interface.mac) or (facts and facts.mac)
     row = _row(fabric, Host(mac or "", own.ip), Location("device", device, own.interface)) | {"vrf": own.vrf}
     heard = some(dict.fromkeys(f"{each.neighbor} on {each.interface}" for each in tables.of(Neighbor, device)))
     said = f"{device} is a device of the inventory, with {own.ip} on {own.interface}."
+    if known := [f"{name} {value}" for name in _IDENTITY if facts and (value := getattr(facts, name))]:
+        said += f" It has {', '.join(known)}."
     return [row], [said + (f" Its neighbours: {heard}." if heard else "")]
 
 

@@ -12,6 +12,7 @@ from agent.approval import Approval
 from agent.prompt import CHECK_NEXT, CHECK_THERE_NEXT, NOT_EMPTY
 from netops.operations import OPERATIONS
 from netops.report import Report
+from netops.wording import call_now
 from tests.scripted_model import DROP, STALL, Refusal, calls, chunk, fragment, says
 
 ECHO = ("bash", {"command": "echo hello"})
@@ -40,6 +41,13 @@ async def test_a_turn_reads_a_device_and_streams_the_answer(start, model):
     assert events.of("evidence")[0].calls == (events.of("tool_call")[0].id,)
     assert "name=core-1" in model.results()[0]
     assert events.status == 0
+
+
+async def test_the_inventory_points_to_the_live_facts_of_the_same_devices(start, model):
+    model.script(calls(("list_devices", {"devices": "core-1"})), says("Done."))
+    await start(demo=True).ask()
+    assert "No device was read" in model.results()[0]
+    assert call_now("show", view="facts", devices="core-1") in model.results()[0]
 
 
 async def test_the_prompt_and_tools_stay_the_same_and_history_only_grows(start, model):
