@@ -22,6 +22,7 @@ def eval_command(
     list_only: Annotated[bool, typer.Option("--list", help="List the scenarios, and ask no model.")] = False,
     format: FormatOption = Format.table,
     size: Annotated[int, typer.Option(min=12, max=200, help="Devices on the campus.")] = 12,
+    wording: Annotated[int | None, typer.Option(min=1, max=4, help="Use this wording, whatever the seed.")] = None,
 ) -> None:
     """Score a model on faults in a simulated campus. No real device is touched."""
     from agent.servers import check_model
@@ -34,7 +35,7 @@ def eval_command(
     scenarios = load_scenarios(only)
     if list_only:
         rows = [
-            {"scenario": each.name, "kind": each.kind, "question": set_up(each, seed, size).question}
+            {"scenario": each.name, "kind": each.kind, "question": set_up(each, seed, size, wording).question}
             for each in scenarios
         ]
         print_rows(rows, format)
@@ -44,12 +45,12 @@ def eval_command(
     async def run() -> int:
         settings = await named_model(config.model.overridden_by(model), lambda notice: None)
         await check_model(settings)
-        record = Record(config.home / "evals", settings.name or "", seed, bare, resume, size)
+        record = Record(config.home / "evals", settings.name or "", seed, bare, resume, size, wording)
         note(f"Scoring {settings.name} on {count(len(scenarios), 'scenario')}. If it is stopped, --resume goes on.")
         for number, scenario in enumerate(scenarios, 1):
             if scenario.name in record.outcomes:
                 continue
-            case = set_up(scenario, seed, size)
+            case = set_up(scenario, seed, size, wording)
             outcome = await try_case(case, ctx.find_root().obj.config_file, settings, bare, timeout)
             if outcome.error:
                 await check_model(settings)  # a server that has gone ends the run, and costs the model no point

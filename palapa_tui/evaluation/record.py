@@ -18,9 +18,18 @@ from palapa_tui.evaluation.trial import Outcome
 
 
 class Record:
-    def __init__(self, folder: Path, model: str, seed: int, bare: bool, resume: bool, size: int = CAMPUS_SIZE) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        model: str,
+        seed: int,
+        bare: bool,
+        resume: bool,
+        size: int = CAMPUS_SIZE,
+        wording: int | None = None,
+    ) -> None:
         stem = f"{re.sub(r'[^A-Za-z0-9.]+', '-', model)[:100]}_seed{seed}{'_bare' * bare}"
-        stem += f"_size{size}" * (size != CAMPUS_SIZE)
+        stem += f"_size{size}" * (size != CAMPUS_SIZE) + f"_wording{wording}" * bool(wording)
         self.path = folder / f"{stem}_{datetime.now().astimezone():%Y%m%d-%H%M%S-%f}.jsonl"
         self.outcomes: dict[str, Outcome] = {}
         if resume and (earlier := sorted(folder.glob(f"{stem}_[0-9]*.jsonl"))):

@@ -15,6 +15,7 @@ from netops.lab.campus.model import Host, Node
 from netops.views.normalize import mac
 
 CAMPUS_SIZE = 12
+_SEEDED_WORDINGS = 3  # fixed, so that a seed keeps its questions when a wording is added
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,8 @@ def load_scenarios(names: str = "") -> list[Scenario]:
     return [each for each in known if not wanted or {each.name, each.kind} & wanted]
 
 
-def set_up(scenario: Scenario, seed: int, size: int = CAMPUS_SIZE) -> Case:
+def set_up(scenario: Scenario, seed: int, size: int = CAMPUS_SIZE, wording: int | None = None) -> Case:
+    """`wording` counts from 1; without it, the seed picks."""
     campus = build_campus(size, seed)
     faults = tuple(inject(campus, name) for name in scenario.faults)
     noise = tuple(inject(campus, name) for name in scenario.noise)
@@ -68,7 +70,8 @@ def set_up(scenario: Scenario, seed: int, size: int = CAMPUS_SIZE) -> Case:
         node = host.port.node
         values = {"site": node.site, "port": host.port.name}
     values |= _facts(node) | ({"host": host.name, "ip": host.ip, "mac": mac(host.mac) or ""} if host else {})
-    question = scenario.wordings[seed % len(scenario.wordings)].format_map(values)
+    chosen = wording - 1 if wording else seed % len(scenario.wordings[:_SEEDED_WORDINGS])
+    question = scenario.wordings[chosen].format_map(values)
     return Case(scenario, campus, question, faults, noise, values)
 
 

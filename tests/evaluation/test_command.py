@@ -42,3 +42,13 @@ def test_a_server_that_is_down_or_an_unknown_scenario_scores_nothing(palapa, hom
     assert palapa("eval", "--model", "any").returncode == 3
     assert palapa("eval", "--only", "nope").returncode == 2
     assert not (home / "evals").exists()
+
+
+def test_a_chosen_wording_is_asked_and_its_run_is_kept_apart(palapa, model):
+    def asked(*options):
+        run = palapa("eval", "--only", "quiet-campus", "--resume", "--format", "json", *options)
+        return json.loads(run.stdout)[0]["question"]
+
+    model.script(*[says("No problems.")] * 3)
+    assert asked() == asked("--wording", "2") != asked("--wording", "4")
+    assert len(model.requests) == 3
