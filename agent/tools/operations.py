@@ -58,7 +58,12 @@ class OperationTool(Tool):
     def validate(self, written: Mapping[str, Any]) -> dict[str, Any]:
         if not self.listed:  # told of no argument, a model borrows another tool's
             written = {name: value for name, value in written.items() if name in self._unlisted}
-        arguments = super().validate(written)
+        meant = {
+            each.name: each.choice(word)
+            for each in self._operation.parameters
+            if each.choices and isinstance(word := written.get(each.name), str)
+        }
+        arguments = super().validate({**written, **meant})
         for each in self._operation.parameters:
             if each.kind == "texts" and each.name in arguments:
                 given = written[each.name]

@@ -52,10 +52,16 @@ class Parameter:
     default: str | None = None
     choices: tuple[str, ...] = ()
     tool_help: str | None = None  # the model is offered only the parameters that have this
+    synonyms: tuple[tuple[str, ...], ...] = ()  # each is a choice, then the other words for it
 
     @property
     def required(self) -> bool:
         return self.kind != "switch" and self.default is None
+
+    def choice(self, typed: str) -> str:
+        """The choice that is meant; if none is, the word in lower case."""
+        word = typed.strip().lower()
+        return next((words[0] for words in self.synonyms if word in words), word)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +92,7 @@ class Operation:
         for each in self.parameters:
             if (value := arguments.get(each.name)) is None:
                 continue
-            if each.choices and value != each.default and (value := value.strip().lower()) not in each.choices:
+            if each.choices and value != each.default and (value := each.choice(value)) not in each.choices:
                 raise InputError(f"Unknown {each.name} {value!r}. Choose from {', '.join(each.choices)}.")
             values[each.name] = value
         return values

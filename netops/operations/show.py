@@ -9,6 +9,20 @@ _VIEWS = (
     *("facts", "interfaces", "counters", "addresses", "arp", "macs", "neighbors", "vlans", "routes"),
     *("bgp", "ospf", "dhcp", "poe", "optics", "health", "logs", "stp", "lags"),
 )
+_SYNONYMS = (
+    ("facts", "version", "model", "serial", "uptime"),
+    ("interfaces", "interface", "ports"),
+    ("macs", "mac", "mac-address", "mac-address-table"),
+    ("neighbors", "neighbor", "neighbours", "lldp", "cdp"),
+    ("vlans", "vlan"),
+    ("routes", "route"),
+    ("dhcp", "leases"),
+    ("optics", "optic", "transceivers"),
+    ("health", "cpu", "memory", "environment"),
+    ("logs", "log", "logging"),
+    ("stp", "spanning-tree"),
+    ("lags", "lag", "etherchannel", "port-channel", "bonding"),
+)
 
 
 def _show(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
@@ -27,7 +41,7 @@ SHOW = Operation(
     name="show",
     summary="Show one table across vendors.",
     parameters=(
-        Parameter("view", "What to show.", choices=_VIEWS, tool_help="which table"),
+        Parameter("view", "What to show.", choices=_VIEWS, tool_help="which table", synonyms=_SYNONYMS),
         Parameter("devices", DEVICES_HELP, flags=("--devices", "-d"), default="all", tool_help="device name, or all"),
         Parameter(
             "where",

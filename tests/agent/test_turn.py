@@ -50,6 +50,12 @@ async def test_the_inventory_points_to_the_live_facts_of_the_same_devices(start,
     assert call_now("show", view="facts", devices="core-1") in model.results()[0]
 
 
+async def test_a_view_may_be_asked_for_by_the_vendors_word(start, model):
+    model.script(calls(("show", {"view": "Version", "devices": "core-1"})), says("Done."))
+    (call,) = (await start(demo=True).ask()).of("tool_call")
+    assert call.state == "ok" and "serial" in model.results()[0]
+
+
 async def test_the_prompt_and_tools_stay_the_same_and_history_only_grows(start, model):
     model.script(calls(ECHO), says("One."), says("Two."))
     chat = start()

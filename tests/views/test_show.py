@@ -178,3 +178,10 @@ def test_the_installed_command_over_ssh(palapa):
     assert (done.returncode, "Not applicable on library-dist-1" in done.stderr) == (0, True)
     done = palapa("--demo", "show", "routes", "-d", "library-dist-1", "-c", "vrf,prefix", "--format", "csv")
     assert {row["vrf"] for row in csv.DictReader(io.StringIO(done.stdout))} == {"default", "cameras"}
+
+
+def test_each_other_word_stands_for_one_view():
+    view = SHOW.parameters[0]
+    for meant, *words in view.synonyms:
+        assert {SHOW.with_defaults({"view": word.upper()})["view"] for word in words} == {meant}
+        assert not set(words) & set(view.choices)
