@@ -104,7 +104,7 @@ def add(
 
 
 def _ask_for(keys: dict[str, Any]) -> None:
-    for key, question in (("name", "Name"), ("host", "Address")):
+    for key, question in (("name", "Name"), ("host", "Address (or address:port)")):
         keys[key] = keys[key] or typer.prompt(question)
     optional = {
         "platform": "Platform (routeros, icx, ios, ...; Enter to detect)",
