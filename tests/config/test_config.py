@@ -11,6 +11,16 @@ def test_the_example_holds_the_defaults():
     assert (example.settings(), example.warnings) == (load_config().settings(), [])
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_as_windows_saves_it(home, encoding):
+    text = "# Zürich\nmodel:\n  name: café\n  temperature: 0.5\nnetwork:\n  read_timeout: 9\n"
+    (home / "config.yaml").write_text(text, encoding="utf-8")
+    clean = load_config().settings()
+    (home / "config.yaml").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    config = load_config()
+    assert (config.model.name, config.settings(), config.warnings) == ("café", clean, [])
+
+
 def test_variables_paths_and_warnings(home, tmp_path):
     (home / ".env").write_bytes("KEY=hunter2\r\n".encode("utf-8-sig"))
     (tmp_path / "c.yaml").write_text(
