@@ -26,7 +26,11 @@ from palapa_tui.dashboard.widgets.messages import (
     OpenDevice,
     OpenFindings,
     OpenOperation,
+    OpenPath,
+    OpenPort,
     OpenReport,
+    OpenTimeline,
+    SilenceDevices,
 )
 from palapa_tui.dashboard.widgets.text import toast
 
@@ -49,7 +53,7 @@ TITLES = {
     "devices": "List the inventory",
     "record": "Record the devices",
 }
-_LEAVING = ("go", "find", "findings", "topology", "sessions", "command_palette")
+_LEAVING = ("go", "find", "findings", "timeline", "path", "topology", "sessions", "command_palette")
 
 
 class Navigation(App[None]):
@@ -68,6 +72,18 @@ class Navigation(App[None]):
         from palapa_tui.dashboard.findings.screen import FindingsScreen
 
         self.push_screen(FindingsScreen(self.backend, message.devices))
+
+    def on_open_port(self, message: OpenPort) -> None:
+        self.on_open_device(OpenDevice(message.device, message.port))
+
+    def on_open_timeline(self, message: OpenTimeline) -> None:
+        self.on_open_operation(OpenOperation("timeline", {"devices": message.devices}))
+
+    def on_open_path(self, message: OpenPath) -> None:
+        self.action_operation("path")
+
+    def on_silence_devices(self, message: SilenceDevices) -> None:
+        self.action_operation("silence")
 
     def on_open_operation(self, message: OpenOperation) -> None:
         from palapa_tui.dashboard.results.screens import OperationScreen
@@ -134,6 +150,15 @@ class Navigation(App[None]):
         if self._has_devices():
             self.go_home()
             self.on_open_findings(OpenFindings("all"))
+
+    def action_timeline(self) -> None:
+        if self._has_devices():
+            self.go_home()
+            self.on_open_timeline(OpenTimeline())
+
+    def action_path(self) -> None:
+        if self._has_devices():
+            self.on_open_path(OpenPath())
 
     def action_topology(self) -> None:
         from palapa_tui.dashboard.topology.screen import TopologyScreen

@@ -31,7 +31,43 @@ class OpenDevice(Message):
 
 
 @dataclass
+class OpenPort(Message):
+    """One port's page. `port` may be in any spelling."""
+
+    device: str
+    port: str
+
+
+@dataclass
 class OpenFindings(Message):
+    """The stored findings on `devices`, with the cursor on the one whose id is `finding`. `check` reads them anew."""
+
+    devices: str = "all"
+    finding: str = ""
+    check: bool = False
+
+
+@dataclass
+class OpenTimeline(Message):
+    """What happened on `devices` since a Unix time, or in the last day, with the cursor on the event nearest `at`."""
+
+    devices: str = "all"
+    since: float | None = None
+    at: float | None = None
+
+
+@dataclass
+class OpenPath(Message):
+    """The hops between two hosts. Without both, the user is asked for them."""
+
+    source: str = ""
+    destination: str = ""
+
+
+@dataclass
+class SilenceDevices(Message):
+    """Ask for how long, and why, to silence the devices of a selector such as `site=north`."""
+
     devices: str
 
 
