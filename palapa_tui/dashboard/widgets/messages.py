@@ -86,3 +86,10 @@ class OpenReport(Message):
 class OpenCall(Message):
     call: TracedCall
     device: str = ""
+
+
+@dataclass
+class OpenDiscovery(Message):
+    """Build the inventory from the neighbours of `seed`, a device or an address. The form asks for what is missing."""
+
+    seed: str = ""
