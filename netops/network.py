@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol, Self, TypeVar
 
@@ -18,7 +19,7 @@ from netops.results import CommandResult
 from netops.settings import NetworkSettings
 from netops.ssh.client import SshClient
 from netops.ssh.failure import SshError
-from netops.transport import Sweep, Transport
+from netops.transport import Reply, Sweep, Transport
 
 T = TypeVar("T")
 _LOGIN = Verdict("allow", "Logging in sends no command.", "")
@@ -106,11 +107,23 @@ class Network:
 
     def detect_platform(self, device: Device) -> str:
         """The platform that the device's prompt and version show, whatever `device.platform` says."""
+        return self._by_ssh(lambda ssh, stop: ssh.detect_platform(device, stop, partial(self._sent, Job())))
 
-        def sent(verdict: Verdict) -> None:
-            self._record(Job(), CommandResult(device.name, verdict.command, "ok"), verdict)
+    def detect_each(self, devices: Sequence[Device], job: Job, by_hand: bool = False) -> list[Device | CommandResult]:
+        """Each device with its platform and `passwordless_enable` as a login shows them, or else why it failed."""
 
-        return self._by_ssh(lambda ssh, stop: ssh.detect_platform(device, stop, sent))
+        def outcome(device: Device, found: Device | Reply) -> Device | CommandResult:
+            result = CommandResult(device.name, "", "ok")
+            if isinstance(found, Reply):
+                why = safe(None, found.error)
+                result = CommandResult(device.name, "", found.status, error=why, login_fault=found.login_fault)
+            self._record(job, result, _LOGIN)
+            return found if isinstance(found, Device) else result
+
+        def detect(ssh: SshClient, stop: Cancellation) -> list[Device | CommandResult]:
+            return list(map(outcome, devices, ssh.detect_each(devices, stop, partial(self._sent, job), by_hand)))
+
+        return self._by_ssh(detect, job)
 
     def detect_passwordless_enable(self, device: Device) -> bool:
         """Whether the login lands below enable mode, and `enable` asks nothing. No enable password is ever sent."""
@@ -161,10 +174,13 @@ class Network:
             cancellation.cancel()
         self._transport.close()
 
-    def _by_ssh(self, work: Callable[[SshClient, Cancellation], T]) -> T:
+    def _sent(self, job: Job, device: Device, verdict: Verdict) -> None:
+        self._record(job, CommandResult(device.name, verdict.command, "ok"), verdict)
+
+    def _by_ssh(self, work: Callable[[SshClient, Cancellation], T], job: Job | None = None) -> T:
         if not isinstance(self._transport, SshClient):
             raise InputError("This needs the device itself, and a recording stands in for it. Leave --replay out.")
-        with self._working(Job()) as stop:
+        with self._working(job or Job()) as stop:
             try:
                 return work(self._transport, stop)
             except SshError as error:

@@ -1,6 +1,5 @@
 """The transport to real devices: kept connections, a bounded number at once, and the logins that need a person."""
 
-import re
 import resource
 import threading
 import time
@@ -13,12 +12,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from netops.credentials import Credentials
 from netops.errors import NetopsError
-from netops.guard import Verdict, check
 from netops.inventory import Device, Inventory
 from netops.job import Cancellation
-from netops.platform_registry import PLATFORMS
 from netops.settings import NetworkSettings
-from netops.ssh.dialect import dialect_of, identity_of
+from netops.ssh.detection import Sent, detected, enable_is_passwordless, platform_and_prompt
+from netops.ssh.dialect import dialect_of
 from netops.ssh.failure import SshError, StaleConnectionError, cancelled
 from netops.ssh.known_hosts import KnownHosts
 from netops.ssh.lockout import LockoutGuard
@@ -119,39 +117,31 @@ class SshClient:
             self._lockout.save()
         self._pool.close()
 
-    def detect_platform(self, device: Device, stop: Cancellation, sent: Callable[[Verdict], None]) -> str:
-        def detect(connector: "Connector", visit: Visit) -> str:
-            shell = connector.open(device, visit, detecting=True)
-            outputs: dict[str, str] = {}
-            try:
-                for platform in PLATFORMS:
-                    identity = identity_of(platform)
-                    verdict = check(platform, identity.command)
-                    if verdict.decision != "allow" or not dialect_of(platform).prompt.fullmatch(shell.base_prompt):
-                        continue
-                    if verdict.command not in outputs:
-                        outputs[verdict.command] = shell.execute(verdict.command)
-                        sent(verdict)
-                    if re.search(identity.pattern, outputs[verdict.command]):
-                        return platform
-            finally:
-                shell.disconnect()
-            raise NetopsError(f"Cannot tell the platform of {device.name}. Name one of {', '.join(PLATFORMS)}.")
-
-        return self._alone(detect, stop)
+    def detect_platform(self, device: Device, stop: Cancellation, sent: Sent) -> str:
+        return self._alone(partial(platform_and_prompt, device=device, sent=sent), stop)[0]
 
     def detect_passwordless_enable(self, device: Device, stop: Cancellation) -> bool:
-        def detect(connector: "Connector", visit: Visit) -> bool:
-            shell = connector.open(replace(device, passwordless_enable=False), visit)
-            try:
-                return shell.can_enable and bool(shell.enable_without_password())
-            except (EOFError, OSError):
-                raise NetopsError(f"{device.name} ended the connection at `enable`.") from None
-            finally:
-                shell.disconnect()
+        asks = dialect_of(device.platform).enable is not None and not self._credentials.lookup(device).enable
+        return asks and self._alone(partial(enable_is_passwordless, device=device), stop)
 
-        has_enable = dialect_of(device.platform).enable is not None
-        return has_enable and not self._credentials.lookup(device).enable and self._alone(detect, stop)
+    def detect_each(
+        self, devices: Sequence[Device], stop: Cancellation, sent: Sent, by_hand: bool
+    ) -> list[Device | Reply]:
+        """In one sweep, so that the lockout guard counts their logins together. A Reply tells of a failure."""
+        found: dict[Device, Device | Reply] = {}
+        with closing(self._connector(stop, may_prompt=False, by_hand=by_hand)) as connector:
+
+            def detect(device: Device, visit: Visit) -> None:
+                try:
+                    has_secret = bool(self._credentials.lookup(device).enable)
+                    found[device] = detected(connector, visit, device, sent, has_secret)
+                except Exception as error:  # whatever befalls one device, the others keep their results
+                    if isinstance(error, NetopsError) and not isinstance(error, SshError):
+                        error = SshError("device_error", str(error))
+                    found[device] = _failure(cancelled() if stop.cancelled else error)
+
+            self._scheduler.run([(connector.jump_of(each), partial(detect, each)) for each in devices], stop)
+        return [found.get(device) or _failure(cancelled()) for device in devices]
 
     def accept_host_key(self, device: Device, stop: Cancellation) -> str:
         return self._alone(lambda connector, visit: connector.accept_host_key(device, visit), stop)
