@@ -52,6 +52,8 @@ class Dashboard(Navigation):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+f", "find", "Find", tooltip="Find a host's port", priority=True, id="app.find"),
         Binding("f7", "findings", "Findings", tooltip="Findings: what is wrong", priority=True, id="app.findings"),
+        Binding("ctrl+l", "timeline", "Timeline", tooltip="Timeline: what happened", priority=True, id="app.timeline"),
+        Binding("ctrl+n", "path", "Path", tooltip="Path between two hosts", show=False, priority=True, id="app.path"),
         Binding("f8", "topology", "Topology", tooltip="Topology: the cabling", priority=True, id="app.topology"),
         Binding("f9", "sessions", "Sessions", tooltip="Search and resume sessions", priority=True, id="app.sessions"),
         Binding("f2", "go('chat')", "Go to Chat", show=False, priority=True, id="app.chat"),
@@ -83,6 +85,7 @@ class Dashboard(Navigation):
 
     def compose(self) -> ComposeResult:
         self.set_keymap(self._remapped)
+        self.backend.feed.start()
         self.chat, self.devices = ChatPane(self.backend), DevicesPane(self.backend)
         self.trace, self.skills = TracePane(self.backend), SkillsPane(self.backend)
         self.panes = Panes(self.chat, self.devices, self.trace, self.skills)
@@ -120,6 +123,7 @@ class Dashboard(Navigation):
 
     def on_devices_pane_loaded(self, message: DevicesPane.Loaded) -> None:
         self.chat.prompt.devices = message.names
+        self.backend.feed.follow(frozenset(message.names))
         for entry in self.chat.transcript.entries[:1]:
             if entry.kind == "welcome":
                 entry.text = self._welcome(_WELCOME if message.names else _WELCOME_WITHOUT_DEVICES)

@@ -16,6 +16,7 @@ from netops.report import Report
 from netops.results import Row
 from palapa_tui.dashboard.calls.call import KEPT, TracedCall
 from palapa_tui.dashboard.device_findings import CheckFollower
+from palapa_tui.dashboard.feed.store_feed import StoreFeed
 from palapa_tui.dashboard.pacing import Pacer
 from palapa_tui.runtime import USER_ERRORS, Runtime
 
@@ -42,6 +43,7 @@ class Backend:
 
     def __init__(self, runtime: Runtime, approve: Approver) -> None:
         self.runtime = runtime
+        self.feed = StoreFeed(runtime)
         self.observers: list[Emit] = []
         self.findings: dict[str, Row] = {}
         self.readings: dict[str, TimedReport] = {}
@@ -112,6 +114,7 @@ class Backend:
         return await asyncio.to_thread(read, (await self._open()).sessions.transcript.id)
 
     async def aclose(self) -> None:
+        self.feed.close()
         if self.conversation:
             await self.conversation.aclose()
 
@@ -134,6 +137,8 @@ class Backend:
         if isinstance(event, ToolProgress):
             for tell in self.state_observers:
                 tell(event.device, event.status)
+        elif isinstance(event, ToolCall):
+            self.feed.poke()
         if self._checks.follow(event):
             for observer in tuple(self.findings_observers):
                 observer()

@@ -1,0 +1,100 @@
+"""The fullest links of the network. Only a device whose counters were read anew is looked at again."""
+
+import heapq
+import sqlite3
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from memory.network import series
+from memory.network.glance import Glance
+from memory.network.rows import current_of
+from memory.network.tables import table_of
+from netops.history.store import Point
+from netops.identifiers import interface_key
+from netops.views.schemas import Counters, Interface, Neighbor
+
+_TREND_SECONDS = 86_400
+_RATES = ("rx_bps", "tx_bps")
+
+
+@dataclass(frozen=True, slots=True)
+class LinkLoad:
+    device: str
+    port: str
+    speed: float  # in bit/s, as the rates are
+    received: float
+    sent: float
+    time: float
+    far_device: str = ""
+    far_port: str = ""
+    trend: Sequence[Point] = ()  # of the last day, in whichever direction was the fuller
+
+    @property
+    def share(self) -> float:
+        return max(self.received, self.sent) / self.speed
+
+
+class BusiestLinks:
+    """`wanted` says whether to go on with a device, and may take its time so that other threads get theirs."""
+
+    def __init__(self, glance: Glance, most: int, wanted: Callable[[str], bool]) -> None:
+        self._glance, self._most, self._wanted = glance, most, wanted
+        self._loads: dict[str, tuple[float, list[LinkLoad]]] = {}
+        self._detailed: dict[LinkLoad, LinkLoad] = {}
+
+    def read(self, fresh_since: float) -> list[LinkLoad]:
+        """The fullest first, each link once. Readings from before `fresh_since` come after all the others."""
+        times = {device: time for device, time in self._glance.counters_read().items() if self._wanted(device)}
+        with self._glance.reading() as connection:
+            if not table_of(Interface).present(connection):
+                return []
+            self._loads = {device: kept for device, kept in self._loads.items() if kept[0] == times.get(device)}
+            for device, time in times.items():
+                if device not in self._loads and self._wanted(device):
+                    self._loads[device] = time, self._fullest(connection, device, time)
+            loads = (load for _, own in self._loads.values() for load in own)
+            fullest = heapq.nlargest(2 * self._most, loads, lambda load: (load.time >= fresh_since, load.share))
+            known, self._detailed, far_ends = self._detailed, {}, set()
+            for load in fullest:
+                if len(self._detailed) < self._most and _end(load.device, load.port) not in far_ends:
+                    link = self._detailed[load] = known.get(load) or _detailed(connection, load)
+                    far_ends.add(_end(link.far_device, link.far_port))
+        return list(self._detailed.values())
+
+    def _fullest(self, connection: sqlite3.Connection, device: str, time: float) -> list[LinkLoad]:
+        rates = series.values_at(connection, device, Counters.view, time, time)
+        ports = connection.execute(
+            f"""SELECT interface, speed FROM {current_of(table_of(Interface))} AND device = ?
+            AND kind = 'ethernet' AND state = 'up' AND speed""",
+            (device,),
+        )
+        loads = (
+            LinkLoad(device, port, speed * 1e6, received, sent, time)
+            for port, speed in ports.fetchall()
+            for received, sent in [(rates.get((port, "rx_bps"), 0), rates.get((port, "tx_bps"), 0))]
+            if received or sent
+        )
+        return heapq.nlargest(self._most, loads, lambda load: load.share)
+
+
+def _end(device: str, port: str) -> tuple[str, str]:
+    """A neighbour announces itself with its domain, and its port in its own spelling."""
+    return device.partition(".")[0].casefold(), interface_key(port)
+
+
+def _detailed(connection: sqlite3.Connection, load: LinkLoad) -> LinkLoad:
+    far, table = None, table_of(Neighbor)
+    if table.present(connection):
+        far = connection.execute(
+            f"""SELECT neighbor, coalesce(neighbor_interface, '') FROM {current_of(table)} AND device = ?
+            AND interface = ? AND neighbor != '' ORDER BY neighbor_interface IS NULL""",
+            (load.device, load.port),
+        ).fetchall()
+    fuller: dict[float, Point] = {}
+    for metric in _RATES:
+        for each in series.between(connection, load.device, load.port, metric, load.time - _TREND_SECONDS, load.time):
+            for point in each.points:
+                if point.time not in fuller or point.peak > fuller[point.time].peak:
+                    fuller[point.time] = point
+    far_device, far_port = far[0] if far else ("", "")
+    return replace(load, far_device=far_device, far_port=far_port, trend=sorted(fuller.values()))

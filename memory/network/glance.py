@@ -1,0 +1,123 @@
+"""The whole network at a glance, cheap enough to read again and again. It imports no schema, to be quick at a start."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from memory.network.database import NetworkDatabase
+from memory.network.ledger import StoredLedger
+
+_TELLING = "('config', 'restart', 'link', 'session', 'reachability')"
+_ANSWERED = "('ok', 'partial')"
+_SILENT = "('unreachable', 'timeout', 'auth_failed', 'host_key_changed', 'ssh_incompatible')"
+_MENDED = "note NOT IN ('accepted', 'no longer in the inventory')"
+# A few ranges of the key, where DISTINCT would walk every view of every device.
+_DEVICES = "SELECT device FROM latest WHERE view IN ('interfaces', 'facts', 'config') UNION SELECT device FROM checked"
+
+
+class Answer(NamedTuple):
+    """How a device last answered: `ok`, or the status of a failure to reach it."""
+
+    status: str
+    time: float
+    reason: str = ""
+
+
+class Change(NamedTuple):
+    time: float
+    device: str
+    kind: str  # an event's, or `cleared` for a finding
+    subject: str
+    message: str
+
+
+class Glance:
+    """For one thread. Any method may raise StoreError."""
+
+    def __init__(self, database: NetworkDatabase) -> None:
+        self.database = database
+        self.ledger = StoredLedger(database)
+        self._connection: sqlite3.Connection | None = None
+        self._file = 0
+
+    def version(self) -> tuple[int, int] | None:
+        """It differs once anyone has written. None while there is no store, which this does not make."""
+        try:
+            file = self.database.path.stat().st_ino
+        except OSError:
+            self.close()
+            return None
+        if file != self._file:  # it was restored, or moved aside and begun afresh
+            self.close()
+            self._file = file
+        return file, self._rows("PRAGMA data_version")[0][0]
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def findings_version(self, now: float) -> tuple[Any, ...]:
+        """It differs once a finding, a note or a silence does."""
+        return self._rows(
+            """SELECT (SELECT max(rowid) FROM finding_events), (SELECT count(*) FROM silences WHERE until > ?),
+            count(*), total(last_seen), total(acknowledged) FROM finding_lives WHERE cleared_at IS NULL""",
+            now,
+        )[0]
+
+    def read_state(self, name: str) -> Any:
+        found = self._rows("SELECT value FROM named_state WHERE name = ?", name)
+        return json.loads(found[0][0]) if found else None
+
+    def checked(self) -> dict[str, float]:
+        return dict(self._rows("SELECT device, at FROM checked"))
+
+    def answers(self) -> dict[str, Answer]:
+        """By the newest reading that says anything of it. One slow view among answers is not the device's silence."""
+        found = self._rows(
+            f"""SELECT device, status, until, reason, max(until - 300 * (status = 'timeout')) FROM latest
+            WHERE status IN {_ANSWERED} OR status IN {_SILENT} GROUP BY device"""
+        )
+        return {
+            device: Answer("ok", time) if status in ("ok", "partial") else Answer(status, time, reason or "")
+            for device, status, time, reason, _ in found
+        }
+
+    def changes(self, since: float, most: int) -> list[Change]:
+        """Newest first. Hosts' own ports come and go all day, and are left out."""
+        found = self._rows(
+            f"""SELECT time, device, kind, subject, message FROM changes
+            WHERE device IN ({_DEVICES}) AND time > ?1 AND NOT brief AND kind IN {_TELLING}
+            UNION ALL SELECT cleared_at, device, 'cleared', subject, message FROM finding_lives AS life
+            WHERE cleared_at > ?1 AND {_MENDED}
+            AND NOT EXISTS (SELECT 1 FROM finding_lives WHERE number = life.cause)
+            ORDER BY 1 DESC LIMIT ?2""",
+            since,
+            most,
+        )
+        return list(map(Change._make, found))
+
+    def mended(self, numbers: Collection[int]) -> set[int]:
+        """Those of these findings that a check has shown to be gone, as against accepted or forgotten."""
+        found = self._rows(
+            f"""SELECT number FROM finding_lives WHERE number IN (SELECT value FROM json_each(?))
+            AND cleared_at IS NOT NULL AND {_MENDED}""",
+            json.dumps(list(numbers)),
+        )
+        return {number for (number,) in found}
+
+    def counters_read(self) -> dict[str, float]:
+        """When each device last gave its counters, unless it has failed to since."""
+        return dict(self._rows(f"SELECT device, rows_at FROM latest WHERE view = 'counters' AND status IN {_ANSWERED}"))
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self.database.explained():
+            self._connection = self._connection or self.database.open().connect()
+            yield self._connection
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self.reading() as connection:
+            return connection.execute(query, values).fetchall()

@@ -1,0 +1,1 @@
+"""What the store knows of the network, kept up to date for the screens."""

@@ -1,0 +1,99 @@
+"""Reading the store again and again, and each time only the parts that may have changed."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, cast
+
+from memory.network.glance import Glance
+from netops.checks.lifecycle.listing import rows_of
+from netops.errors import StoreError
+from netops.history.heartbeat import last_heartbeat
+from palapa_tui.dashboard.feed.state import NetworkState, gravest_of_each_device
+
+if TYPE_CHECKING:
+    from memory.network.busiest import BusiestLinks
+    from netops.history import HistoryStore
+
+CHANGES_SECONDS = 7 * 86_400
+MOST_CHANGES = 500
+_MOST_LINKS = 20
+_REST = 30  # a part rests this many times as long as it took to read
+
+
+class StoreReader:
+    """For one thread. `wanted` says whether a device's links are of interest."""
+
+    def __init__(self, glance: Glance, wanted: Callable[[str], bool], clock: Callable[[], float] = time.time) -> None:
+        self.state = NetworkState()
+        self._glance, self._wanted, self._clock = glance, wanted, clock
+        self._links: BusiestLinks | None = None
+        self._version: object = None
+        self._read_at: dict[str, object] = {}  # the version of the store at which each part was last read
+        self._due: dict[str, float] = {}
+
+    def read(self, at_once: bool = False) -> NetworkState:
+        """All but the links. A finding is never late, and the rest waits for its turn unless `at_once`."""
+        now = self._clock()
+        try:
+            self._version = self._glance.version()
+            if self._version is None:
+                self._read_at.clear()
+                self.state = NetworkState(now, self.state.revision + bool(self.state.problems), links=())
+                return self.state
+            parts = self._findings(now)
+            parts |= self._in_turn("devices", at_once or bool(parts), lambda: self._devices(now))
+            beat = last_heartbeat(cast("HistoryStore", self._glance), now)
+            self.state = replace(self.state, now=now, watcher=beat, error="", **parts)
+        except StoreError as error:
+            self._fail(error, now)
+        return self.state
+
+    def read_links(self, at_once: bool = False) -> NetworkState:
+        from memory.network.busiest import BusiestLinks
+
+        links = self._links = self._links or BusiestLinks(self._glance, _MOST_LINKS, self._wanted)
+        if self._version is not None and not self.state.error:
+            try:
+                parts = self._in_turn("links", at_once, lambda: {"links": links.read(self.state.fresh_since)})
+                self.state = replace(self.state, **parts)
+            except StoreError as error:
+                self._fail(error, self.state.now)
+        return self.state
+
+    def close(self) -> None:
+        self._glance.close()
+
+    def _fail(self, error: StoreError, now: float) -> None:
+        self._glance.close()
+        self._read_at.clear()
+        self.state = replace(self.state, now=now, error=str(error), watcher=None)
+
+    def _in_turn(self, part: str, at_once: bool, read: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        began = time.monotonic()
+        if not at_once and (self._read_at.get(part) == self._version or began < self._due.get(part, 0)):
+            return {}
+        cpu, found = time.thread_time(), read()
+        self._read_at[part], self._due[part] = self._version, began + min(10, _REST * (time.thread_time() - cpu))
+        return {name: value for name, value in found.items() if value != getattr(self.state, name)}
+
+    def _findings(self, now: float) -> dict[str, Any]:
+        version = self._glance.findings_version(now)
+        if version == self._read_at.get("findings"):
+            return {}
+        lives = self._glance.ledger.lives(now)
+        problems, opened = rows_of(lives), {life.id: life.opened_at for life in lives.by_number.values()}
+        gone = [int(name[1:]) for name in self.state.opened.keys() - opened.keys()]
+        mended = frozenset(f"f{number}" for number in self._glance.mended(gone))
+        self._read_at["findings"] = version
+        return {
+            "revision": self.state.revision + 1, "problems": problems, "opened": opened, "mended": mended,
+            "worst": gravest_of_each_device(problems), "silences": lives.silences,
+        }  # fmt: skip
+
+    def _devices(self, now: float) -> dict[str, Any]:
+        glance = self._glance
+        changes = glance.changes(now - CHANGES_SECONDS, MOST_CHANGES)
+        return {"answers": glance.answers(), "checked": glance.checked(), "changes": changes}

@@ -1,0 +1,83 @@
+"""The one reader of the store behind the home screen. It runs in a thread, so that no key waits for it."""
+
+import asyncio
+import contextvars
+import threading
+from collections.abc import Callable, Container
+from contextlib import closing, suppress
+
+from memory.db.database import Database
+from memory.network.database import NetworkDatabase
+from memory.network.glance import Glance
+from palapa_tui.dashboard.feed.reader import StoreReader
+from palapa_tui.dashboard.feed.state import NetworkState
+from palapa_tui.runtime import Runtime
+
+_POLL_SECONDS = 0.5
+_AGE_SECONDS = 5  # with nothing new, observers are still called this often, since what they show grows older
+_FIRST_PAINT_SECONDS = 0.25
+
+
+class StoreFeed:
+    """`state` follows the store, whichever process writes it. `observers` are then called, in the app's thread."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self.state = NetworkState()
+        self.observers: list[Callable[[], None]] = []
+        # Not `runtime.history`, whose imports the first paint would wait for.
+        self._database = NetworkDatabase.beside(Database(runtime.memory_settings.db_path, lazily=True))
+        self._devices: Container[str] | None = None
+        self._newest = self.state
+        self._deliver: Callable[[NetworkState], object] = lambda state: None
+        self._poked, self._has_read, self._closed = threading.Event(), threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, name="store-feed", daemon=True)
+
+    def start(self) -> None:
+        """Call it in the app, before the first paint. That waits a moment for the first reading, and no longer."""
+        loop, context = asyncio.get_running_loop(), contextvars.copy_context()
+        self._deliver = lambda state: loop.call_soon_threadsafe(self._publish, state, context=context)
+        self._thread.start()
+        self._has_read.wait(_FIRST_PAINT_SECONDS)
+        self.state = self._newest
+
+    def follow(self, devices: Container[str]) -> None:
+        """Name the inventory's devices. The busiest links, which take the longest, are worked out only then."""
+        self._devices = devices
+        self.poke()
+
+    def poke(self) -> None:
+        """Read now, since something has just been stored."""
+        self._poked.set()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._poked.set()
+        if self._thread.is_alive():
+            self._thread.join(_POLL_SECONDS)
+
+    def _publish(self, state: NetworkState) -> None:
+        if not self._closed.is_set():
+            self.state = state
+            for observer in tuple(self.observers):
+                observer()
+
+    def _wanted(self, device: str) -> bool:
+        return not self._closed.is_set() and device in (self._devices or ())
+
+    def _run(self) -> None:
+        with closing(StoreReader(Glance(self._database), self._wanted)) as reader:
+            while not self._closed.is_set():
+                poked = self._poked.is_set()
+                self._poked.clear()
+                self._offer(reader.read(poked))
+                self._has_read.set()
+                if self._devices:
+                    self._offer(reader.read_links(poked))
+                self._poked.wait(_POLL_SECONDS)
+
+    def _offer(self, state: NetworkState) -> None:
+        last = self._newest
+        if not 0 <= state.now - last.now < _AGE_SECONDS or not state.is_like(last):
+            self._newest = state
+            with suppress(RuntimeError):  # the app's loop has closed
+                self._deliver(state)
