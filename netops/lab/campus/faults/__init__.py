@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from netops.errors import InputError
 from netops.lab.campus.faults.catalogue import CATALOGUE
-from netops.lab.campus.faults.edit import Edit
+from netops.lab.campus.faults.edit import AGE, Edit
 from netops.lab.campus.model import Node, Pool, Port
 from netops.lab.campus.state import Campus
 
@@ -27,8 +27,11 @@ class Injected:
     _claims: frozenset[tuple[object, str]] = field(repr=False)
 
 
-def inject(campus: Campus, name: str, device: str | None = None) -> Injected:
-    """Without `device`, the fault goes where it shows best, away from other faults, and to the same place each time."""
+def inject(campus: Campus, name: str, device: str | None = None, *, port: str = "", age: float = AGE) -> Injected:
+    """Without `device`, the fault goes where it shows best, away from other faults, and to the same place each time.
+
+    `port` picks one of the device's ports. The fault began `age` seconds ago.
+    """
     if name not in CATALOGUE:
         raise InputError(f"There is no fault called {name!r}. Choose from: {', '.join(FAULTS)}.")
     if device is not None and device not in campus.nodes:
@@ -39,7 +42,7 @@ def inject(campus: Campus, name: str, device: str | None = None) -> Injected:
         (node, target)
         for node in nodes
         for target in fault.targets(node)
-        if not _claims(name, node, target) & campus.faulted
+        if not _claims(name, node, target) & campus.faulted and port in ("", target.name)
     ]
     if not places:
         where = f"on {device}" if device else "in this campus"
@@ -49,7 +52,7 @@ def inject(campus: Campus, name: str, device: str | None = None) -> Injected:
         places = [place for place in places if fault.prefer(place[1])] or places
         places = [place for place in places if place[0] not in troubled] or places
     node, target = places[0 if device else zlib.crc32(name.encode()) % len(places)]
-    edit, claims = Edit(campus), _claims(name, node, target)
+    edit, claims = Edit(campus, age), _claims(name, node, target)
     subject = fault.apply(edit, target) or (target.name if isinstance(target, Port) else "")
     campus.faulted |= claims
     campus.refresh()

@@ -12,10 +12,10 @@ AGE = 600
 
 
 class Edit:
-    def __init__(self, campus: Campus) -> None:
+    def __init__(self, campus: Campus, age: float = AGE) -> None:
         self.campus = campus
         self.now = campus.clock()
-        self.began = self.now - AGE
+        self.began = self.now - age
         self._previous: list[tuple[object, str, object, object]] = []
         self._logged: list[tuple[Node, Event]] = []
 
@@ -33,7 +33,7 @@ class Edit:
     def count(self, port: Port, **rates: float) -> None:
         """Make counters grow at these rates a second, as they have since the fault began."""
         self.set(port, rates=port.rates._replace(**rates))
-        grown = {name: getattr(port.totals, name) + rate * AGE for name, rate in rates.items()}
+        grown = {name: getattr(port.totals, name) + rate * (self.now - self.began) for name, rate in rates.items()}
         port.totals = port.totals._replace(**grown)
 
     def take_down(self, target: Port | Node, **values: object) -> None:
