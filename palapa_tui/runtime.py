@@ -6,7 +6,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
@@ -18,7 +18,7 @@ from netops.credentials import Credentials, Login
 from netops.errors import InputError, NetopsError
 from netops.inventory import Inventory, load_inventory
 from netops.text import strip_controls
-from palapa_tui.config.loading import load_config, save_model
+from palapa_tui.config.loading import config_path, load_config, save_accepted, save_model
 from palapa_tui.config.sections import ConfigError
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from memory.sessions.store import Store
     from memory.settings import MemorySettings
     from memory.skills.library import SkillLibrary
-    from netops.checks.settings import CheckSettings
+    from netops.checks.settings import Accepted, CheckSettings
     from netops.history.surveys import StoreSurvey
     from netops.inventory import Device
     from netops.job import Job
@@ -69,6 +69,13 @@ def _masked(text: str) -> str:
     from netops.masking import mask
 
     return mask(None, text)
+
+
+def _version(path: Path) -> object:
+    with suppress(OSError):
+        found = path.stat()
+        return found.st_ino, found.st_mtime_ns, found.st_size
+    return None
 
 
 def _once(build: Callable[[Runtime], _Part]) -> Callable[[Runtime], _Part]:
@@ -117,6 +124,8 @@ class Runtime:
         self._config_file = config_file
         self._parts: dict[str, Any] = {}
         self._closing = ExitStack()
+        self._accepted_version: object = None if self.stands_in else _version(self._accepted_file)
+        self._accepted = self.config.checks.accepted
 
     def __enter__(self) -> Self:
         return self
@@ -142,7 +151,25 @@ class Runtime:
 
     @property
     def check_settings(self) -> CheckSettings:
-        return self.config.checks
+        """`accepted` follows its file, so that a process that is running heeds a new rule."""
+        if (version := _version(self._accepted_file)) != self._accepted_version:
+            with suppress(ConfigError):  # a file that is being edited leaves the rules as they are
+                if self.stands_in:
+                    self._accepted = self.config.checks.accepted + load_config(self._accepted_file).checks.accepted
+                else:
+                    self._accepted = load_config(self._config_file).checks.accepted
+            self._accepted_version = version
+        checks = self.config.checks
+        return checks if checks.accepted == self._accepted else checks.model_copy(update={"accepted": self._accepted})
+
+    @property
+    def _accepted_file(self) -> Path:
+        """What is accepted of a simulated core-1 must not hide a fault of a real one."""
+        return self.state_dir / "accepted.yaml" if self.stands_in else config_path(self.config)
+
+    def accept(self, rule: Accepted) -> Path:
+        """Add a rule to `checks.accepted`. Returns the file that holds it."""
+        return save_accepted(self.config, self._accepted_file, rule)
 
     @property
     def inventory_path(self) -> Path:

@@ -31,6 +31,7 @@ def compare(
     events = store.events(since, until, names, ["restart"]) if after.kind == "time" and "facts" in parts else []
     restarts = {event.device: event.time for event in events}
     changes: list[Change] = []
+    logged: list[tuple[float, Change]] = []
     for name in names:
         old, new = before.snapshot.get(name), after.snapshot.get(name)
         if old and name in unread:
@@ -45,7 +46,7 @@ def compare(
         elif old and new:
             changes += restart(name, old.read_at, old.uptime, new)
         if new and before.kind == "time":
-            changes += _logged(name, new, new.read_at - before.time.timestamp())
+            logged += _logged(name, new, new.read_at - before.time.timestamp())
         if not (old and new):
             continue
         for part in parts:
@@ -60,6 +61,7 @@ def compare(
             if old.config.key_id != new.config.key_id:
                 changes.append(_other_key(name))
             changes += _uncompared(name, old.config, new.config)
+    changes += (change for _, change in sorted(logged, key=lambda each: -each[0]))
     return sorted(changes, key=lambda change: PARTS.index(change.view) if change.view in PARTS else len(PARTS))
 
 
@@ -135,8 +137,11 @@ def _why(point: Point, snapshot: DeviceSnapshot | None, part: str) -> str:
     return "It is no longer in the inventory." if point.kind == "now" else f"It is not in {point.label}."
 
 
-def _logged(name: str, snapshot: DeviceSnapshot, seconds: float) -> Iterator[Change]:
-    """What the device's own log says of the time, which also covers what has changed and changed back."""
+def _logged(name: str, snapshot: DeviceSnapshot, seconds: float) -> Iterator[tuple[float, Change]]:
+    """What the device's own log says of the time, which also covers what has changed and changed back.
+
+    Each line comes with its time on this machine's clock, since the devices' own clocks cannot be compared.
+    """
     recent = [
         (line, logged_edit(snapshot.platform, line))
         for line in snapshot.log
@@ -146,8 +151,9 @@ def _logged(name: str, snapshot: DeviceSnapshot, seconds: float) -> Iterator[Cha
         (line, edit) for line, edit in recent if edit or line.severity in _GRAVE or _TRANSITION.search(line.message)
     ]
     for line, edit in reversed(notable[-_MOST_LOGGED:]):
-        yield Change(
-            name, "logs", line.topic or "", "logged", after=line.message, by=edit.by if edit else None, at=line.time
-        )
+        by = edit.by if edit else None
+        change = Change(name, "logs", line.topic or "", "logged", after=line.message, by=by, at=line.time)
+        yield snapshot.read_at - (line.age or 0), change
     if (more := len(notable) - _MOST_LOGGED) > 0:
-        yield Change(name, "logs", "", "logged", after=f"{more} earlier lines: palapa show logs -d {name}")
+        rest = Change(name, "logs", "", "logged", after=f"{more} earlier lines: palapa show logs -d {name}")
+        yield snapshot.read_at - (notable[more - 1][0].age or 0), rest

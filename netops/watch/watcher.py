@@ -251,7 +251,8 @@ class Watcher:
 
     def _check(self, watched: dict[str, WatchedDevice], suspects: list[str]) -> None:
         self._store()  # a rule may ask the store what changed
-        pause = self._home.check_settings.second_reading_seconds
+        self._judge.settings = self._home.check_settings
+        pause = self._judge.settings.second_reading_seconds
         started, network, job = self._clock(), None, replace(self._job, patience=max(self._interval / 5, BEAT_SECONDS))
         survey = LatestSurvey(
             self._network, watched, self._inventory, job,

@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from netops.checks.settings import Accepted
 from netops.errors import InputError
 from netops.files.text import read_text, rewrite
 from netops.files.yaml_editing import edited, spelled
@@ -60,19 +61,49 @@ def accept_local_config() -> tuple[Path, list[str]]:
 
 def save_model(config: Config, base_url: str, name: str, reasoning_effort: str | None = None) -> Path:
     """Write the choice of model to the config file in use, or to a new one in the home folder."""
-    path = config.source or config.home / _NAME
 
     def choose(top: Any) -> None:
-        key = spelled(top, "model")
-        if not isinstance(top.get(key), dict):
-            top[key] = {}
-        section = top[key]
+        section = _section(top, "model")
         url_key = spelled(section, "base_url")
         if base_url != config.model.base_url or "${" not in str(section.get(url_key)):
             section[url_key] = base_url
         section[spelled(section, "name")] = name
         if reasoning_effort:
             section[spelled(section, "reasoning_effort")] = reasoning_effort
+
+    return _edit(config, config_path(config), choose)
+
+
+def save_accepted(config: Config, path: Path, rule: Accepted) -> Path:
+    """Add a rule to `checks.accepted` in that file."""
+    from ruamel.yaml.scalarstring import DoubleQuotedScalarString
+
+    def add(top: Any) -> None:
+        section = _section(top, "checks")
+        key = spelled(section, "accepted")
+        if not isinstance(written := section.get(key), list):
+            section[key] = [written] if written else []
+        # Unquoted, a port called 1:10 would be read back as a number.
+        fields = rule.model_dump(mode="json", exclude_defaults=True)
+        section[key].append({name: DoubleQuotedScalarString(value) for name, value in fields.items()})
+
+    return _edit(config, path, add)
+
+
+def config_path(config: Config) -> Path:
+    """The config file in use, or where a new one goes."""
+    return config.source or config.home / _NAME
+
+
+def _section(top: Any, name: str) -> Any:
+    key = spelled(top, name)
+    if not isinstance(top.get(key), dict):
+        top[key] = {}
+    return top[key]
+
+
+def _edit(config: Config, path: Path, choose: Callable[[Any], None]) -> Path:
+    """The file is left as it is unless the new text is a valid config."""
 
     def change(text: str) -> str:
         old = YamlDocument(text, path)

@@ -1,10 +1,13 @@
-"""What a person says of findings: that one is in hand, or that some devices are under maintenance."""
+"""What a person says of findings: that one is in hand or accepted, or that some devices are under maintenance."""
 
+import glob
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
+from typing import Any
 
+from netops.checks.settings import Accepted
 from netops.errors import InputError
 from netops.history.ledger import FindingEvent, Ledger, Life, Lives, Silence
 from netops.history.times import local
@@ -28,6 +31,26 @@ def acknowledge(ledger: Ledger, typed: str, note: str, now: float) -> tuple[Live
 
     lives = ledger.update_lives(now, None, change)
     return lives, lives.by_number[number]
+
+
+def rule_for(finding: Mapping[str, Any], reason: str, until: date | None = None) -> Accepted:
+    """The rule of `checks.accepted` for this finding. Its names must be read neither as globs nor as variables."""
+    if finding["check"] == "unreadable" and not finding["subject"]:
+        raise InputError("A device that cannot be read at all is not accepted here. Silence it, or mend its login.")
+    device, subject = (glob.escape(finding[name]).replace("$", "[$]") or None for name in ("device", "subject"))
+    reason = _kept(reason).replace("${", "$ {")
+    return Accepted(check=finding["check"], device=device, subject=subject, until=until, reason=reason)
+
+
+def close_accepted(ledger: Ledger, finding: str, reason: str, now: float) -> None:
+    """As the next check would, once the rule is saved."""
+
+    def change(lives: Lives) -> None:
+        for life in [each for each in lives.by_number.values() if each.id == finding and each.stands]:
+            note = f"accepted: {reason}"
+            lives.put(replace(life, cleared_at=now, note=note), "closed", now, note)
+
+    ledger.update_lives(now, None, change)
 
 
 def silence(

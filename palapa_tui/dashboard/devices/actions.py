@@ -96,7 +96,7 @@ class Actions:
             self._show("show", devices, view=name)
 
     async def check(self, devices: Devices) -> None:
-        self._app.post_message(OpenFindings(self._selector(devices)))
+        self._app.post_message(OpenFindings(self._selector(devices), check=True))
 
     async def ask(self, devices: Devices) -> None:
         everything = _MOST_MENTIONED < len(devices) == len(self._board.rows)
@@ -114,13 +114,18 @@ class Actions:
             await self._quietly("snapshot", devices, "Taking a snapshot of", hint)
 
     async def compare(self, devices: Devices) -> None:
-        """With the latest snapshot among those that hold the most of these devices."""
+        """With the latest of the snapshots that asked the most of these devices, whether or not they answered."""
         async with self._snapshotting:
             records = await asyncio.to_thread(lambda: self._runtime.history.records("snapshot"))
         names = {device.name for device in devices}
-        held, latest = max(((len(names & set(each.about["read"])), each.id) for each in records), default=(0, 0))
+        usable = [each for each in records if not names.isdisjoint(each.about["read"])]
+        asked = ((len(names & {*each.about["read"], *each.about["incomplete"]}), each.id) for each in usable)
+        held, latest = max(asked, default=(0, 0))
         if held:
-            self._show("diff", devices, since=f"#{latest}")
+            # To `diff`, "all" means those of the snapshot, which would leave a dead device outside it unmentioned.
+            everyone = {"devices": "*"} if held < len(names) and self._selector(devices) == "all" else {}
+            arguments = {"devices": self._selector(devices), "since": f"#{latest}"} | everyone
+            self._app.post_message(OpenOperation("diff", arguments))
         else:
             toast(self._app, f"No snapshot holds {_named(devices)}. Press B to take one.", "warning")
 

@@ -37,7 +37,7 @@ _PALETTE = {
     "check": ("Check devices", _ON_MARKS),
     "backup": ("Back up the chosen devices", _ON_MARKS),
     "snapshot": ("Snapshot the chosen devices", _ON_MARKS),
-    "compare": ("Compare the chosen devices", f"{_ON_MARKS}, with their last snapshot"),
+    "compare": ("Compare the chosen devices", "The marked devices, or else all, with their last snapshot"),
     "ask": ("Ask about devices", "Put the marked devices, or the current one, into a question"),
     "add": ("Add a device", "To the inventory"),
     "edit": ("Edit the device", "Its address, platform, site and login"),
@@ -160,6 +160,8 @@ class DevicesPane(Pane):
 
     def action_act(self, action: str) -> None:
         names = {self.grid.current["name"]} if self.grid.current else set()
+        if action == "compare":  # "no changes" on one row would pass for the whole network's
+            names = set(self.board.rows)
         names = names if action in _CURRENT_ONLY else self._marks or names
         devices: list[Device] = [device for device in self.board.inventory if device.name in names]
         if devices or action == "add":

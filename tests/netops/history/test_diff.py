@@ -1,5 +1,6 @@
 import json
 import time
+from itertools import groupby
 
 import pytest
 
@@ -8,6 +9,7 @@ from netops.errors import InputError
 from netops.history.changes import table_changes
 from netops.lab.campus import build_campus
 from netops.lab.campus.faults import clear, inject
+from netops.lab.campus.model import Event
 from netops.lab.server import Lab
 
 LIBRARY = "site=library"
@@ -177,3 +179,16 @@ def test_crossing_the_limit_for_a_full_table_is_no_change_and_hides_none(ask, ca
     inject(campus, "no-default-route", "edge-1")
     for since in ("small", "full"):
         assert ("edge-1", "0.0.0.0/0", "removed") in found(ask("diff", since=since), "device", "subject", "change")
+
+
+def test_the_log_is_newest_first_across_devices(serve):
+    behind = [1800]
+    campus = build_campus(hosts=24, clock=lambda: time.time() - behind[0])
+    for name in ("library-sw-1", "core-1", "library-sw-1"):
+        node = campus.nodes[name]
+        node.events += (Event(campus.clock(), "link-down", node.ports[0]),)
+        behind[0] -= 600
+    report = serve(Lab.of_campus(campus))("diff", since="1h", devices="library-sw-1,core-1")
+    (log,) = [section for section in report.sections if "newest first" in section.title]
+    runs = [name for name, _ in groupby(row["device"] for row in log.rows)]
+    assert runs == ["library-sw-1", "core-1", "library-sw-1"]
