@@ -15,7 +15,7 @@ from netops.lab.server import Lab
 
 _VARIABLE = "PALAPA_DEMO_FAULTS"
 # With these, every device still answers and every host can be found.
-_DEFAULT_FAULTS = "errors, lag-member-down, ospf-not-full, power-supply"
+_DEFAULT_FAULTS = "errors, lag-member-down, ospf-not-full, power-supply, odd-ntp"
 # Offered first: the device goes on answering, and a comparison with a snapshot shows them.
 _PLAINEST = ("err-disabled", "fan")
 

@@ -12,6 +12,9 @@ from netops.lab.campus.policy import Policy
 DOMAIN = "campus.example"
 DNS_SERVER = "192.0.2.53"
 NTP_SERVER = "192.0.2.123"
+SYSLOG_SERVER = "192.0.2.14"
+TRAP_HOST = "192.0.2.162"
+RADIUS_SERVER = "192.0.2.12"
 LEASE_SECONDS = 86_400
 PACKET_BYTES = 700
 
@@ -233,6 +236,7 @@ class Node:
     filters_default: bool = False
     policy: Policy = field(default_factory=Policy)
     forwarding: bool = True
+    ntp_server: str = NTP_SERVER
     telnet: bool = False
     open_management: bool = False
 

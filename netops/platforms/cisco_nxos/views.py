@@ -7,7 +7,9 @@ from typing import Any
 from netops import identifiers
 from netops.results import Row
 from netops.views import common, normalize
+from netops.views import settings as shared
 from netops.views.reader import Source, config_reader, reads
+from netops.views.running import running
 from netops.views.schemas import (
     DEFAULT_VRF,
     Address,
@@ -22,6 +24,7 @@ from netops.views.schemas import (
     OspfNeighbor,
     Route,
 )
+from netops.views.schemas.settings import Setting
 
 _ADDRESSES = ("show ip interface vrf all", "show ipv6 interface vrf all")
 _ARP = ("show ip arp detail vrf all", "show ipv6 neighbor vrf all")
@@ -204,6 +207,20 @@ def ospf(source: Source) -> Iterator[OspfNeighbor]:
         for row in rows:
             with source.reading(row):
                 yield common.ospf_neighbor(source, row, _name(row["interface"]))
+
+
+@reads(Setting, "show running-config")
+def settings(source: Source) -> Iterator[Setting]:
+    config = running(source)
+    found = shared.servers_and_users(config)
+    shared.cisco_zone(found, config)
+    found.switch("ssh", not config.first("no feature ssh"))
+    shared.switches(found, config, {"telnet": "feature telnet"})
+    lists = (
+        line.words[1] for vty in config.find("line vty") for line in vty.find("access-class") if "in" in line.words
+    )
+    shared.ssh_sources(found, config, lists)
+    return found.rows()
 
 
 config = config_reader("show running-config")

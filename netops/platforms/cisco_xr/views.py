@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from netops import identifiers
 from netops.results import Row
 from netops.views import common, normalize
+from netops.views import settings as shared
 from netops.views.reader import Source, config_reader, reads
+from netops.views.running import running
 from netops.views.schemas import (
     DEFAULT_VRF,
     Address,
@@ -18,6 +20,7 @@ from netops.views.schemas import (
     OspfNeighbor,
     Route,
 )
+from netops.views.schemas.settings import Setting
 
 _HOSTNAME = "show running-config hostname"
 _IPV4, _IPV6 = "show ipv4 vrf all interface", "show ipv6 vrf all interface"
@@ -146,6 +149,15 @@ def ospf(source: Source) -> Iterator[OspfNeighbor]:
     for row in found.values():
         with source.reading(row):
             yield common.ospf_neighbor(source, row, _name(row["interface"]))
+
+
+@reads(Setting, "show running-config")
+def settings(source: Source) -> Iterator[Setting]:
+    config = running(source)
+    found = shared.servers_and_users(config)
+    shared.cisco_zone(found, config)
+    shared.switches(found, config, {"ssh": "ssh server.*", "telnet": "telnet .*server .*"})
+    return found.rows()
 
 
 config = config_reader("show running-config")

@@ -139,6 +139,10 @@ TRUTH = {
         lambda row: row.action == "jump" and (row.in_interfaces, row.target),
         lambda campus, node: [((pool.interface.name,), "WIFI-IN") for pool in node.pools if pool.name == "wifi"],
     ),
+    "settings": (
+        lambda row: row.setting == "ntp" and row.value,
+        lambda campus, node: [node.ntp_server],
+    ),
     "lags": (
         lambda row: (row.lag, row.interface, row.state),
         lambda campus, node: [(lag.name, port.name, "up") for lag in node.lags for port in lag.members],

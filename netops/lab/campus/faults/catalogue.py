@@ -200,6 +200,7 @@ CATALOGUE: dict[str, Fault[Any]] = {
     ),
     "clock-drift": Fault("The clock is 47 minutes slow.", _ANY, setting(clock_offset=-47 * 60)),
     "unsaved-config": Fault("A change has not been saved.", _device(_not_routeros), devices.unsaved_config),
+    "odd-ntp": Fault("The NTP server is not the campus's.", _ANY, setting(ntp_server="198.51.100.123")),
     "telnet": Fault("Telnet is enabled.", _ANY, setting(telnet=True)),
     "default-community": Fault("The SNMP community is `public`.", _ANY, setting(community="public")),
     "open-management": Fault(

@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterator
 
 from netops.lab.campus import Node, Port
-from netops.lab.campus.model import DNS_SERVER, NTP_SERVER
+from netops.lab.campus.model import DNS_SERVER, RADIUS_SERVER, SYSLOG_SERVER, TRAP_HOST
 from netops.lab.campus.routing import runs_ospf, speaks_ospf
 from netops.lab.render import access_lists, policy
 from netops.lab.render.fastiron.igp import interface_lines
@@ -94,12 +94,14 @@ def _body(node: Node, *, saved: bool) -> Iterator[str]:
             yield f"!\nip dhcp-server pool {pool.name}\n excluded-address {address.ip} {pool.first - 1}\n lease 1 0 0"
             yield f" network {address.network.network_address} {address.netmask}\n option  3 ip {address.ip}"
             yield f" option  6 ip {DNS_SERVER}\n deploy"
-    yield "!\nlogging buffered 4000"
+    yield f"!\nip dns server-address {DNS_SERVER}\nlogging host {SYSLOG_SERVER}\nlogging buffered 4000"
     yield from ([] if node.telnet else ["no telnet server"])
     yield f"username admin password 8 $1${node.secret[14:22]}${node.secret[22:]}"
-    yield f"radius-server host 192.0.2.12 auth-port 1812 acct-port 1813 default key {_encrypted(node.secret[32:])}"
+    key = _encrypted(node.secret[32:])
+    yield f"radius-server host {RADIUS_SERVER} auth-port 1812 acct-port 1813 default key {key}"
     community = node.community if node.community == "public" else _encrypted(node.community)
-    yield f"snmp-server community {community} ro 10\nsnmp-server location {node.site}\n!\nntp\n server {NTP_SERVER}\n!"
+    yield f"snmp-server community {community} ro 10\nsnmp-server location {node.site}"
+    yield f"snmp-server host {TRAP_HOST} version v2c {community}\n!\nntp\n server {node.ntp_server}\n!"
     yield "web-management http" if node.open_management else "no web-management http\nssh access-group 10"
     yield from ("!", *_routing(node))
     for port in node.interfaces if node.is_router else (*node.ports, *node.lags):

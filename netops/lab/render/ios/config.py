@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from netops.lab.campus import Node, Port
-from netops.lab.campus.model import DNS_SERVER, DOMAIN, NTP_SERVER
+from netops.lab.campus.model import DNS_SERVER, DOMAIN, RADIUS_SERVER, SYSLOG_SERVER, TRAP_HOST
 from netops.lab.campus.routing import runs_ospf, speaks_ospf
 from netops.lab.render import access_lists, policy
 from netops.lab.render.device import View
@@ -82,7 +82,7 @@ def _body(view: View, *, saved: bool) -> Iterator[str]:
     yield from ([f"system mtu jumbo {node.ports[0].mtu}"] if node.ports[0].mtu != 1500 else [])
     if node.is_router:
         yield "ip routing\nipv6 unicast-routing"
-    yield f"ip domain-name {DOMAIN}"
+    yield f"ip domain-name {DOMAIN}\nip name-server {DNS_SERVER}"
     yield from (f"ip dhcp excluded-address {pool.interface.ip} {pool.first - 1}" for pool in node.pools)
     for pool in node.pools:
         if address := pool.interface.address:
@@ -97,12 +97,14 @@ def _body(view: View, *, saved: bool) -> Iterator[str]:
     yield from _routing(node)
     yield f"{'' if node.open_management else 'no '}ip http server\nno ip http secure-server\nip ssh version 2\n!"
     yield from access_lists.ios_config(node)
+    yield f"logging host {SYSLOG_SERVER}"
     yield f"access-list 10 permit 192.0.2.0 0.0.0.255\nsnmp-server community {node.community} RO 10"
-    yield f"snmp-server location {node.site}\n!\nradius server campus"
-    yield " address ipv4 192.0.2.12 auth-port 1812 acct-port 1813"
+    yield f"snmp-server location {node.site}\nsnmp-server host {TRAP_HOST} version 2c {node.community}\n!"
+    yield f"radius server campus\n address ipv4 {RADIUS_SERVER} auth-port 1812 acct-port 1813"
     yield f" key 7 {_type_7(node.secret[30:])}\n!\nline con 0\nline vty 0 15"
     yield from ([] if node.open_management else [" access-class 10 in"])
-    yield f" login local\n transport input {'telnet ' if node.telnet else ''}ssh\n!\nntp server {NTP_SERVER}\nend\n"
+    yield f" login local\n transport input {'telnet ' if node.telnet else ''}ssh\n!"
+    yield f"ntp server {node.ntp_server}\nend\n"
 
 
 def _running(lines: Iterator[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from netops.lab.campus.model import DNS_SERVER, NTP_SERVER
+from netops.lab.campus.model import DNS_SERVER, RADIUS_SERVER, SYSLOG_SERVER, TRAP_HOST
 from netops.lab.campus.routing import runs_ospf, speaks_ospf
 from netops.lab.render.device import View
 from netops.lab.render.routeros import firewall, policy
@@ -138,12 +138,19 @@ def _routing(view: View) -> _Lines:
 
 def _system(view: View) -> _Lines:
     node = view.node
+    yield "ip dns", f"set servers={DNS_SERVER}"
     for flags, fields, _ in services(view):
         if flags or fields["address"]:
             yield "ip service", f"set {fields['name']} " + ("disabled=yes" if flags else f"address={fields['address']}")
     # Only version 6 exports passwords unasked.
-    yield "radius", f"add address=192.0.2.12{f' secret={node.secret[32:]}' if is_v6(view) else ''} service=login"
+    yield "radius", f"add address={RADIUS_SERVER}{f' secret={node.secret[32:]}' if is_v6(view) else ''} service=login"
     yield "snmp community", f"set [ find default=yes ] addresses={MANAGEMENT_NETWORK} name={node.community}"
-    yield "snmp", f"set enabled=yes location={node.site}"
+    yield "snmp", f"set enabled=yes location={node.site} trap-target={TRAP_HOST}"
     yield "system identity", f"set name={node.name}"
-    yield "system ntp client", f"set enabled=yes {'primary-ntp' if is_v6(view) else 'servers'}={NTP_SERVER}"
+    yield "system logging action", f"set 3 remote={SYSLOG_SERVER}"
+    yield "system logging", "add action=remote topics=info"
+    if is_v6(view):
+        yield "system ntp client", f"set enabled=yes primary-ntp={node.ntp_server}"
+    else:
+        yield "system ntp client", "set enabled=yes"
+        yield "system ntp client servers", f"add address={node.ntp_server}"

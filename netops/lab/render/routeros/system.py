@@ -108,6 +108,10 @@ def _communities(view: View) -> Iterator[Item]:
     yield Item("*", {"name": view.node.community, "addresses": MANAGEMENT_NETWORK, **access})
 
 
+def _users(_: View) -> Iterator[Item]:
+    yield Item("", {"name": "admin", "group": "full", "address": ""}, "system default user")
+
+
 def log(view: View) -> Iterator[Item]:
     today = stamp(view, view.now).split()[0]
     for moment, event in view.node.log(view.now):
@@ -147,5 +151,6 @@ def menus(view: View) -> dict[str, Menu]:
         "snmp community": Menu(
             _communities, "name addresses security read-access write-access", "* - default; X - disabled"
         ),
+        "user": Menu(_users, "name group address", "X - disabled"),
         "log": Menu(log),
     }
