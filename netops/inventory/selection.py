@@ -44,7 +44,7 @@ class Inventory:
             raise InputError(f"The list of devices passes {MAX_SELECTOR:,} characters. Use a glob, a site or a tag.")
         if not self._devices:
             raise InputError(
-                "The inventory is empty. Add devices with `palapa devices add` or `palapa devices import`."
+                "The inventory is empty. Add devices with `palapa discover`, `palapa devices add` or `import`."
             )
         parts = [selector] if self.get(selector) else [part for part in _PARTS.findall(selector) if part.strip()]
         if not parts:

@@ -1,6 +1,7 @@
-"""The lab's SSH server: one loopback port for each simulated device."""
+"""The lab's SSH server: one loopback port, or one loopback address, for each simulated device."""
 
 import asyncio
+import errno
 import hashlib
 import re
 import resource
@@ -8,6 +9,7 @@ import secrets
 import socket
 import threading
 from collections.abc import Coroutine, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 
 _HOST = "127.0.0.1"
 _NO_QUIRKS = Quirks()
+_PORT_TRIES = 5
 
 
 @dataclass(slots=True)
@@ -60,7 +63,9 @@ class Lab:
             Device(device.name, _HOST, device.platform, username=self.username, credential="lab")
             for device in simulated
         ]
-        self._by_port: dict[int, SimulatedDevice] = {}
+        self._campus: Campus | None = None
+        self._at: dict[tuple[str, int], SimulatedDevice] = {}
+        self._places: dict[str, tuple[str, int]] = {}
         self._listeners: list[asyncio.Server] = []
         self._transports: set[asyncssh.SSHServerConnection | asyncio.Transport] = set()
 
@@ -69,14 +74,28 @@ class Lab:
         from netops.lab.render import simulate
 
         lab = cls(simulate(campus), latency, **options)
-        nodes = campus.nodes
+        lab._campus, nodes = campus, campus.nodes
         lab._described = [replace(d, site=nodes[d.name].site, role=nodes[d.name].role) for d in lab._described]
         return lab
 
     @property
     def devices(self) -> list[Device]:
         """The inventory entries that reach the devices, once the lab is serving."""
-        return [replace(device, port=port) for device, port in zip(self._described, self._by_port, strict=True)]
+        return [replace(d, host=self._places[d.name][0], port=self._places[d.name][1]) for d in self._described]
+
+    def use_own_addresses(self) -> None:
+        """Serve each device on an address of its own too, all on one port. A campus then announces those addresses."""
+        if all(host == _HOST for host, _ in self._places.values()):
+            try:
+                self._call(self._listen_on_own_addresses())
+            except OSError as error:
+                raise NetopsError(
+                    f"Cannot give the lab's devices addresses from {_own_address(0)} on: {error.strerror}. "
+                    "Linux has them all. On macOS, add each with `sudo ifconfig lo0 alias ADDRESS`."
+                ) from None
+        if self._campus:
+            for name, (host, _) in self._places.items():
+                self._campus.nodes[name].announced = host
 
     @property
     def open_connections(self) -> int:
@@ -100,7 +119,7 @@ class Lab:
         self._options = self._server_options(secrets.token_bytes(32))
 
     def __enter__(self) -> Self:
-        _allow_open_files(2 * len(self._simulated) + 1024)
+        _allow_open_files(3 * len(self._simulated) + 1024)
         # The key is the same in every run, because ports are reused and clients remember keys by port.
         self._options = self._server_options(hashlib.sha256(b"palapa lab").digest())
         self._loop = asyncio.new_event_loop()
@@ -140,9 +159,16 @@ class Lab:
 
     async def _listen(self) -> None:
         for device in self._simulated:
-            listener = socket.create_server((_HOST, 0))
-            self._by_port[listener.getsockname()[1]] = device
-            self._listeners.append(await self._loop.create_server(partial(self._accept, device), sock=listener))
+            await self._serve_on(socket.create_server((_HOST, 0)), device)
+
+    async def _listen_on_own_addresses(self) -> None:
+        for listener, device in zip(_on_one_port(len(self._simulated)), self._simulated, strict=True):
+            await self._serve_on(listener, device)
+
+    async def _serve_on(self, listener: socket.socket, device: SimulatedDevice) -> None:
+        place = self._places[device.name] = listener.getsockname()
+        self._at[place] = device
+        self._listeners.append(await self._loop.create_server(partial(self._accept, device), sock=listener))
 
     def _accept(self, device: SimulatedDevice) -> asyncio.Protocol:
         self.records[device.name].connections += 1
@@ -154,7 +180,7 @@ class Lab:
         return _Connection(self._loop, self._options)
 
     async def _serve(self, process: asyncssh.SSHServerProcess[str]) -> None:
-        device = self._by_port[process.get_extra_info("sockname")[1]]
+        device = self._at[process.get_extra_info("sockname")]
         quirks = self.quirks.get(device.name, _NO_QUIRKS)
         await Terminal(process, device, quirks, self.latency, self.records[device.name].lines).serve()
 
@@ -165,7 +191,7 @@ class Lab:
 
     async def _stop_hearing(self, name: str) -> None:
         for each in self._transports:
-            if isinstance(each, _Connection) and self._by_port[each.get_extra_info("sockname")[1]].name == name:
+            if isinstance(each, _Connection) and self._at[each.get_extra_info("sockname")].name == name:
                 each.deaf = True
 
     async def _stop(self) -> None:
@@ -197,7 +223,7 @@ class _Login(asyncssh.SSHServer):
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection = conn
-        self._device = self._lab._by_port[conn.get_extra_info("sockname")[1]]
+        self._device = self._lab._at[conn.get_extra_info("sockname")]
         self._quirks = self._lab.quirks.get(self._device.name, _NO_QUIRKS)
         self._lab._transports.add(conn)
 
@@ -241,6 +267,26 @@ class _Silent(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._transports.discard(self._transport)
+
+
+def _own_address(index: int) -> str:
+    return f"127.1.{index // 250}.{index % 250 + 1}"
+
+
+def _on_one_port(number: int, tries: int = _PORT_TRIES) -> list[socket.socket]:
+    """A port that is free on the first address may be taken on another."""
+    listeners: list[socket.socket] = []
+    try:
+        with ExitStack() as opened:
+            for index in range(number):
+                port = listeners[0].getsockname()[1] if listeners else 0
+                listeners.append(opened.enter_context(socket.create_server((_own_address(index), port))))
+            opened.pop_all()
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE or tries == 1:
+            raise
+        return _on_one_port(number, tries - 1)
+    return listeners
 
 
 def _allow_open_files(wanted: int) -> None:

@@ -51,7 +51,7 @@ _CAPABILITIES = {
     # In CDP a router may be a `Source-Route-Bridge`, and an access point is a `Trans-Bridge`.
     "bridge": r"\bb\b|(?<!route-)(?<!trans-)bridge|switch",
     "router": r"\br\b|router",
-    "phone": r"\bt\b|phone",
+    "phone": r"\bt\b|phone(?! port)",  # a Nexus switch says `CVTA phone port`
     "ap": r"\bw\b|wlan|trans-bridge",
     "station": r"\bs\b|station|host",
     "repeater": r"\bp\b|repeater",

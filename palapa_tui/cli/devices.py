@@ -22,9 +22,20 @@ app = typer.Typer(help="List, add, import, test and remove devices.", no_args_is
 _SELECTOR = "all, names, globs, site=, role=, tag= or platform=."
 _Selected = Annotated[list[str] | None, typer.Argument(metavar="[DEVICES]...", help=_SELECTOR)]
 _SelectedOption = Annotated[str | None, typer.Option("--devices", "-d", help=_SELECTOR)]
-_Credential = Annotated[str | None, typer.Option(help="A keyring entry, which devices can share.")]
-_Username = Annotated[str | None, typer.Option("--username", "-u", help="The login name.")]
-_Variable = Annotated[str | None, typer.Option(metavar="VARIABLE", help="The variable that holds it.")]
+Credential = Annotated[str | None, typer.Option(help="A keyring entry, which devices can share.")]
+Username = Annotated[str | None, typer.Option("--username", "-u", help="The login name.")]
+Variable = Annotated[str | None, typer.Option(metavar="VARIABLE", help="The variable that holds it.")]
+Port = Annotated[int | None, typer.Option(help="The SSH port.")]
+Tags = Annotated[list[str] | None, typer.Option("--tag", "--tags", help="May be repeated.")]
+KeyFile = Annotated[Path | None, typer.Option(help="An SSH private key.")]
+Jump = Annotated[str | None, typer.Option(help="A jump host, as user@host:port.")]
+LegacySsh = Annotated[bool, typer.Option("--legacy-ssh", help="Allow SHA-1 key exchange and ssh-rsa.")]
+PasswordlessEnable = Annotated[
+    bool, typer.Option("--passwordless-enable", help="`enable` needs no password. Detected if left out.")
+]
+PasswordStdin = Annotated[
+    bool, typer.Option("--password-stdin", help="Store stdin's first line as the password, its second as enable.")
+]
 _COLUMNS = ("name", "host", "port", "platform", "site", "role", "tags", "credential")
 
 
@@ -43,7 +54,7 @@ def list_devices(
     runtime = get_runtime(ctx)
     rows = list(map(asdict, _select(runtime, terms, devices) if terms or devices else runtime.inventory))
     columns = [key for key in _COLUMNS if any(row[key] for row in rows)] if format is Format.table else []
-    print_rows(rows, format, columns=columns, empty="No devices yet. Use `palapa devices add` or `import`.")
+    print_rows(rows, format, columns=columns, empty="No devices yet. Use `palapa discover`, or `palapa devices add`.")
 
 
 @app.command()
@@ -53,24 +64,20 @@ def add(
     name_option: Annotated[str | None, typer.Option("--name", hidden=True)] = None,
     host: Annotated[str | None, typer.Option(help="An IP address or a host name.")] = None,
     platform: Annotated[str | None, typer.Option(help="Such as routeros, icx or ios. Detected if left out.")] = None,
-    port: Annotated[int | None, typer.Option(help="The SSH port.")] = None,
-    username: _Username = None,
+    port: Port = None,
+    username: Username = None,
     site: Annotated[str | None, typer.Option(help="A label to select by.")] = None,
     role: Annotated[str | None, typer.Option(help="A label to select by.")] = None,
-    tags: Annotated[list[str] | None, typer.Option("--tag", "--tags", help="May be repeated.")] = None,
-    credential: _Credential = None,
-    username_env: _Variable = None,
-    password_env: _Variable = None,
-    enable_env: _Variable = None,
-    key_file: Annotated[Path | None, typer.Option(help="An SSH private key.")] = None,
-    jump: Annotated[str | None, typer.Option(help="A jump host, as user@host:port.")] = None,
-    legacy_ssh: Annotated[bool, typer.Option("--legacy-ssh", help="Allow SHA-1 key exchange and ssh-rsa.")] = False,
-    passwordless_enable: Annotated[
-        bool, typer.Option("--passwordless-enable", help="`enable` needs no password. Detected if left out.")
-    ] = False,
-    password_stdin: Annotated[
-        bool, typer.Option("--password-stdin", help="Store stdin's first line as the password, its second as enable.")
-    ] = False,
+    tags: Tags = None,
+    credential: Credential = None,
+    username_env: Variable = None,
+    password_env: Variable = None,
+    enable_env: Variable = None,
+    key_file: KeyFile = None,
+    jump: Jump = None,
+    legacy_ssh: LegacySsh = False,
+    passwordless_enable: PasswordlessEnable = False,
+    password_stdin: PasswordStdin = False,
     test: Annotated[bool, typer.Option("--test", help="Log in once it is added.")] = False,
 ) -> None:
     """Add a device. On a terminal, without a name or --host, it asks its questions and tests the login."""
@@ -197,8 +204,8 @@ def import_devices(
     dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="Say what would happen; write nothing.")] = False,
     platform: Annotated[str | None, typer.Option(help="For devices that give none.")] = None,
     site: Annotated[str | None, typer.Option(help="For devices that give none.")] = None,
-    username: _Username = None,
-    credential: _Credential = None,
+    username: Username = None,
+    credential: Credential = None,
     token_env: Annotated[str, typer.Option(help="The variable that holds NetBox's token.")] = "NETBOX_TOKEN",
     format: FormatOption = Format.table,
 ) -> None:

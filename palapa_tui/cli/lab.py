@@ -23,6 +23,9 @@ def lab_command(
     ] = None,
     latency: Annotated[float, typer.Option(min=0, help="Seconds before each reply, such as 0.02.")] = 0.0,
     fault: Annotated[list[str] | None, typer.Option(help="A fault to inject, as NAME or NAME:DEVICE.")] = None,
+    discoverable: Annotated[
+        bool, typer.Option("--discoverable", help="Give each device its own address, and write no inventory.")
+    ] = False,
 ) -> None:
     """Serve a simulated campus over SSH on loopback, until Ctrl-C."""
     from netops.inventory import add_devices
@@ -41,14 +44,22 @@ def lab_command(
         tempfile.TemporaryDirectory(prefix="palapa-lab-") as home,
         Lab.of_campus(campus, latency, password=os.environ.get(_VARIABLE)) as lab,
     ):
-        inventory = Path(home) / "inventory.yaml"
-        add_devices(inventory, [replace(device, password_env=_VARIABLE) for device in lab.devices])
+        if discoverable:
+            lab.use_own_addresses()
+            first = lab.devices[0]
+            where, inventory_line = f"{first.host} and up, port {first.port}", ""
+            command = f"discover {first.host}:{first.port} --within 127.1.0.0/16"
+            command += f" --username {lab.username} --password-env {_VARIABLE}"
+        else:
+            inventory = Path(home) / "inventory.yaml"
+            add_devices(inventory, [replace(device, password_env=_VARIABLE) for device in lab.devices])
+            where, inventory_line, command = "127.0.0.1", f"Inventory: {inventory}\n", "devices test"
         print(
-            f"Serving {len(lab.devices)} simulated devices on 127.0.0.1. Ctrl-C stops them.\n"
-            f"Inventory: {inventory}\n"
+            f"Serving {len(lab.devices)} simulated devices on {where}. Ctrl-C stops them.\n"
+            f"{inventory_line}"
             "In another terminal:\n"
             f"  export PALAPA_HOME={shlex.quote(home)} {_VARIABLE}={shlex.quote(lab.password)}\n"
-            "  palapa devices test",
+            f"  palapa {command}",
             flush=True,
         )
         threading.Event().wait()

@@ -15,6 +15,7 @@ from netops.operations import OPERATIONS
 from palapa_tui.cli import audit, config, credentials, devices, lessons, routine, sessions, skills, whitelist
 from palapa_tui.cli.chat import FailOnOption, JsonOption, OnceOption, ResumeOption, chat_command
 from palapa_tui.cli.context import Invocation
+from palapa_tui.cli.discover import discover_command
 from palapa_tui.cli.doctor import doctor_command
 from palapa_tui.cli.eval import eval_command
 from palapa_tui.cli.help import GroupedHelp
@@ -82,6 +83,7 @@ for _name, _operation in OPERATIONS.items():
     if _name not in _GROUPS:
         app.command(_name, cls=OperationCommand)(command_for(_operation))
 app.command("watch", cls=OperationCommand)(watch_command)
+app.command("discover")(discover_command)
 app.command("parse")(parse_command)
 app.command("serve")(serve_command)
 app.command("learn")(lessons.learn_command)

@@ -239,6 +239,7 @@ class Node:
     ntp_server: str = NTP_SERVER
     telnet: bool = False
     open_management: bool = False
+    announced: str = ""  # the address that its neighbours hear in place of `ip`: the one that the lab serves it on
 
     def __repr__(self) -> str:
         return f"Node({self.name!r})"

@@ -75,8 +75,8 @@ def _device(port: Port, far: Port) -> Neighbor:
         port_description = "/".join(["bridge", *([far.lag.name] if far.lag else []), far.name])
     capabilities = ("bridge", "router") if node.is_router else ("bridge",)
     return Neighbor(
-        port, name, node.mac, far.mac, port_id, port_description, node.ip, system_description(node),
-        node.hardware.model, capabilities, cdp=node.platform != FASTIRON, far=far,
+        port, name, node.mac, far.mac, port_id, port_description, node.announced or node.ip,
+        system_description(node), node.hardware.model, capabilities, cdp=node.platform != FASTIRON, far=far,
     )  # fmt: skip
 
 

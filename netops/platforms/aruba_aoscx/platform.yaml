@@ -2,6 +2,7 @@ title: Aruba AOS-CX
 aliases: [aruba, aoscx, arubacx]
 label: cx
 called: 'aruba|aos-?cx'
+announces: 'aos-cx|(?:aruba|hpe anw) .{0,60}\b[a-z]{2}\.10\.\d\d\.'
 interfaces: [lag]
 vendor: aruba
 brands: [hp, hpe, hewlett]

@@ -2,6 +2,7 @@ title: Cisco IOS
 aliases: [cisco, ios, iosxe, cisco_xe, cisco_iosxe]
 called: '(?:cisco|ios|iosxe|catalyst)(?![ _-](?:ios[ -]?)?(?:nx|nexus|xr))'
 announces: 'cisco ios(?! xr)|ios-xe'
+radio_models: '-(?:k9w[78]|rcvk9w8)-'
 factory_name: switch|router|ios
 examples: [show version, show running-config]
 vendor: cisco

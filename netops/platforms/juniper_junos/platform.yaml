@@ -1,7 +1,7 @@
 title: Juniper Junos
 aliases: [juniper, junos]
 called: juniper|junos
-announces: junos
+announces: junos|juniper networks
 port_names: 'ae|reth|fxp|em|(?:ge|xe|et|fe)-|irb\.'
 vendor: juniper
 models: ['junos', '(ex|qfx|v?mx|v?srx|acx|ptx)(?![a-z])']

@@ -1,0 +1,1 @@
+"""Building the inventory from one device, hop by hop through its neighbours."""
