@@ -32,6 +32,7 @@ class Database:
     def __init__(self, path: Path, lazily: bool = False) -> None:
         self.path = path
         self._opening = threading.Lock()
+        self._writer = threading.Lock()
         self._schema = 0
         self._idle: list[sqlite3.Connection] | None = None
         if not lazily:
@@ -76,10 +77,25 @@ class Database:
 
         One that is not `durable` does not wait for the disk. A power cut may then undo it, though never a part of it.
         """
-        with self.open().explained(), self._borrowed(lambda: self._connect("mode=rw")) as connection, connection:
+        with (
+            self.open().explained(),
+            self._in_turn(),
+            self._borrowed(lambda: self._connect("mode=rw")) as connection,
+            connection,
+        ):
             connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             connection.execute("BEGIN IMMEDIATE")
             yield connection
+
+    @contextmanager
+    def _in_turn(self) -> Iterator[None]:
+        """SQLite has no queue: a writer tries ten times a second, and may miss each gap between another's writes."""
+        if not self._writer.acquire(timeout=_BUSY_SECONDS):
+            raise _error("database is locked", "SQLITE_BUSY")
+        try:
+            yield
+        finally:
+            self._writer.release()
 
     @contextmanager
     def kept_open(self) -> Iterator[None]:
@@ -132,7 +148,9 @@ class Database:
             cause = getattr(error, "orig", error)  # SQLAlchemy wraps SQLite's error
             if not isinstance(cause, sqlite3.Error | OSError):
                 raise
-            if getattr(cause, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            if (name := getattr(cause, "sqlite_errorname", "")).startswith("SQLITE_BUSY"):
+                fix = "Another program is writing to it. Try again, or end that program."
+            elif name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
                 self._schema = 0
                 with suppress(OSError):
                     if self.path.stat().st_size > self.always_checked_bytes:
@@ -254,6 +272,10 @@ def _check_ends(connection: sqlite3.Connection) -> None:
 
 
 def _damage(what: str) -> sqlite3.DatabaseError:
+    return _error(what, "SQLITE_CORRUPT")
+
+
+def _error(what: str, name: str) -> sqlite3.DatabaseError:
     error = sqlite3.DatabaseError(what)
-    error.sqlite_errorname = "SQLITE_CORRUPT"
+    error.sqlite_errorname = name
     return error

@@ -2,12 +2,12 @@
 
 import json
 import sqlite3
-from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import astuple, fields
 from typing import Any
 
 from memory.db.database import Database
+from memory.network.bulk import write_many
 from netops.history.ledger import FindingEvent, Life, Lives, Silence
 
 _COLUMNS = ("number", "key", "first_seen", "last_seen", "cleared_at", "cause", "acknowledged", "note")
@@ -55,20 +55,18 @@ class StoredLedger:
             return _checked(connection)
 
     def baselines(self) -> dict[str, dict[str, Any]]:
-        stored: dict[str, dict[str, Any]] = defaultdict(dict)
         with self._database.reading() as connection:
-            for device, at, kind, value in connection.execute(
-                "SELECT device, at, kind, value FROM baselines JOIN checked USING (device)"
-            ):
-                stored[device] |= {"at": at, kind: json.loads(value)}
-        return dict(stored)
+            found = connection.execute(
+                """SELECT device, at, '{' || group_concat(json_quote(kind) || ':' || value) || '}'
+                FROM checked JOIN baselines USING (device) GROUP BY device"""
+            )
+            return {device: json.loads(kinds) | {"at": at} for device, at, kinds in found}
 
     def update_baselines(self, changes: Mapping[str, Mapping[str, Any]], started: float, now: float) -> None:
         with self._database.writing() as connection:
             checked = _checked(connection)
-            for device, kinds in changes.items():
-                if not started < checked.get(device, 0) <= now:
-                    _put_baseline(connection, device, started, kinds)
+            current = {name: kinds for name, kinds in changes.items() if not started < checked.get(name, 0) <= now}
+            _put_baselines(connection, current, started)
 
     def forget_devices(self, devices: Collection[str]) -> None:
         with self._database.writing() as connection:
@@ -101,13 +99,14 @@ def carry_over(connection: sqlite3.Connection) -> None:
         "DELETE FROM named_state WHERE name = 'check-baseline' RETURNING value"
     ).fetchall():
         for device, kinds in json.loads(value).items():
-            _put_baseline(connection, device, kinds.pop("at"), kinds)
+            _put_baselines(connection, {device: kinds}, kinds.pop("at"))
 
 
-def _put_baseline(connection: sqlite3.Connection, device: str, at: float, kinds: Mapping[str, Any]) -> None:
-    connection.execute("INSERT OR REPLACE INTO checked VALUES (?, ?)", (device, at))
-    rows = ((device, kind, json.dumps(value, separators=(",", ":"))) for kind, value in kinds.items())
-    connection.executemany("INSERT OR REPLACE INTO baselines VALUES (?, ?, ?)", rows)
+def _put_baselines(connection: sqlite3.Connection, changes: Mapping[str, Mapping[str, Any]], at: float) -> None:
+    write_many(connection, "REPLACE INTO checked VALUES {}", [(device, at) for device in changes])
+    encode = json.JSONEncoder(separators=(",", ":")).encode
+    rows = [(device, kind, encode(value)) for device, kinds in changes.items() for kind, value in kinds.items()]
+    write_many(connection, "REPLACE INTO baselines VALUES {}", rows)
 
 
 def _put_lives(connection: sqlite3.Connection, lives: Sequence[Life]) -> None:
@@ -120,7 +119,7 @@ def _put_lives(connection: sqlite3.Connection, lives: Sequence[Life]) -> None:
         )
         for life in lives
     ]
-    connection.executemany(f"INSERT OR REPLACE INTO finding_lives VALUES ({', '.join('?' * 17)})", rows)
+    write_many(connection, "REPLACE INTO finding_lives VALUES {}", rows)
 
 
 def _lives(connection: sqlite3.Connection, now: float, since: float | None) -> Lives:
@@ -137,8 +136,10 @@ def _lives(connection: sqlite3.Connection, now: float, since: float | None) -> L
 
 
 def _checked(connection: sqlite3.Connection) -> dict[str, float]:
-    return dict(connection.execute("SELECT device, at FROM checked"))
+    """A run checks all its devices at one time, so this takes a row for each run."""
+    runs = connection.execute("SELECT at, json_group_array(device) FROM checked GROUP BY at")
+    return {device: at for at, devices in runs for device in json.loads(devices)}
 
 
 def _log(connection: sqlite3.Connection, events: Sequence[FindingEvent]) -> None:
-    connection.executemany("INSERT INTO finding_events VALUES (?, ?, ?, ?, ?, ?, ?)", map(astuple, events))
+    write_many(connection, "INSERT INTO finding_events VALUES {}", list(map(astuple, events)))

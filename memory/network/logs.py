@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 
+from memory.network.bulk import write_many
 from memory.network.read_spans import Latest
 from memory.network.tables import digest
 from netops.history.store import Event
@@ -50,7 +51,7 @@ def store(connection: sqlite3.Connection, latest: Latest, reading: Reading[Log])
         time = reading.time if line.age is None else int(reading.time - line.age)  # whole seconds take half the room
         earliest = (latest.rows_at or 0) if line.age is None else None
         rows.append((latest.device, time, number, earliest, line.time, line.severity, line.topic, line.message))
-    connection.executemany("INSERT INTO log_lines VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    write_many(connection, "INSERT INTO log_lines VALUES {}", rows)
     return [
         Event(time, device, "log", topic or "", message, Log.view, time if earliest is None else earliest, None, stamp)
         for device, time, _, earliest, stamp, _, topic, message in rows

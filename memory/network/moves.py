@@ -1,9 +1,11 @@
 """Hosts that appear on another edge port than the last time."""
 
+import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from memory.network.bulk import write_many
 from memory.network.rows import last_rows
 from memory.network.tables import table_of
 from netops.history.store import Event, R
@@ -28,17 +30,26 @@ def edge_ports(interfaces: Sequence[Interface], neighbors: Sequence[Neighbor]) -
 
 
 def moves(
-    connection: sqlite3.Connection, device: str, table: Sequence[Mac], new: Sequence[Mac], time: float
+    connection: sqlite3.Connection,
+    device: str,
+    table: Sequence[Mac],
+    new: Sequence[Mac],
+    time: float,
+    edges_of: Callable[[str], set[str]],
 ) -> Iterator[Event]:
     hosts = defaultdict(set)
     for row in table:
         hosts[row.interface].add(row.mac)
     if not (new := [row for row in new if row.kind != "local" and len(hosts[row.interface]) <= _MOST_HOSTS]):
         return
-    edges = edge_ports(current(connection, Interface, device), current(connection, Neighbor, device))
-    for mac, port in {row.mac: row.interface for row in new if row.interface in edges}.items():
-        last = connection.execute("SELECT device, interface, seen_at FROM host_ports WHERE mac = ?", (mac,)).fetchone()
-        connection.execute("REPLACE INTO host_ports VALUES (?, ?, ?, ?)", (mac, device, port, time))
+    edges = edges_of(device)
+    ports = {row.mac: row.interface for row in new if row.interface in edges}
+    query = "SELECT mac, device, interface, seen_at FROM host_ports WHERE mac IN (SELECT value FROM json_each(?))"
+    before = {row[0]: row[1:] for row in connection.execute(query, [json.dumps(list(ports))])}
+    seen = [(mac, device, port, time) for mac, port in ports.items()]
+    write_many(connection, "REPLACE INTO host_ports VALUES {}", seen)
+    for mac, port in ports.items():
+        last = before.get(mac)
         # Some switches give one MAC for their own use to many ports.
         if last and last[:2] != (device, port) and not (last[0] == device and mac in hosts[last[1]]):
             yield Event(time, device, "move", mac, f"moved from {last[0]} {last[1]} to {port}", Mac.view, last[2])

@@ -1,11 +1,13 @@
 """The rows of views, with the spans in which they held."""
 
+import json
 import math
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from memory.network.bulk import read_many
 from memory.network.read_spans import Latest
 from memory.network.tables import STILL, Table, digest, digest_of_repr, quoted
 from netops.history.store import Held, R
@@ -36,9 +38,9 @@ def store(
     if digests[0] != latest.stable or went_back:
         names = _names(texts)
         shown = set(names)
-        held = dict(connection.execute(f"SELECT _digest, _unseen FROM {current_of(table)} AND device = ?", (device,)))
+        held = dict(read_many(connection, "_digest, _unseen", f"{current_of(table)} AND device = ?", [device]))
         missed = held.keys() - shown
-        before = _held_rows(connection, table, device) if with_before or (missed and reading.gap) else {}
+        before = _held_rows(connection, table, device) if held and (with_before or (missed and reading.gap)) else {}
         unseen = set()
         if reading.gap:
             # It shows only that a row was replaced, unless it lacks just what the last one lacked, which saw that row.
@@ -51,9 +53,7 @@ def store(
         _close(connection, table, device, missed - unseen, max(reading.time, latest.rows_at or 0))
         if went_back:  # the clock did: what held keeps its span, and begins another
             _close(connection, table, device, held.keys() & shown, latest.rows_at or 0)
-        connection.executemany(
-            f"UPDATE {table.rows} SET _unseen = 1 WHERE device = ? AND _digest = ?", [(device, name) for name in unseen]
-        )
+        _set(connection, table, ["_unseen"], [(device, name, 1) for name in unseen])
         staying = set() if went_back else {name for name, was_unseen in held.items() if not was_unseen}
         found = list(zip(names, stable, volatile, strict=True))
         _open(connection, table, reading.time, [row for row in found if row[0] not in staying])
@@ -75,20 +75,22 @@ def _open(
     table.write(
         connection,
         f"""INSERT INTO {table.rows} (_digest, _since, _until, {quoted(table.columns)})
-        VALUES (?, ?, {STILL}{", ?" * len(table.columns)}) ON CONFLICT (device, _digest)
+        VALUES {{}} ON CONFLICT (device, _digest)
         DO UPDATE SET _since = coalesce(_since, excluded._since), _until = {STILL}, _unseen = 0{updates}""",
-        [(name, time, *stable, *volatile) for name, stable, volatile in rows],
+        [(name, time, STILL, *stable, *volatile) for name, stable, volatile in rows],
     )
 
 
 def _update(connection: sqlite3.Connection, table: Table[Any], device: str, rows: Iterable[tuple[int, Values]]) -> None:
     if table.volatile:
-        table.write(
-            connection,
-            f"""UPDATE {table.rows} SET ({quoted(table.volatile)}) = ({", ".join("?" * len(table.volatile))})
-            WHERE device = ? AND _digest = ?""",
-            [(*volatile, device, name) for name, volatile in rows],
-        )
+        _set(connection, table, table.volatile, [(device, name, *volatile) for name, volatile in rows])
+
+
+def _set(connection: sqlite3.Connection, table: Table[Any], columns: Sequence[str], rows: list[Values]) -> None:
+    """Each of `rows` is a device, a digest and the values of `columns`."""
+    values = ", ".join(f'"{name}" = column{place}' for place, name in enumerate(columns, 3))
+    where = "device = column1 AND _digest = column2"
+    table.write(connection, f"UPDATE {table.rows} SET {values} FROM (VALUES {{}}) WHERE {where}", rows)
 
 
 def _names(texts: Sequence[str]) -> list[int]:
@@ -117,15 +119,17 @@ def current_of(table: Table[Any]) -> str:
 
 
 def _close(connection: sqlite3.Connection, table: Table[Any], device: str, names: set[int], time: float) -> None:
-    chosen = [{"device": device, "name": name, "until": _ticks(time)} for name in names]
-    where = "WHERE device = :device AND _digest = :name"
-    connection.executemany(
+    if not names:
+        return
+    chosen = {"device": device, "names": json.dumps(list(names)), "until": _ticks(time)}
+    where = "WHERE device = :device AND _digest IN (SELECT value FROM json_each(:names))"
+    connection.execute(
         f"""REPLACE INTO {table.spans} SELECT _id, :until, :until - CAST(_since * 1000 AS INTEGER) FROM {table.rows}
         {where} AND _since * 1000 < :until""",
         chosen,
     )
     last = f"SELECT coalesce(max(until), 0) FROM {table.spans} WHERE id = _id"
-    connection.executemany(f"UPDATE {table.rows} SET _since = NULL, _until = ({last}), _unseen = 0 {where}", chosen)
+    connection.execute(f"UPDATE {table.rows} SET _since = NULL, _until = ({last}), _unseen = 0 {where}", chosen)
 
 
 def _ticks(time: float) -> int:

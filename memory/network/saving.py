@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from memory.network import events, logs, moves, rows, series
+from memory.network.bulk import read_many
 from memory.network.read_spans import Latest, latest_of
 from memory.network.records import Records
 from memory.network.tables import Table, table_of
@@ -13,7 +14,7 @@ from memory.settings import HistorySettings
 from netops.history import metrics
 from netops.history.configs import CutOffError, edits_in, kept_config, without_fingerprints
 from netops.history.events import is_told, restart_events, view_events
-from netops.history.store import Event, is_stored
+from netops.history.store import Event, R, is_stored
 from netops.views.reading import Failure, Reading
 from netops.views.record import Record
 from netops.views.schemas import Config, Counters, Facts, Interface, Log, Mac, Neighbor
@@ -40,6 +41,7 @@ class Saving:
         self._config_key, self._platforms = config_key, platforms
         self._made: set[type[Record]] = set()
         self._events: list[Event] = []
+        self._whole: dict[tuple[type[Record], str], list[Any]] = {}  # the rows just stored, which need no reading back
 
     def save(self, readings: Iterable[tuple[str, type[Record], Reading[Any]]]) -> list[Event]:
         for device, schema, reading in sorted(readings, key=lambda each: each[1] in _LAST):
@@ -77,30 +79,43 @@ class Saving:
             self._made.add(schema)
         found, brief = [], set()
         if schema is Counters:
-            values = metrics.traffic(moves.current(connection, Counters, device), reading.rows, self._speeds(device))
+            earlier = self._current(Counters, device) if last is not None else []
+            values = metrics.traffic(earlier, reading.rows, self._speeds(device) if earlier else {})
             series.add(connection, device, view, time, last, values)
         elif view in metrics.NAMES:
             series.add(connection, device, view, time, last, metrics.gauges(view, reading.rows))
         elif schema is Facts and last is not None:
-            found += restart_events(moves.current(connection, Facts, device), reading.rows, last, time)
+            found += restart_events(self._current(Facts, device), reading.rows, last, time)
         if change := rows.store(connection, table, latest, reading, with_before=is_told(view)):
             before, opened = change
             if schema is Mac:
-                brief.update(moved := list(moves.moves(connection, device, reading.rows, opened, time)))
+                brief.update(moved := list(moves.moves(connection, device, reading.rows, opened, time, self._edges)))
                 found += moved
             elif last is not None and is_told(view):
                 found += view_events(device, view, before, reading.rows, coverage == latest.coverage, last, time)
             if schema is Interface and found:
-                edges = moves.edge_ports(reading.rows, moves.current(connection, Neighbor, device))
+                edges = moves.edge_ports(reading.rows, self._current(Neighbor, device))
                 brief = {event for event in found if event.kind == "link" and event.subject in edges}
         if found:
             events.add(connection, found, brief)
             self._events += found
+        self._whole.pop((schema, device), None)
+        if not reading.gap:
+            self._whole[schema, device] = reading.rows
+
+    def _current(self, schema: type[R], device: str) -> list[R]:
+        known = self._whole.get((schema, device))
+        return moves.current(self._connection, schema, device) if known is None else known
+
+    def _edges(self, device: str) -> set[str]:
+        return moves.edge_ports(self._current(Interface, device), self._current(Neighbor, device))
 
     def _speeds(self, device: str) -> dict[str, int]:
         table = table_of(Interface)
-        query = f"SELECT interface, speed FROM {rows.current_of(table)} AND device = ? AND kind = 'ethernet' AND speed"
-        return dict(self._connection.execute(query, (device,))) if table.present(self._connection) else {}
+        if not table.present(self._connection):
+            return {}
+        source = f"{rows.current_of(table)} AND device = ? AND kind = 'ethernet' AND speed"
+        return dict(read_many(self._connection, "interface, speed", source, [device]))
 
     def _config(self, device: str, reading: Reading[Config]) -> Reading[Config]:
         log = logs.lines_at(self._connection, device, None, self._now, buffer_only=True)

@@ -13,6 +13,7 @@ from hashlib import blake2b
 from operator import attrgetter
 from typing import Any, Generic
 
+from memory.network.bulk import read_many, write_many
 from netops.history.store import R
 
 STILL = 2**62
@@ -58,7 +59,8 @@ class Table(Generic[R]):
 
     def present(self, connection: sqlite3.Connection) -> set[str]:
         """The columns that the file has: none, if the view was never stored."""
-        return {row[1] for row in connection.execute(f"PRAGMA main.table_info({self.rows})")}
+        found = read_many(connection, "name", "pragma_table_info(?, 'main')", [f"{self.schema.view}_rows"])
+        return {name for (name,) in found}
 
     def selection(self, present: set[str]) -> str:
         return ", ".join(f'"{name}"' if name in present else f'NULL AS "{name}"' for name in self.columns)
@@ -88,11 +90,11 @@ class Table(Generic[R]):
             connection.execute(f'CREATE INDEX "{view}_{name}" ON {self.rows} ("{name}") WHERE "{name}" IS NOT NULL')
 
     def write(self, connection: sqlite3.Connection, statement: str, rows: list[tuple[Any, ...]]) -> None:
-        """`statement` may be run twice for a row."""
+        """As `write_many`. `statement` may be run twice for a row."""
         try:
-            connection.executemany(statement, map(_storable, rows) if self._lists else rows)
+            write_many(connection, statement, list(map(_with_json, rows)) if self._lists else rows)
         except OverflowError:
-            connection.executemany(statement, map(_storable, rows))
+            write_many(connection, statement, list(map(_storable, rows)))
 
     def record(self, values: Sequence[Any], volatile: bool = True) -> R:
         """Of the values of `columns`."""
@@ -115,13 +117,11 @@ def table_of(schema: type[R]) -> Table[R]:
     return _TABLES[schema]
 
 
+def _with_json(values: Sequence[Any]) -> list[Any]:
+    """SQLite has no lists."""
+    return [(json.dumps(value) if value else "[]") if type(value) is tuple else value for value in values]
+
+
 def _storable(values: Sequence[Any]) -> list[Any]:
-    """SQLite has no lists, and its integers are one bit short of a 64-bit counter."""
-    return [
-        json.dumps(value)
-        if isinstance(value, tuple)
-        else float(value)
-        if isinstance(value, int) and abs(value) > _LARGEST
-        else value
-        for value in values
-    ]
+    """SQLite's integers are one bit short of a 64-bit counter."""
+    return [float(each) if isinstance(each, int) and abs(each) > _LARGEST else each for each in _with_json(values)]

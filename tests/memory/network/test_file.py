@@ -117,3 +117,15 @@ def test_a_newer_file_is_refused_and_left_as_it_is(make_store):
     with pytest.raises(StoreError, match="newer"):
         make_store().read(Mac)
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("same_process", [True, False])
+def test_a_file_that_is_being_written_is_no_matter_of_disk_or_path(tmp_path, monkeypatch, same_process):
+    monkeypatch.setattr("memory.db.database._BUSY_SECONDS", 0.01)
+    first = NetworkDatabase(tmp_path / "network.db").open()
+    second = first if same_process else NetworkDatabase(first.path).open()
+    with first.writing(), pytest.raises(StoreError, match=r"locked\. Another program is writing") as raised:
+        second.writing().__enter__()
+    assert "db_path" not in str(raised.value)
+    with second.writing():
+        pass
