@@ -10,7 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
-from netops.digesting import Digested, Digester, Raw, digest, has_spare_core
+from netops.digesting import Digested, Digester, Digesters, Raw, digest, has_spare_core
 from netops.guard import Verdict
 from netops.inventory import Device
 from netops.job import Cancellation, Job, Progress
@@ -19,7 +19,7 @@ from netops.results import CommandResult, Rejection
 from netops.text import strip_controls
 from netops.transport import CANCELLED, Reply, Request
 
-LARGE_SWEEP = 1000  # commands, from which a child process saves more than its start costs
+LARGE_SWEEP = 200  # commands, from which a child process saves more than its start costs
 
 _SHORT_REPLY = 20_000  # characters: the watcher's many small sweeps read these sooner than they start a thread
 
@@ -50,6 +50,7 @@ class Collector:
         stop: Cancellation,
         audit: Callable[[Step, CommandResult, float], None],
         templates_dir: Path,
+        digesters: Digesters,
     ) -> None:
         self._work = work
         self._steps: dict[Request, Step] = {}
@@ -61,7 +62,9 @@ class Collector:
         self._done, self._total = 0, sum(map(bool, work))
         self._lock = threading.RLock()
         self._reader = ThreadPoolExecutor(1, "netops-reader")
+        self._digesters = digesters
         self._digester: Digester | None = None
+        self._left = {steps[0]: len(steps) for steps in work if steps}
         self._safe_once = cache(safe)  # commands and errors repeat, thousands of times when a sweep is cancelled
 
     def __enter__(self) -> Self:
@@ -75,7 +78,9 @@ class Collector:
         try:
             if self._digester:
                 with self._stop.on_cancel(self._digester.abort):
-                    self._digester.finish()
+                    self._digester.drain()
+                self._digesters.give_back(self._digester)
+                self._digester = None
             self._reader.shutdown(cancel_futures=self._stop.cancelled)
         finally:
             if self._digester:
@@ -95,7 +100,7 @@ class Collector:
         self._steps = {request: step for steps in devices for request, step in steps.items()}
         if len(self._steps) >= LARGE_SWEEP and has_spare_core() and not self._stop.cancelled:
             with suppress(OSError):
-                self._digester = Digester()
+                self._digester = self._digesters.take()
         return [list(steps) for steps in devices]
 
     def adopt(self, step: Step, result: CommandResult) -> None:
@@ -109,8 +114,8 @@ class Collector:
             self._fail(step, reply, ended)
         elif self._job.routine and len(reply.text) < _SHORT_REPLY:
             self._read(step, reply, ended)
-        elif self._digester:
-            self._digester.submit(self._raw(step, reply), partial(self._digested, step, reply, ended))
+        elif digester := self._digester:
+            digester.submit(self._raw(step, reply), partial(self._digested, step, reply, ended))
         else:
             self._reader.submit(self._read, step, reply, ended)
 
@@ -171,9 +176,13 @@ class Collector:
                 return
             step.result = result
             self._audit(step, result, ended)
-            statuses = [each.result.status for each in self._siblings[step] if each.result]
-            if self._job.progress and len(statuses) == len(self._siblings[step]):
+            if self._job.answered and not self._stop.cancelled:
+                self._job.answered(step.device.name, step.typed, result)
+            siblings = self._siblings[step]
+            self._left[siblings[0]] -= 1
+            if self._job.progress and not self._left[siblings[0]]:
                 self._done += 1
+                statuses = (each.result.status for each in siblings if each.result)
                 status = next((status for status in statuses if status != "ok"), "ok")
                 self._job.progress(Progress(step.device.name, status, self._done, self._total))
 

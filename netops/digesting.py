@@ -3,24 +3,29 @@
 import gc
 import os
 import pickle
+import socket
 import subprocess
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from queue import SimpleQueue
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from netops.masking import fingerprinted, mask_and_compare
 from netops.parsing import Parsed, parse
 from netops.text import strip_controls
 
-# The child finds this very code. The pickles pass only between the two, through pipes of their own.
+# The child finds this very code. The pickles pass only between the two, through a socket pair of their own.
 _CHILD = "import sys; sys.path[:] = sys.argv[1:]; from netops.digesting import serve; serve()"
 _YOUNG_OBJECTS = 50_000
+_BATCH_SECONDS = 0.02  # Replies travel in batches, since waking a thread costs more than reading a short reply.
+_IDLE_SECONDS = 3.0  # for which a child is kept, so that it serves all the rounds of one question
+_LENGTH = 8  # bytes before each message
 _SHORT_REPLY = 20_000  # characters. Many devices give the same short reply, such as an empty table or a rejection.
 
 
@@ -60,62 +65,128 @@ class Digester:
     """
 
     def __init__(self) -> None:
-        self._child = subprocess.Popen(
-            [sys.executable, "-I", "-S", *(["-B"] if sys.dont_write_bytecode else []), "-c", _CHILD, *_search_path()],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl+C is the parent's to act on, and the child ends with its pipe
-        )
+        self._link, theirs = socket.socketpair()
+        python = [sys.executable, "-I", "-S", *(["-B"] if sys.dont_write_bytecode else [])]
+        with theirs:
+            try:
+                self._child = subprocess.Popen(
+                    [*python, "-c", _CHILD, *_search_path()],
+                    stdin=theirs,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,  # Ctrl+C is the parent's to act on, and the child ends with its socket
+                )
+            except OSError:
+                self._link.close()
+                raise
+        self.open = True
         self._unsent: SimpleQueue[Raw | None] = SimpleQueue()
-        self._waiting: deque[Callable[[Digested | None], None]] = deque()
-        self._lock = threading.Lock()
-        self._open = True
-        self._threads = [
-            threading.Thread(target=work, name="netops-digest", daemon=True) for work in (self._send, self._receive)
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._waiting: deque[tuple[Raw, Callable[[Digested | None], None]]] = deque()
+        self._changed = threading.Condition(threading.Lock())
+        self._sender = threading.Thread(target=self._send, name="netops-digest", daemon=True)
+        self._sender.start()
+        threading.Thread(target=self._receive, name="netops-digest", daemon=True).start()
 
     def submit(self, raw: Raw, done: Callable[[Digested | None], None]) -> None:
-        with self._lock:
-            if self._open:
-                self._waiting.append(done)
+        with self._changed:
+            if self.open:
+                self._waiting.append((raw, done))
                 return self._unsent.put(raw)
         return done(None)
 
-    def finish(self) -> None:
+    def drain(self) -> None:
         """Wait for all that was submitted."""
-        with self._lock:
-            self._open = False
-            self._unsent.put(None)
-        for thread in self._threads:
-            thread.join()
+        with self._changed:
+            self._changed.wait_for(lambda: not self._waiting)
 
     def abort(self) -> None:
         """Any thread may call it."""
+        self.open = False
         self._child.kill()
         self._unsent.put(None)
+        self._child.wait()
 
     def _send(self) -> None:
-        assert self._child.stdin
-        with suppress(OSError), self._child.stdin as pipe:
-            while raw := self._unsent.get():
-                pipe.write(pickle.dumps(raw))
-                pipe.flush()
+        with suppress(OSError):
+            while first := self._unsent.get():
+                time.sleep(_BATCH_SECONDS)
+                batch = [first, *(self._unsent.get() for _ in range(self._unsent.qsize()))]
+                if None in batch:
+                    return
+                _write(self._link, batch)
 
     def _receive(self) -> None:
-        assert self._child.stdout
-        with suppress(Exception), self._child.stdout as pipe:
+        with suppress(Exception):
             while True:
-                digested = pickle.load(pipe)
-                self._waiting.popleft()(digested)
-        with self._lock:
-            self._open = False
+                for answer in _read(self._link):
+                    self._finish(pickle.loads(answer))
+        with self._changed:
+            self.open = False
         self.abort()
-        self._child.wait()
         while self._waiting:
-            self._waiting.popleft()(None)
+            with suppress(Exception):  # or the sweep would wait for ever
+                self._finish(None)
+        self._sender.join()
+        self._link.close()
+
+    def _finish(self, answer: tuple[str | None, Any, Parsed | None] | None) -> None:
+        raw, done = self._waiting[0]
+        try:
+            done(Digested(raw.text if answer[0] is None else answer[0], *answer[1:]) if answer else None)
+        finally:
+            with self._changed:
+                self._waiting.popleft()
+                if not self._waiting:
+                    self._changed.notify_all()
+
+
+class Digesters:
+    """Lends each sweep a child of its own, and keeps the last for a moment: it has its templates compiled."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: tuple[Digester, threading.Timer] | None = None
+
+    def take(self) -> Digester:
+        kept = self._swap(None)
+        return kept if kept and kept.open else Digester()
+
+    def give_back(self, digester: Digester) -> None:
+        timer = threading.Timer(_IDLE_SECONDS, self.close)
+        timer.daemon = True
+        if other := self._swap((digester, timer)):
+            other.abort()
+        timer.start()
+
+    def close(self) -> None:
+        if kept := self._swap(None):
+            kept.abort()
+
+    def _swap(self, new: tuple[Digester, threading.Timer] | None) -> Digester | None:
+        with self._lock:
+            old, self._idle = self._idle, new
+        if old:
+            old[1].cancel()
+        return old[0] if old else None
+
+
+def _write(link: socket.socket, message: object) -> None:
+    data = pickle.dumps(message)
+    link.sendall(len(data).to_bytes(_LENGTH) + data)
+
+
+def _read(link: socket.socket) -> Any:
+    return pickle.loads(_exactly(link, int.from_bytes(_exactly(link, _LENGTH))))
+
+
+def _exactly(link: socket.socket, size: int) -> bytes:
+    """Nearly always in one call, since each further one would wait for the GIL."""
+    data = b""
+    while len(data) < size:
+        if not (more := link.recv(size - len(data), socket.MSG_WAITALL)):
+            raise EOFError
+        data += more
+    return data
 
 
 def _search_path() -> list[str]:
@@ -124,16 +195,28 @@ def _search_path() -> list[str]:
 
 def _answer(raw: Raw) -> bytes:
     try:
-        return pickle.dumps(digest(raw))
+        text, secrets, parsed = digest(raw)
+        return pickle.dumps((None if text == raw.text else text, secrets, parsed))
     except Exception:  # the parent meets it again, and reports it
         return pickle.dumps(None)
 
 
 def serve() -> None:
     gc.set_threshold(_YOUNG_OBJECTS)
-    remembered = lru_cache(256)(_answer)
-    with suppress(EOFError):
-        while raw := pickle.load(sys.stdin.buffer):
-            sys.stdout.buffer.write(remembered(raw) if len(raw.text) < _SHORT_REPLY else _answer(raw))
-            sys.stdout.buffer.flush()
+    link, remembered = socket.socket(fileno=0), lru_cache(256)(_answer)
+    answers: SimpleQueue[bytes] = SimpleQueue()
+
+    def send() -> None:  # in a thread, so that a busy parent does not hold up the work
+        try:
+            while True:
+                _write(link, [answers.get(), *(answers.get() for _ in range(answers.qsize()))])
+        finally:
+            os._exit(0)
+
+    sys.setswitchinterval(_BATCH_SECONDS)
+    threading.Thread(target=send, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            for raw in _read(link):
+                answers.put(remembered(raw) if len(raw.text) < _SHORT_REPLY else _answer(raw))
     os._exit(0)

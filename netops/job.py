@@ -65,6 +65,8 @@ class Job:
     patience: float | None = field(default=None, kw_only=True)
     # Given a command and a hash of its reply, the result that the same reply made before. It saves masking and parsing.
     recall: Callable[[str, int], CommandResult | None] | None = field(default=None, repr=False, kw_only=True)
+    # Given a device's name, a command as it was asked and its result, from worker threads. A cancel ends the calls.
+    answered: Callable[[str, str, CommandResult], None] | None = field(default=None, repr=False, kw_only=True)
     session: str = field(default="", kw_only=True)  # deleting it erases these commands' text from the audit record
     again: bool = field(default=False, kw_only=True)  # a second reading, which a recording keeps apart from the first
     # Gains each device whose output was not understood, with the commands that no view sends.

@@ -11,6 +11,7 @@ from typing import Protocol, Self, TypeVar
 from netops.audit import AuditSink
 from netops.collector import Collector, Step, safe
 from netops.credentials import Credentials
+from netops.digesting import Digesters
 from netops.errors import InputError, NetopsError
 from netops.guard import Verdict, check
 from netops.inventory import Device, Inventory
@@ -73,6 +74,7 @@ class Network:
         self._audit = audit
         self._transport = transport or SshClient(settings, lambda: self.inventory, credentials, known_hosts, warn)
         self._under_way: set[Cancellation] = set()
+        self._digesters = Digesters()
 
     @classmethod
     def over(
@@ -158,7 +160,8 @@ class Network:
                 if outlet:
                     outlet.put(step)
 
-        with self._working(job) as stop, Collector(work, job, stop, record, self._settings.templates_dir) as collector:
+        templates = self._settings.templates_dir
+        with self._working(job) as stop, Collector(work, job, stop, record, templates, self._digesters) as collector:
             if self.relay and not by_hand and (allowed := collector.unanswered()):
                 self.relay.ask(allowed, self.inventory, job, stop, collector.adopt)
             if (requests := collector.requests()) and not stop.cancelled:
@@ -172,6 +175,7 @@ class Network:
     def close(self) -> None:
         for cancellation in list(self._under_way):
             cancellation.cancel()
+        self._digesters.close()
         self._transport.close()
 
     def _sent(self, job: Job, device: Device, verdict: Verdict) -> None:

@@ -15,6 +15,7 @@ import secrets
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from memory.audit.blocks import Entry, pack, unpack
@@ -25,11 +26,13 @@ ERASED = "(erased)"
 ERASURE = "erase"  # an action: its target is the session, and its detail the joint before and after, if that changed
 _REFERENCE = "\x01"  # starts a detail that is a session's id and a digest
 _MOST_ROWS = 64
+_ROWS_AT_ONCE = 100
+_JSON = json.JSONEncoder(default=repr).encode
 _MOST_PACKED = 16_384  # entries in a block
 
 
 def link(previous: str, entry: Sequence[Any]) -> str:
-    return hashlib.sha256(json.dumps([previous, *entry], default=repr).encode()).hexdigest()
+    return hashlib.sha256(_JSON([previous, *entry]).encode()).hexdigest()
 
 
 def salted(text: str, salt: str | None = None) -> tuple[str, str]:
@@ -56,19 +59,19 @@ def erasable(connection: sqlite3.Connection, session: str, entry: Entry) -> Entr
     return entry._replace(detail=f"{_REFERENCE}{digest}{session}")
 
 
-def append_entries(connection: sqlite3.Connection, entries: Sequence[Entry]) -> None:
-    """`connection` holds the write lock, so that the chain cannot fork."""
+def append_entries(connection: sqlite3.Connection, entries: Sequence[Entry], more_to_come: bool = False) -> None:
+    """`connection` holds the write lock, so that the chain cannot fork. A sweep is packed once, at its end."""
     number = _issued(connection) + 1
     (previous,) = next(connection.execute("SELECT hash FROM audit_log ORDER BY id DESC LIMIT 1"), ("",))
     if joint(connection)[0] > number:
         salt, previous = salted(previous)
         connection.execute("INSERT INTO audit_joint VALUES (?, ?, ?)", (number, salt, previous))
-    connection.executemany(
-        f"INSERT INTO audit_log ({COLUMNS}, hash) VALUES ({'?, ' * len(Entry._fields)}?)",
-        [(*entry, previous := link(previous, entry)) for entry in entries],
-    )
+    for start in range(0, len(entries), _ROWS_AT_ONCE):  # `executemany` would wait for the GIL after each row
+        rows = [(*entry, previous := link(previous, entry)) for entry in entries[start : start + _ROWS_AT_ONCE]]
+        places = ", ".join([f"({'?, ' * len(Entry._fields)}?)"] * len(rows))
+        connection.execute(f"INSERT INTO audit_log ({COLUMNS}, hash) VALUES {places}", [*chain.from_iterable(rows)])
     with suppress(ValueError, TypeError):  # what was tampered with stays as it is, for `verify` to find
-        _pack_rows(connection)
+        _pack_rows(connection, _MOST_PACKED // 2 if more_to_come else _MOST_ROWS)
 
 
 def latest(connection: sqlite3.Connection, limit: int) -> list[tuple[int, Entry]]:
@@ -126,7 +129,7 @@ def _entries(connection: sqlite3.Connection, after: int) -> Iterator[tuple[int, 
     return heapq.merge(((row[0], Entry._make(row[2:]), row[1]) for row in rows), packed(), key=lambda each: each[0])
 
 
-def _pack_rows(connection: sqlite3.Connection) -> None:
+def _pack_rows(connection: sqlite3.Connection, most_rows: int) -> None:
     """Pack all rows but the last, which the next writer links to. Blocks of like size are joined, as they pack better.
 
     A hash is dropped only once it has been found right, or where the block's last hash still covers the entries.
@@ -135,7 +138,7 @@ def _pack_rows(connection: sqlite3.Connection) -> None:
     blocks = connection.execute("SELECT first, last, hash FROM audit_blocks ORDER BY last DESC LIMIT 16").fetchall()
     if blocks:
         start, previous = blocks[0][1] + 1, blocks[0][2]
-    if _issued(connection) - start < _MOST_ROWS:
+    if _issued(connection) - start < most_rows:
         return
     rows = connection.execute(f"SELECT id, hash, {COLUMNS} FROM audit_log WHERE id >= ? ORDER BY id", (start,))
     entries: list[Entry] = []

@@ -26,6 +26,7 @@ class AuditLog:
         self._warn = warn
         self._pending: list[tuple[str, Entry]] = []
         self._writing = threading.Lock()
+        self._unpacked = False
         self.behind = False
 
     def record(
@@ -51,7 +52,7 @@ class AuditLog:
         entry = Entry._make((*(text.encode(errors="replace").decode() for text in texts), milliseconds))
         self._pending.append((session, entry))
         if len(self._pending) % _BATCH == 0:
-            self.flush()
+            self.flush(more_to_come=True)
 
     def switch(self, enabled: bool) -> None:
         """Turn recording on or off. The switch itself is recorded, so that a gap has its reason."""
@@ -60,19 +61,20 @@ class AuditLog:
         self.enabled = enabled
         self.flush()
 
-    def flush(self) -> None:
+    def flush(self, more_to_come: bool = False) -> None:
         with self._writing:
-            if not (entries := self._pending[:]):
+            if not (entries := self._pending[:]) and not self._unpacked:
                 return
             try:
                 with self._database.writing() as connection:
-                    chain.append_entries(connection, [chain.erasable(connection, *e) for e in entries])
+                    erasable = [chain.erasable(connection, *each) for each in entries]
+                    chain.append_entries(connection, erasable, more_to_come)
             except StoreError as error:
                 if not self.behind:
                     self._warn(f"The audit record is behind: what is sent now may not be stored. {error}")
                 self.behind = True
             else:
-                self.behind = False
+                self.behind, self._unpacked = False, more_to_come
                 del self._pending[: len(entries)]
 
     def latest(self, limit: int) -> list[dict[str, Any]]:

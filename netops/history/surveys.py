@@ -14,11 +14,13 @@ from netops.results import CommandResult
 from netops.views import Failure, Reading, Survey
 from netops.views.reader import readers_of
 from netops.views.record import Record
-from netops.views.schemas import Config
+from netops.views.schemas import Config, Counters, Interface, Log, Mac, Neighbor
 from netops.views.survey import Request, Sweeper
 
 _NOT_IN_BACKUP = Failure(NOT_STORED, "It is not stored, and no backup of the config tells.")
 _NO_LOOKUP = Failure(NOT_STORED, "The routes of a full table are not stored.")
+# The store judges the first by what it has of the same device's second.
+_JUDGED, _CONTEXT = (Counters, Mac, Config), (Interface, Neighbor, Log)
 
 
 class Home(Protocol):
@@ -69,14 +71,28 @@ class StoreSurvey(Survey):
         self._max_age, self._refresh, self._last_known = max_age, refresh, last_known
         self._backups: dict[str, Reading[Config]] = {}
         self._backed_up: set[str] = set()
+        self._unsaved: set[Request] = set()  # of the `read` that is under way
+        self._held_back: list[tuple[Request, Reading[Any]]] = []
         self._config_key = config_key if config_key == self._job.fingerprint_key else None
 
     def read(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reading[Any]]]:
         known = self._from_store([each for each in requests if (each.device, each.schema) not in self._refresh])
-        fresh = list(super().read([each for each in requests if each not in known]))
-        self._save([*fresh, *self._configs_at_hand(fresh)])
+        asked = [each for each in requests if each not in known]
+        self._unsaved, self._held_back = set(asked), []
+        fresh = list(super().read(asked))
+        self._save([*(each for each in fresh if each[0] in self._unsaved), *self._configs_at_hand(fresh)])
         yield from known.items()
         yield from fresh
+
+    def _read_early(self, readings: Sequence[tuple[Request, Reading[Any]]]) -> None:
+        found, self._held_back = [*self._held_back, *readings], []
+        to_come = self._unsaved.difference(request for request, _ in found)
+        ready: list[tuple[Request, Reading[Any]]] = []
+        for request, reading in found:
+            waits = request.schema in _JUDGED and any(Request(request.device, each) in to_come for each in _CONTEXT)
+            (self._held_back if waits else ready).append((request, reading))
+        self._save(ready)
+        self._unsaved.difference_update(request for request, _ in ready)
 
     def _from_store(self, requests: Sequence[Request]) -> dict[Request, Reading[Any]]:
         if self.stored:

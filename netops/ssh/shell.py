@@ -10,6 +10,7 @@ from contextlib import suppress
 import paramiko
 from netmiko.base_connection import BaseConnection
 from netmiko.channel import SSHChannel
+from paramiko.buffered_pipe import BufferedPipe
 
 from netops.masking import MASK
 from netops.settings import NetworkSettings
@@ -21,8 +22,23 @@ from netops.ssh.transport import Transport
 
 _QUIET = 1.0  # seconds of silence after which a doubtful prompt is looked into
 _KEPT_WHEN_CUT = 1 << 20
+_MOST_UNANNOUNCED = 1 << 15  # bytes
 _ASKS_SECRET = re.compile(r"(?i)pass(?:word|code) ?: ?$")
 _ASKS_USERNAME = re.compile(r"(?i)(?:user ?name|login): ?$")
+
+
+class _Inbox(BufferedPipe):  # type: ignore[misc]
+    """While a `prompt` is awaited, whole lines without it wake nobody. That halves the wake-ups of a command."""
+
+    prompt = b""
+
+    def feed(self, data: bytes) -> None:
+        if self.prompt and data.endswith(b"\n") and self.prompt not in data:
+            with self._lock:
+                if len(self._buffer) + len(data) < _MOST_UNANNOUNCED:
+                    self._buffer.frombytes(data)
+                    return
+        super().feed(data)
 
 
 class _WaitingChannel(SSHChannel):
@@ -33,14 +49,19 @@ class _WaitingChannel(SSHChannel):
     def __init__(self, channel: paramiko.Channel) -> None:
         super().__init__(channel, "utf-8")
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._inbox = channel.in_buffer
+        self._inbox.__class__ = _Inbox  # in place, since the transport's thread may be filling it
 
-    def wait(self, seconds: float) -> str | None:
-        """What has come, or None after `seconds` of silence."""
+    def wait(self, seconds: float, prompt: str = "") -> str | None:
+        """What has come, or None after `seconds` of silence. With a `prompt`, mere lines may wait that long."""
+        self._inbox.prompt = prompt.encode()
         self.remote_conn.settimeout(max(seconds, 0))
         try:
             data = self.remote_conn.recv(1 << 20)
         except TimeoutError:
-            return None
+            if not self.remote_conn.recv_ready():
+                return None
+            data = self.remote_conn.recv(1 << 20)
         if not data:
             raise EOFError
         return self._decoder.decode(data)
@@ -159,7 +180,7 @@ class Shell(BaseConnection):
         size = 0
         doubted = None
         while (left := started + settings.read_timeout - time.monotonic()) > 0:
-            data = self.channel.wait(min(left, _QUIET))
+            data = self.channel.wait(min(left, _QUIET), reply.prompt)
             if data is not None:
                 screen.feed(data)
                 size, heard = size + len(data), time.monotonic()

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
@@ -12,10 +13,13 @@ from netops.platform_registry import platform_title
 from netops.report import Problem
 from netops.results import SILENT, CommandResult
 from netops.views.full_table import read_within_limit
+from netops.views.read_ahead import ReadAhead
 from netops.views.reader import BAD_VALUES, NotApplicable, Pending, R, Source, Unreadable, readers_of
 from netops.views.reading import Failure, Reading, View
 from netops.views.record import Record
 from netops.views.schemas import Route
+
+MANY_DEVICES = 20  # in a sweep, from which readings are made while it runs
 
 
 class Sweeper(Protocol):
@@ -149,18 +153,35 @@ class Survey:
     def read(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reading[Any]]]:
         """Ask the devices. Every reading comes through here, so a survey with another source overrides only this."""
         job = replace(self._job, progress=self._report) if self._job.progress else self._job
-        while requests:
-            plan: dict[Device, dict[str, None]] = defaultdict(dict)
-            unfinished = []
-            for request in requests:
-                device = self.inventory[request.device]
-                try:
-                    yield request, _interpret(request, device, self._replies[device.name])
-                except Pending as pending:
-                    plan[device].update(dict.fromkeys(pending.args))
-                    unfinished.append(request)
-            self._send({device: list(commands) for device, commands in plan.items()}, job)
-            requests, job = unfinished, replace(job, progress=None)
+        early: dict[Request, Reading[Any] | Pending] = {}
+        with closing(ReadAhead(self._interpret, self._read_early)) as ahead:
+            while requests:
+                plan: dict[str, dict[str, None]] = defaultdict(dict)
+                unfinished = []
+                for request in requests:
+                    try:
+                        outcome = early.get(request) or self._interpret(request, self._replies[request.device])
+                    except Pending as pending:
+                        outcome = Pending(*pending.args)
+                    if isinstance(outcome, Pending):
+                        plan[request.device].update(dict.fromkeys(outcome.args))
+                        unfinished.append((request, outcome.args))
+                    else:
+                        yield request, outcome
+                if overlaps := len(plan) >= MANY_DEVICES and not job.routine:
+                    ahead.expect(plan, self._replies)
+                    for request, commands in unfinished:
+                        ahead.read_after(request, request.device, commands)
+                sent = {self.inventory[name]: list(commands) for name, commands in plan.items()}
+                self._send(sent, replace(job, answered=ahead.answered) if overlaps else job)
+                early = ahead.finish_round(self._replies) if overlaps else {}
+                requests, job = [request for request, _ in unfinished], replace(job, progress=None)
+
+    def _interpret(self, request: Request, replies: Mapping[str, CommandResult]) -> Reading[Any]:
+        return _interpret(request, self.inventory[request.device], replies)
+
+    def _read_early(self, readings: Sequence[tuple[Request, Reading[Any]]]) -> None:
+        """Some of what `read` will give, from another thread, while the sweep runs."""
 
     def _report(self, progress: Progress) -> None:
         """Readers try commands that a device may lack, so a rejected one is not yet a failure."""
