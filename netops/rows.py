@@ -1,9 +1,17 @@
 """Rows as text."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from netops.text import strip_controls
+
+_AMOUNT = re.compile(r"[-+]?\d[\d,]*(?:\.\d+)? ?(?:[%kMGCW]|dBm|/min|[kMG]?bit/s)?|-?(?:\d+[wdhms])+")
+
+
+def is_amount(text: str) -> bool:
+    """A number, a rate or a duration. A column of nothing else is aligned right."""
+    return bool(_AMOUNT.fullmatch(text))
 
 
 def columns_of(rows: Iterable[Mapping[str, Any]]) -> list[str]:

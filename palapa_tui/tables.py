@@ -7,7 +7,7 @@ from typing import Any
 from rich.cells import cell_len
 
 from netops.report import Report
-from netops.rows import cell_text, columns_of
+from netops.rows import cell_text, columns_of, is_amount
 
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
@@ -24,10 +24,13 @@ def plain_table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) 
     lines = [[cell_text(column).upper() for column in columns]]
     lines += [[cell_text(row.get(column)) for column in columns] for row in rows]
     widths = [max(map(cell_len, cells)) for cells in zip(*lines, strict=True)]
-    return "\n".join(
-        "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)).rstrip()
-        for line in lines
-    )
+    right = [any(cells) and all(map(is_amount, filter(None, cells))) for _, *cells in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(_padded, line, widths, right)).rstrip() for line in lines)
+
+
+def _padded(cell: str, width: int, right: bool) -> str:
+    padding = " " * (width - cell_len(cell))
+    return padding + cell if right else cell + padding
 
 
 def plain_report(report: Report) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import pairwise
 from statistics import median_high
+from typing import NamedTuple
 
 from netops.history.freshness import Gap
 from netops.history.store import Point
@@ -51,13 +52,25 @@ def gaps_in(points: Sequence[Point], since: float, until: float) -> list[Gap]:
     return found
 
 
+class Plot(NamedTuple):
+    lines: list[str]  # the last two are the axis of time
+    left: int  # the column at which the bars start
+    bars: list[float | None]  # None where nothing was read
+
+
 def chart(
     points: Sequence[Point], unit: str, since: float, until: float, width: int, height: int, top: float | None = None
 ) -> str:
+    return "\n".join(plot(points, unit, since, until, width, height, top).lines)
+
+
+def plot(
+    points: Sequence[Point], unit: str, since: float, until: float, width: int, height: int, top: float | None = None
+) -> Plot:
     """A bar is the highest value of its time, or for light, the lowest. `top` is the full scale, if there is one."""
     values = [point.low if unit == "dBm" else point.peak for point in points]
-    bottom = min(0, 2 * math.floor(min(values) / 2 - 0.5)) if min(values) < 0 else 0
-    top = max(top, *values) if top else _round_up(max(values))
+    bottom = min(0, 2 * math.floor(min(values) / 2 - 0.5)) if min(values, default=0) < 0 else 0
+    top = max([top, *values]) if top else _round_up(max(values, default=0))
     labels = {line: amount(bottom + (top - bottom) * line / height, unit) for line in (height, height // 2, 0)}
     margin = max(11, *map(len, labels.values()))
     columns = max(10, width - margin - 2)
@@ -77,7 +90,7 @@ def chart(
         cells = "".join(GAP if bar is None else _BARS[min(_EIGHTHS, max(0, bar - below))] for bar in eighths)
         lines.append(f"{labels.get(line, ''):>{margin}} {'┤' if line in labels else '│'}{cells}".rstrip())
     axis, times = _time_axis(since, until, columns)
-    return "\n".join([*lines, f"{labels[0]:>{margin}} └{axis}", f"{'':{margin + 2}}{times}".rstrip()])
+    return Plot([*lines, f"{labels[0]:>{margin}} └{axis}", f"{'':{margin + 2}}{times}".rstrip()], margin + 2, bars)
 
 
 def _round_up(value: float) -> float:

@@ -10,13 +10,16 @@ from itertools import pairwise
 from typing import TypeVar
 
 from netops.history.changes import config_change
+from netops.history.freshness import READ, age_of, gap_lines, gaps
 from netops.history.snapshots import CONFIG, load_config
-from netops.history.store import Event, HistoryStore
+from netops.history.store import Event, HistoryStore, ReadSpan
 from netops.identifiers import same_interface
-from netops.wording import some
+from netops.wording import some, span
 
 # Limit: Log lines in a timeline, and as many other events. The newest are kept.
 MOST_EVENTS = 5000
+SIGNS = ("interfaces", "logs")  # while neither view is read, a device's events go unseen
+_SELDOM = 600  # seconds between readings
 _CLOCK_SLACK = 90  # seconds by which a log line's time may be off: uptimes are in whole minutes
 _LOGGED_BEFORE = 3600  # seconds: a line with no contrary one after it is of the next event, if a clock is that far off
 _SAME_FAULT = 120  # seconds between a link's event and what it does to other views
@@ -36,6 +39,8 @@ class Entry:
     message: str
     also: list[str] = field(default_factory=list)  # the log lines and other views that tell of the same
     diff: str = ""  # of a config
+    event: Event | None = None  # it tells of the view, and of the readings before and after
+    finding: str | None = None  # its id
 
 
 _Item = TypeVar("_Item", Event, Entry)
@@ -49,7 +54,7 @@ def entries(
     events, logs = (history.events(since, until, devices, each, MOST_EVENTS + 1) for each in (kinds, ["log"]))
     cut = max((each[1].time for each in (events, logs) if len(each) > MOST_EVENTS), default=None)
     found = [
-        Entry(each.time, each.device, "finding", each.subject, each.message)
+        Entry(each.time, each.device, "finding", each.subject, each.message, finding=each.finding)
         for each in history.ledger.events(since, until, devices)
     ]
     outages = _by_device(each for each in found if "[unreachable]" in each.message)
@@ -62,6 +67,20 @@ def entries(
     return sorted(found, key=lambda each: (each.time, each.kind == "finding")), cut
 
 
+def coverage(history: HistoryStore, names: list[str], since: float, until: float) -> tuple[list[str], list[str]]:
+    """The devices that were not read in that time, and sentences on the gaps of the others."""
+    spans: dict[str, list[ReadSpan]] = {name: [] for name in names}
+    for each in (each for view in SIGNS for each in history.read_spans(view, names, since, until)):
+        spans[each.device] += [each] if each.status in READ else []
+    read = {name: own for name, own in spans.items() if own}
+    lines = gap_lines({name: gaps(own, since, until) if own else [] for name, own in spans.items()})
+    if last := [min(until, max(each.until for each in own)) for own in read.values()]:
+        lines.insert(0, f"The devices were last {age_of(last, until, 'before the end')}.")
+    if (step := max((min(each.step for each in own) for own in read.values()), default=0)) > _SELDOM:
+        lines.append(f"Readings were up to {span(step)} apart. What came and went between two shows only in the log.")
+    return [name for name in names if name not in read], lines
+
+
 def _by_device(items: Iterable[_Item]) -> defaultdict[str, list[_Item]]:
     groups = defaultdict(list)
     for item in items:
@@ -71,7 +90,7 @@ def _by_device(items: Iterable[_Item]) -> defaultdict[str, list[_Item]]:
 
 def _entry(event: Event) -> Entry:
     about = f"{event.view}: " if event.kind == "change" or event.view in ("bgp", "ospf", "lags") else ""
-    return Entry(event.time, event.device, event.kind, event.subject, f"{about}{event.message}")
+    return Entry(event.time, event.device, event.kind, event.subject, f"{about}{event.message}", event=event)
 
 
 def _is_found(event: Event, findings: Sequence[Entry]) -> bool:
@@ -114,7 +133,7 @@ def _told_once(history: HistoryStore, events: Sequence[Event], lines: Sequence[E
         else:
             told = some((f"{each.subject} {each.message.split()[0].rstrip(':')}" for each in changed), _FEW_ROUTES)
             each_one = [f"{each.subject}: {each.message}" for each in changed]
-            yield Entry(time, changed[0].device, "change", "routes", f"routes: {told}", each_one)
+            yield Entry(time, changed[0].device, "change", "routes", f"routes: {told}", each_one, event=changed[0])
     yield from (_entry(line) for place, line in enumerate(lines) if place not in taken)
 
 

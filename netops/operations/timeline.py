@@ -8,17 +8,13 @@ from netops.job import Job
 from netops.operations.operation import DEVICES_HELP, Arguments, Operation, Parameter, Workspace
 from netops.operations.stored import TIME_HELP
 from netops.report import Problem, Report, Section
-from netops.wording import count, some, span
+from netops.wording import count, some
 
 if TYPE_CHECKING:
-    from netops.history import HistoryStore
-    from netops.history.store import ReadSpan
     from netops.history.timeline import Entry
     from netops.results import Row
 
 _KINDS = ("finding", "link", "session", "restart", "config", "move", "change", "reachability", "log")
-_SIGNS = ("interfaces", "logs")  # while neither view is read, a device's events go unseen
-_SELDOM = 600  # seconds between readings
 _MOST_LINES = 12  # of a config change, in its row
 _MOST_DIFFS = 5
 
@@ -26,7 +22,7 @@ _MOST_DIFFS = 5
 def _timeline(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.history.freshness import nothing_stored
     from netops.history.heartbeat import watcher_notice
-    from netops.history.timeline import entries
+    from netops.history.timeline import SIGNS, coverage, entries
     from netops.history.times import clock_time, time_range
 
     history, kinds = workspace.history, arguments["kind"].lower().replace(",", " ").split()
@@ -36,11 +32,11 @@ def _timeline(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     names = [device.name for device in workspace.inventory.select(arguments["devices"])]
     with history.kept_open():
         found, cut = entries(history, since, until, names)
-        unread, lacking = _coverage(history, names, since, until)
+        unread, lacking = coverage(history, names, since, until)
         notice = watcher_notice(history)
         if not found and len(unread) == len(names):
             lines = f"No device was read after {clock_time(since)}." if not arguments["until"] else ""
-            why = nothing_stored(history, _SIGNS, names, until if arguments["until"] else None)
+            why = nothing_stored(history, SIGNS, names, until if arguments["until"] else None)
             return Report(problems=[" ".join(filter(None, (lines, why, notice)))], status=1)
     found = [each for each in found if not kinds or each.kind in kinds]
     counts = ", ".join(f"{number:,} {kind}" for kind, number in Counter(each.kind for each in found).most_common())
@@ -57,22 +53,6 @@ def _timeline(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     ]
     sections = [Section(rows=table), *diffs[-_MOST_DIFFS:]] if table else []
     return Report("\n".join(filter(None, summary)), sections, problems, int(bool(problems)), list(map(_row, found)))
-
-
-def _coverage(history: "HistoryStore", names: list[str], since: float, until: float) -> tuple[list[str], list[str]]:
-    """The devices that were not read in that time, and sentences on the gaps of the others."""
-    from netops.history.freshness import READ, age_of, gap_lines, gaps
-
-    spans: dict[str, list[ReadSpan]] = {name: [] for name in names}
-    for each in (each for view in _SIGNS for each in history.read_spans(view, names, since, until)):
-        spans[each.device] += [each] if each.status in READ else []
-    read = {name: own for name, own in spans.items() if own}
-    lines = gap_lines({name: gaps(own, since, until) if own else [] for name, own in spans.items()})
-    if last := [min(until, max(each.until for each in own)) for own in read.values()]:
-        lines.insert(0, f"The devices were last {age_of(last, until, 'before the end')}.")
-    if (step := max((min(each.step for each in own) for own in read.values()), default=0)) > _SELDOM:
-        lines.append(f"Readings were up to {span(step)} apart. What came and went between two shows only in the log.")
-    return [name for name in names if name not in read], lines
 
 
 def _row(entry: "Entry", brief: bool = False) -> "Row":

@@ -71,29 +71,52 @@ class Navigation(App[None]):
     def on_open_findings(self, message: OpenFindings) -> None:
         from palapa_tui.dashboard.findings.screen import FindingsScreen
 
-        self.push_screen(FindingsScreen(self.backend, message.devices))
+        self.push_screen(FindingsScreen(self.backend, message.devices, message.finding, message.check))
 
     def on_open_port(self, message: OpenPort) -> None:
         self.on_open_device(OpenDevice(message.device, message.port))
 
     def on_open_timeline(self, message: OpenTimeline) -> None:
-        self.on_open_operation(OpenOperation("timeline", {"devices": message.devices}))
+        from palapa_tui.dashboard.timeline.screen import TimelineScreen
+
+        self.push_screen(TimelineScreen(self.backend, message.devices, message.since, message.at))
 
     def on_open_path(self, message: OpenPath) -> None:
-        self.action_operation("path")
+        if message.source and message.destination:
+            self.on_open_operation(
+                OpenOperation("path", {"source": message.source, "destination": message.destination})
+            )
+        else:
+            self.action_operation("path")
 
     def on_silence_devices(self, message: SilenceDevices) -> None:
-        self.action_operation("silence")
+        from palapa_tui.dashboard.findings.forms import SilenceForm
+
+        def done(outcome: str | None) -> None:
+            self.backend.feed.poke()
+            if outcome:
+                toast(self, outcome)
+
+        self.push_screen(SilenceForm(self.backend.runtime, message.devices), done)
 
     def on_open_operation(self, message: OpenOperation) -> None:
+        from palapa_tui.dashboard.path.screen import PathScreen
         from palapa_tui.dashboard.results.screens import OperationScreen
 
-        self.push_screen(OperationScreen(self.backend, message.name, message.arguments))
+        if message.name == "path":
+            self.push_screen(PathScreen(self.backend, message.arguments))
+        else:
+            self.push_screen(OperationScreen(self.backend, message.name, message.arguments))
 
     def on_open_report(self, message: OpenReport) -> None:
+        from palapa_tui.dashboard.path.screen import PathScreen
         from palapa_tui.dashboard.results.screens import ResultsScreen
 
-        self.push_screen(ResultsScreen(self.backend, message.report, self.trace.source_of(message.report)))
+        report, source = message.report, self.trace.source_of(message.report)
+        if source and source.name == "path" and report.rows and not message.as_table:
+            self.push_screen(PathScreen(self.backend, source.unapproved, report))
+        else:
+            self.push_screen(ResultsScreen(self.backend, report, source))
 
     def on_open_call(self, message: OpenCall) -> None:
         from palapa_tui.dashboard.results.call_page import CallScreen

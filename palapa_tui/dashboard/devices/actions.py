@@ -10,7 +10,6 @@ from agent.events import Error, Event, Output
 from netops.credentials import credential_name
 from netops.inventory import Device, remove_devices
 from netops.job import Job
-from netops.operations import OPERATIONS
 from netops.wording import count, some
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.devices.rows import NO_PASSWORD, DeviceRows
@@ -25,26 +24,6 @@ from palapa_tui.runtime import USER_ERRORS
 Devices = Sequence[Device]
 _MOST_MENTIONED = 20
 _LOGIN_FAULTS = ("auth_failed", NO_PASSWORD)
-_VIEWS = {
-    "interfaces": "Ports: state, speed, VLAN and description",
-    "counters": "Traffic, errors and drops",
-    "neighbors": "What LLDP, CDP, FDP and MNDP see",
-    "logs": "The log buffer",
-    "health": "CPU, memory, temperature, fans and power",
-    "facts": "Model, version, serial and uptime",
-    "macs": "The MAC address table",
-    "arp": "ARP entries and IPv6 neighbours",
-    "addresses": "The devices' own IP addresses",
-    "vlans": "VLANs and their ports",
-    "routes": "The routing table",
-    "bgp": "BGP peers",
-    "ospf": "OSPF neighbours",
-    "dhcp": "DHCP pools and leases",
-    "poe": "Power over Ethernet",
-    "optics": "Transceivers and light levels",
-    "stp": "Spanning tree",
-    "lags": "Link aggregation groups and their members",
-}
 
 
 class Actions:
@@ -89,10 +68,9 @@ class Actions:
             await asyncio.to_thread(save, command)
 
     async def view(self, devices: Devices) -> None:
-        from palapa_tui.dashboard.widgets.chooser import Chooser
+        from palapa_tui.dashboard.widgets.view_chooser import view_chooser
 
-        views = _VIEWS | {name: _VIEWS.get(name, "") for name in OPERATIONS["show"].parameters[0].choices}
-        if name := await self._app.push_screen_wait(Chooser(f"View of {_named(devices)}", views)):
+        if name := await self._app.push_screen_wait(view_chooser(f"View of {_named(devices)}")):
             self._show("show", devices, view=name)
 
     async def check(self, devices: Devices) -> None:

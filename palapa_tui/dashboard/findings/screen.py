@@ -1,58 +1,80 @@
-"""What is wrong, the worst first, with the evidence."""
+"""The stored findings, the worst first, and what a person can say of each."""
 
+import asyncio
 import time
-from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import ClassVar
 
 from textual import work
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from netops.checks.catalogue import CHECKS, HARDENING
-from netops.checks.render import judged_text, unjudged_text
+from netops.checks.lifecycle.handling import acknowledge
+from netops.checks.lifecycle.listing import finding_rows, knowledge
 from netops.results import Row
 from netops.rows import cell_text
-from netops.wording import count, some
+from netops.wording import count, span
 from palapa_tui.dashboard.backend import Backend, TimedReport
+from palapa_tui.dashboard.findings.coverage import coverage, passed
+from palapa_tui.dashboard.findings.forms import AcceptForm
+from palapa_tui.dashboard.findings.rows import concerning, counted, key_of, rows_of
 from palapa_tui.dashboard.widgets import exporting
-from palapa_tui.dashboard.widgets.column_widths import NARROW, short_ports
+from palapa_tui.dashboard.widgets.column_widths import NARROW
 from palapa_tui.dashboard.widgets.dialogs import TextDialog
+from palapa_tui.dashboard.widgets.key_names import key_hint
 from palapa_tui.dashboard.widgets.list_screen import ListScreen
-from palapa_tui.dashboard.widgets.messages import OpenDevice
-from palapa_tui.dashboard.widgets.severity import SYMBOLS, TONES, account, place_of, question_about, with_causes
-from palapa_tui.dashboard.widgets.text import plain, toast
+from palapa_tui.dashboard.widgets.messages import OpenDevice, OpenTimeline, SilenceDevices
+from palapa_tui.dashboard.widgets.severity import TONES, account, question_about
+from palapa_tui.dashboard.widgets.text import dotted, plain, toast
+from palapa_tui.runtime import USER_ERRORS
 
-_FRESH_SECONDS = 120  # an older list may no longer start with the worst finding
+_CLEARED_SECONDS = 7 * 86_400
+_BEFORE_SECONDS = 3600  # of the timeline, ahead of a finding
 
 
 class FindingsScreen(ListScreen):
+    """`finding` is the id of the one to start on. With `check`, the devices are read at once."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("a", "acknowledge", "Ack", tooltip="Acknowledge: someone has it in hand", id="findings.acknowledge"),
+        Binding("s", "silence(False)", "Silence", tooltip="Silence its device for a time", id="findings.silence"),
+        Binding("A", "accept", "Accept", tooltip="Accept it, with a reason", id="findings.accept"),
         Binding("e,x", "explain", "Explain", id="findings.explain"),
+        Binding("r", "check", "Check", tooltip="Read the devices and check them now", id="findings.check"),
+        Binding("space", "fold", "Effects", tooltip="Show its effects, or fold them", id="findings.fold"),
+        Binding("S", "silence(True)", "Silence site", tooltip="Silence its whole site", id="findings.silence_site"),
+        Binding("c", "cleared", "Cleared", tooltip="List last week's cleared ones too, or not", id="findings.cleared"),
         Binding("enter", "open", "Evidence", id="findings.open"),
         Binding("d", "device", "Device", id="findings.device"),
-        Binding("r", "check", "Again", tooltip="Check again", id="findings.check"),
-        Binding("H", "hardening", "Check again with or without hardening", show=False, id="findings.hardening"),
-        Binding("y", "copy", "Copy the finding and its evidence", show=False, id="findings.copy"),
+        Binding("t", "timeline", "Timeline", tooltip="What happened around it", id="findings.timeline"),
+        Binding("H", "hardening", "Check with or without hardening", show=False, id="findings.hardening"),
+        Binding("m", "copy(True)", "Copy the lines that mend it", show=False, id="findings.copy_mend"),
+        Binding("y", "copy(False)", "Copy the finding and its evidence", show=False, id="findings.copy"),
     ]
 
-    def __init__(self, backend: Backend, devices: str = "all") -> None:
-        super().__init__(backend, devices, "critical  core-1  ospf  or any word")
-        self.grid.tone = lambda row, column: TONES[row["level"]] if column == "severity" else row["tone"]
-        self.grid.chosen = self.action_open
-        self._rows: list[Row] = []
-        self._passed: list[Row] = []
-        self._unchecked: dict[str, str] = {}
-        self._hardening = False
-        self._checking = self._explain_when_done = False
-        self._remark = "", ""
-        self._checked_at = 0.0
+    def __init__(self, backend: Backend, devices: str = "all", finding: str = "", check: bool = False) -> None:
+        super().__init__(backend, devices, "critical  core-1  ospf  silenced  or any word")
+        self.grid.tone, self.grid.chosen = self._tone, self.action_open
+        self._feed, self._wanted, self._check_at_once = backend.feed, finding, check
+        self._names: set[str] = set()
+        self._unfolded: set[str] = set()
+        self._with_cleared: Sequence[Row] | None = None
+        self._just_found: Sequence[Row] | None = None  # by a check from here, until the feed has news
+        self._last_check: TimedReport | None = None
+        self._revision = self._feed.state.revision
+        self._hardening = self._checking = self._explain_when_done = self._stale = False
+        self._problems = ""
 
     def on_mount(self) -> None:
-        self.listing.border_title = plain("Findings" if self.devices == "all" else f"Findings: {self.devices[:60]}")
-        if last := self.last("check"):
-            self._take(last)
-        self.action_check()
+        self._feed.observers.append(self._follow)
         self.fill()
+        self._select()
+        if self._check_at_once:
+            self.action_check()
+
+    def on_unmount(self) -> None:
+        self._feed.observers.remove(self._follow)
 
     def on_resize(self) -> None:
         self.fill()
@@ -67,144 +89,229 @@ class FindingsScreen(ListScreen):
             self._hardening = not self._hardening
             self.action_check()
 
+    def action_fold(self) -> None:
+        if (row := self.grid.current) and row["finding"]:
+            self._wanted = key_of(row["cause"] or row["finding"])
+            self._unfolded ^= {self._wanted}
+            self.fill()
+
+    def action_cleared(self) -> None:
+        if self._with_cleared is None:
+            self._read_cleared()
+        else:
+            self.workers.cancel_group(self, "cleared")
+            self._with_cleared = None
+            self.fill()
+
     def action_open(self) -> None:
         if row := self.grid.current:
             self.app.push_screen(TextDialog(*self.details_of(row, whole=True)))
 
     def action_explain(self) -> None:
         row = self.grid.current
-        finding = row and row["finding"]
-        if self._checking and not self.grid.cursor and (not finding or time.time() - self._checked_at > _FRESH_SECONDS):
+        if self._checking and not self.grid.cursor and (self._stale or not (row and row["finding"])):
             self._explain_when_done = True
             toast(self.app, "The worst finding will be explained when the check ends.")
-        elif row and finding:
-            self.post_message(question_about(finding, row["cause"]))
+        elif row and row["finding"]:
+            self.post_message(question_about(row["finding"], row["cause"]))
         else:
             toast(self.app, "There is no finding here to explain.")
 
     def action_device(self) -> None:
-        if (row := self.grid.current) and row["finding"]:
-            self.app.post_message(OpenDevice(row["finding"]["device"]))
+        if finding := self._current:
+            self.app.post_message(OpenDevice(finding["device"], finding["subject"]))
+
+    def action_timeline(self) -> None:
+        if finding := self._current:
+            opened = self._feed.state.opened.get(key_of(finding))
+            ends = ",".join(f'"{finding[end]}"' for end in ("device", "far_device") if self._is_listed(finding[end]))
+            since = opened - _BEFORE_SECONDS if opened else time.time() - _CLEARED_SECONDS
+            self.app.post_message(OpenTimeline(ends or "all", since, opened))
+
+    def action_silence(self, whole_site: bool) -> None:
+        device = self.backend.runtime.inventory.get(self._current["device"]) if self._current else None
+        if device and whole_site and not device.site:
+            toast(self.app, f"{device.name} has no site in the inventory.", "warning")
+        else:
+            self.app.post_message(
+                SilenceDevices((f"site={device.site}" if whole_site else device.name) if device else "")
+            )
+
+    def action_acknowledge(self) -> None:
+        if finding := self._standing():
+            self._acknowledge(finding["id"])
+
+    def action_accept(self) -> None:
+        def done(outcome: str | None) -> None:
+            self._feed.poke()
+            if outcome:
+                toast(self.app, outcome)
+
+        if finding := self._standing():
+            self.app.push_screen(AcceptForm(self.backend.runtime, finding), done)
 
     @work(group="copy")
-    async def action_copy(self) -> None:
-        if row := self.grid.current:
+    async def action_copy(self, mend: bool) -> None:
+        if not mend and (row := self.grid.current):
             await exporting.copy(self.app, self.details_of(row, whole=True)[1].plain, "the finding")
+        elif mends := (self._current or {}).get("mend"):
+            # The lines of two devices must never be pasted into one.
+            lines = "\n".join(map(cell_text, mends[0]["lines"]))
+            await exporting.copy(self.app, lines, f"the lines for {mends[0]['device']}")
+        else:
+            toast(self.app, "Palapa knows no lines that mend this.")
 
     def fill(self) -> None:
-        """A consequence that matches is shown under its cause."""
-        words, current = self.words, self.grid.current
-        found = [row for row in self._rows if all(word in row["words"] for word in words)]
-        kept = {id(each) for row in found for each in (row["finding"], row["cause"] or row["finding"])}
-        rows = [row for row in self._rows if id(row["finding"]) in kept]
+        state, grid, findings = self._feed.state, self.grid, self._findings()
+        self._unfolded |= {
+            key_of(top) for top in findings if self._wanted and self._wanted in map(key_of, top["effects"])
+        }
+        rows = [*rows_of(findings, self._unfolded, self.words, time.time())]
+        rows += [self._the_rest(self._last_check, findings)] if self._last_check and not self.words else []
+        held = self._wanted or (grid.current and grid.current["key"])
+        cursor = next((at for at, row in enumerate(rows) if row["key"] == held), None)
+        if cursor is not None:
+            self._wanted = ""
+            if grid.current and self.details_of(grid.current) == self.details_of(rows[cursor]):
+                grid.current.update(rows[cursor])  # the same row keeps its place in the details
+                rows[cursor] = grid.current
+        states = ("state",) if any(row["state"] for row in rows) else ()
         about = ("problem",) if self.app.size.width < NARROW else ("check", "subject", "message")
-        columns = ("severity", "device", *about)
-        if len(self._rows) == 1:
-            columns = ("severity", "message")
-        # A cursor that was moved stays with its finding through a new check. At the top it stays with the worst.
-        held = current["key"] if current and (self.grid.cursor or any(row is current for row in rows)) else None
-        cursor = next((at for at, row in enumerate(rows) if row["key"] == held), 0)
-        self.grid.show(rows, columns if rows else (), cursor)
+        columns = ("severity", "age", *states, "device", *about) if findings else ("severity", "message")
+        checked = [at for name, at in state.checked.items() if self.devices == "all" or name in self._names]
+        latest = max([*checked, self._last_check.at] if self._last_check else checked, default=None)
+        self._stale = state.is_stale(latest)
+        grid.show(rows, columns if rows else (), min(grid.cursor, len(rows)) if cursor is None else cursor)
+        title = "Findings" if self.devices == "all" else f"Findings: {self.devices[:60]}"
+        self.listing.border_title = plain(
+            title if self._with_cleared is None else f"{title}, and a week's cleared ones"
+        )
+        age = f"checked {span(max(0, time.time() - latest))} ago" if latest else ""
+        self.listing.border_subtitle = dotted(*counted(findings), age)
         if not self._checking:
-            self.note.say(
-                *(self._remark if rows or not self._rows else ("Nothing matches. Escape clears the filter.",))
-            )
-        if self._rows:
-            self.listing.styles.height = self.note.display + min(
-                len(self._rows) + 4, max(8, self.app.size.height // 2 - 1)
-            )
+            self.note.say(*self._remark(bool(findings), bool(rows)))
+        most = max(8, self.app.size.height // 2 - 1)
+        self.listing.styles.height = min(len(rows) + 4, most) + 2 * self.note.display if rows else "1fr"
 
     def details_of(self, row: Row, whole: bool = False) -> tuple[str, Content]:
         if finding := row["finding"]:
-            return f"Evidence: {finding['check']}", account(finding, row["cause"], whole)
-        return "What was checked, and what was not", self._coverage()
+            return dotted(f"Evidence: {finding['check']}", finding.get("id")), account(finding, row["cause"], whole)
+        return "What was checked, and what was not", coverage(row["outcomes"], self.devices, self._hardening)
+
+    @property
+    def _current(self) -> Row | None:
+        return self.grid.current["finding"] if self.grid.current else None
+
+    def _is_listed(self, name: str | None) -> bool:
+        return bool(name and self.backend.runtime.inventory.get(name))
+
+    def _standing(self) -> Row | None:
+        if (finding := self._current) and finding.get("id") and finding["state"] != "cleared":
+            return finding
+        toast(self.app, "That is for a stored finding that still stands.")
+        return None
+
+    def _findings(self) -> Sequence[Row]:
+        found = self._feed.state.problems if self._just_found is None else self._just_found
+        found = found if self._with_cleared is None else self._with_cleared
+        return found if self.devices == "all" else concerning(found, self._names)
+
+    def _tone(self, row: Row, column: str) -> str | None:
+        if not (finding := row["finding"]):
+            return "good" if column == "severity" and not self._stale and row["passed"] else "muted"
+        if column == "severity" and finding.get("state") != "cleared":
+            return TONES[finding["severity"]]
+        return "muted" if row["cause"] or row["state"] or self._stale else None
+
+    def _remark(self, any_findings: bool, any_rows: bool) -> tuple[str, str]:
+        state, check = self._feed.state, f"Press {key_hint(self.app, 'findings.check')} to check now."
+        if problems := "\n".join(filter(None, (self._problems, state.error and f"✗ {state.error}"))):
+            return problems, "$text-error"
+        if any_findings and not any_rows:
+            return "Nothing matches. Escape clears the filter.", ""
+        if not (names := self._names) or (self._last_check and not state.is_stale(self._last_check.at)):
+            return "", ""
+        if state.checked.keys().isdisjoint(names):
+            return f"Nothing has been checked yet. {check}", "$text-warning"
+        lead = "" if any_rows else "No finding stands. "
+        if any(state.is_stale(state.checked.get(name)) for name in names):
+            return f"{lead}{knowledge(state.checked, sorted(names), time.time())} {check}", "$text-warning"
+        return lead.strip(), "$text-success"
+
+    def _the_rest(self, check: TimedReport, findings: Sequence[Row]) -> Row:
+        number = len(passed(check.report.rows))
+        checks = count(number, "check")
+        return dict.fromkeys(("finding", "cause", "state")) | {
+            "severity": "✓ ok" if number else "· none",
+            "device": "the rest",
+            "check": f"{checks} passed",
+            "problem": f"{checks} passed",
+            "message": "" if findings else f"Nothing wrong was found by {checks}.",
+            "key": "the rest",
+            "passed": number,
+            "outcomes": check.report.rows,
+        }
+
+    def _follow(self) -> None:
+        if self._revision != (revision := self._feed.state.revision):
+            self._revision, self._just_found = revision, None
+            if self._with_cleared is not None:
+                self._read_cleared()
+        self.fill()
+
+    @work(group="select")
+    async def _select(self) -> None:
+        runtime = self.backend.runtime
+        try:
+            self._names = await asyncio.to_thread(
+                lambda: {each.name for each in runtime.inventory.select(self.devices)}
+            )
+        except USER_ERRORS as error:
+            self._problems = f"✗ {error}"
+        self.fill()
+        if self._wanted:  # it no longer stands
+            self._read_cleared()
+
+    @work(exclusive=True, group="cleared")
+    async def _read_cleared(self) -> None:
+        runtime, now = self.backend.runtime, time.time()
+        try:
+            self._with_cleared = await asyncio.to_thread(
+                lambda: finding_rows(runtime.history, now, now - _CLEARED_SECONDS)
+            )
+        except USER_ERRORS as error:
+            toast(self.app, str(error), "error")
+        self.fill()
+        self._wanted = ""
+
+    @work(group="acknowledge")
+    async def _acknowledge(self, finding: str) -> None:
+        runtime = self.backend.runtime
+        try:
+            await asyncio.to_thread(lambda: acknowledge(runtime.history.ledger, finding, "", time.time()))
+        except USER_ERRORS as error:
+            toast(self.app, str(error), "error")
+        else:
+            toast(self.app, f"Acknowledged {finding}. It is told again only if it worsens or clears.")
+        self._feed.poke()
 
     @work(group="check")
     async def _check(self) -> None:
-        reading = await self.read("check", {"all": True, "hardening": self._hardening}, "Checking", self._checked_at)
-        report, self._checking = reading.report, False
-        if not report.summary:
-            kept = " The findings below are from the check before." if self._rows else ""
-            self._remark = (
-                f"✗ The check did not run. {' '.join(report.problems)} Press r to try again.{kept}",
-                "$text-error",
-            )
+        runtime = self.backend.runtime
+        reading = await self.read("check", {"all": True, "hardening": self._hardening}, "Checking")
+        report = reading.report
+        if report.summary:
+            self._problems = "\n".join(f"✗ {problem}" for problem in report.problems)
+            found, revision = [row for row in report.rows if row["severity"] != "ok"], self._revision
+            if report.basis and report.basis.stored:  # or a full disk would hide what was found
+                with suppress(*USER_ERRORS):
+                    found = await asyncio.to_thread(lambda: finding_rows(runtime.history, time.time()))
+            self._last_check, self._just_found = reading, found if revision == self._revision else None
         else:
-            self._take(reading)
-            self._remark = "\n".join(f"✗ {problem}" for problem in report.problems), "$text-error"
+            self._problems = f"✗ The check did not run. {' '.join(report.problems)} Press r to try again."
+        self._checking = False
         self.fill()
         if self._explain_when_done and self.is_active:
             self._explain_when_done = False
+            self.grid.action_jump(0)
             self.action_explain()
-
-    def _take(self, reading: TimedReport) -> None:
-        rows, self._checked_at = reading.report.rows, reading.at
-        findings = [row for row in rows if row["device"] or row["severity"] != "ok"]
-        outcomes = [row for row in rows if "passed" in row]
-        judged = [row | {"message": judged_text(row["passed"], row["not_applicable"])} for row in outcomes]
-        self._passed = [row for row in judged if row["message"]]
-        self._unchecked = {
-            row["check"]: unjudged_text(row["not_checked"], row["reason"]) for row in outcomes if row["not_checked"]
-        }
-        counts = Counter(row["severity"] for row in findings)
-        accepted = counts.pop("ok", 0)
-        summary = {
-            "severity": f"{SYMBOLS['ok']} ok" if self._passed else "· none",
-            "device": "the rest",
-            "check": f"{count(len(self._passed), 'check')} passed",
-            "problem": f"{count(len(self._passed), 'check')} passed",
-            "key": (),
-            "message": "" if counts else f"Nothing wrong was found by {count(len(self._passed), 'check')}.",
-        }
-        self._rows = [_row(finding, cause) for finding, cause in with_causes(findings)]
-        self._rows.append(
-            summary
-            | {"level": "ok", "tone": "muted" if counts else None, "finding": None, "cause": None, "words": "ok"}
-        )
-        parts = [
-            f"{symbol} {counts[name]:,} {name}" + ("s" if name == "warning" and counts[name] > 1 else "")
-            for name, symbol in SYMBOLS.items()
-            if counts[name]
-        ]
-        parts += ([f"{accepted:,} accepted"] if accepted else []) + [
-            f"checked {time.strftime('%H:%M:%S', time.localtime(reading.at))}"
-        ]
-        self.listing.border_subtitle = " · ".join(parts)
-
-    def _coverage(self) -> Content:
-        alike: dict[str, list[str]] = {}
-        for row in self._passed:
-            alike.setdefault(row["message"], []).append(row["check"])
-        findings = [row["finding"] for row in self._rows if row["finding"]]
-        ran = {each["check"] for each in (*self._passed, *findings)}
-        gaps = [] if self.devices == "all" else [f"Devices outside {self.devices[:200]}."]
-        for check, words in (("unreachable", "did not answer"), ("unreadable", "could not be read in full")):
-            if names := list(dict.fromkeys(each["device"] for each in findings if each["check"] == check)):
-                gaps.append(f"{some(names)}: {words}.")
-        gaps += [f"{check} on {where}" for check, where in self._unchecked.items()]
-        ran |= self._unchecked.keys()
-        if skipped := [name for name in CHECKS if name not in ran and name not in HARDENING]:
-            gaps.append(f"No device gave what these need: {some(skipped, 20)}.")
-        if not ran & set(HARDENING) and not self._hardening:
-            gaps.append(f"Hardening ({', '.join(HARDENING)}). Press H to include it.")
-        gaps.append("Whatever is not in the inventory, and whether traffic gets through (/path tells).")
-        lines = [plain("Not checked", "bold $text-warning"), *(plain(f"· {cell_text(gap)}") for gap in gaps)]
-        for message, checks in sorted(alike.items(), key=lambda item: -len(item[1])):
-            lines += [Content(), plain(f"✓ {message.capitalize()}", "bold $text-success"), plain(", ".join(checks))]
-        return Content("\n").join(lines)
-
-
-def _row(finding: Row, cause: Row | None) -> Row:
-    severity = finding["severity"]
-    label = f"{SYMBOLS[severity]} {'accepted' if severity == 'ok' else severity}"
-    last = cause is not None and finding is cause["effects"][-1]
-    return {name: finding[name] for name in ("device", "check", "subject", "message")} | {
-        "severity": f"{'└' if last else '├'} {label}" if cause else label,
-        "problem": short_ports(": ".join(filter(None, (finding["subject"], finding["message"])))),
-        "key": (finding["device"], finding["check"], finding["subject"]),
-        "level": severity,
-        "tone": "muted" if cause else None,
-        "finding": finding,
-        "cause": cause,
-        "words": f"{label} {finding['check']} {place_of(finding)} {finding['message']}".casefold(),
-    }

@@ -15,7 +15,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from netops.results import Row
-from netops.rows import cell_text
+from netops.rows import cell_text, is_amount
 from palapa_tui.dashboard.widgets.column_widths import fitted, shortened, to_width
 
 TEXT = ""  # the only column of a grid that shows lines of text
@@ -96,6 +96,7 @@ class Grid(ScrollView, can_focus=True):
         self._fits, self._tight = fit, False
         self._wanted: list[int] = []  # the widths before any is cut to fit
         self._widths: list[int] = []
+        self._amounts: dict[str, bool] = {}  # whether a column has shown nothing but numbers
         self._styles: dict[str, Style] = {}
 
     @property
@@ -130,6 +131,7 @@ class Grid(ScrollView, can_focus=True):
         self.rows, self.columns = rows, columns
         self._wanted = [earlier.get(column, 0) for column in columns]
         self._tight &= steady
+        self._amounts = self._amounts if steady else {}
         self._widen(rows[:_MEASURED])
         self._move_to(cursor)
 
@@ -175,9 +177,9 @@ class Grid(ScrollView, can_focus=True):
         self._move_to(self.cursor)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        before, top = self._widths, self.scroll_offset.y
+        before, top = (self._widths, dict(self._amounts)), self.scroll_offset.y
         self._widen(self.rows[top : top + self.size.height])
-        if self._widths != before:
+        if (self._widths, self._amounts) != before:
             self.refresh()
         self._styles = {"": self.rich_style}
         return super().render_lines(crop)
@@ -208,7 +210,10 @@ class Grid(ScrollView, can_focus=True):
         if self.whole_columns:
             cells, edge = cells[: max(2, cut)], edge if y < self._header_lines else " "
         line: list[Segment] = []
-        for (text, style), width in zip(cells[: max(2, cut + 1)], widths, strict=False):
+        for (text, style), width, column in zip(cells[: max(2, cut + 1)], widths, self.columns, strict=False):
+            if self._amounts.get(column) and (padding := max(0, width - cell_len(text))):
+                line.append(Segment(" " * padding, base))
+                width -= padding
             # An underline or a strike is kept off the padding.
             shown = to_width(text, min(width, left + room + 1))
             if not line and self._header_lines and (guides := len(shown) - len(shown.lstrip(_GUIDES))):
@@ -243,7 +248,10 @@ class Grid(ScrollView, can_focus=True):
     def _widen(self, rows: Sequence[Row]) -> None:
         widths = []
         for column, width in zip(self.columns, self._wanted, strict=True):
-            longest = max((cell_len(self._text(row, column)) for row in rows), default=0)
+            texts = [text for row in rows if (text := self._text(row, column))]
+            if texts and column != TEXT and self._amounts.get(column, True):
+                self._amounts[column] = all(map(is_amount, texts))
+            longest = max(map(cell_len, texts), default=0)
             width = max(width, cell_len(self._heading(column)))
             widths.append(max(width, longest if column == self.columns[-1] else min(longest, self.widest)))
         self._wanted = widths

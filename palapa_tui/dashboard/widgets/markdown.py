@@ -16,6 +16,8 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
+from netops.rows import is_amount
+
 UNVERIFIED = "(?)"
 _INLINE = {"strong": Style(bold=True), "em": Style(italic=True)}
 _NARROWEST = 8
@@ -81,8 +83,11 @@ class Typesetter:
         header, *rows = ([self._marked(Text(cell)) for cell in row] for row in table)
         drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
         drawn.border_style = self.styles["muted"]
-        for title in header:
-            drawn.add_column(title, header_style=self.styles["heading"], overflow="fold")
+        for at, title in enumerate(header):
+            right = all(is_amount(row[at]) for row in table[1:] if row[at])
+            drawn.add_column(
+                title, header_style=self.styles["heading"], overflow="fold", justify="right" if right else "left"
+            )
         for row in rows:
             drawn.add_row(*row)
         for line in self.console.render_lines(drawn, self.console.options.update(width=width, height=None), pad=False):

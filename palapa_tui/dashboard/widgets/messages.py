@@ -80,6 +80,7 @@ class OpenOperation(Message):
 @dataclass
 class OpenReport(Message):
     report: Report
+    as_table: bool = False  # even if it has a screen of its own
 
 
 @dataclass

@@ -46,7 +46,7 @@ async def test_a_dead_link_from_the_findings_to_the_topology(dashboard, model, m
     monkeypatch.setenv("PALAPA_DEMO_FAULTS", "power-supply uplink-down")
     model.script(says("It is the fibre."))
     async with dashboard(demo=True, config=QUICK) as user:
-        await user.press("f7", "e")
+        await user.press("f7", "r", "e")
         await user.sees("Explain the uplink-down finding", "It is the fibre.")
         asked = model.requests[0]["messages"][-1]["content"]
         assert "device data" in asked and "| library-dist-1> show interfaces" in asked
@@ -78,13 +78,15 @@ async def test_findings_with_their_consequences_evidence_and_gaps(dashboard, ans
     )
     (home / "inventory.yaml").write_text("devices: [{name: sw, host: 127.0.0.1, platform: cisco_ios}]")
     async with dashboard() as user:
-        await user.press("f7")
+        await user.press("f7", "r")
         await user.sees("Checking… ███░░░░░░░ 1/3 · ✗ 1 device")
         answers["check"] = Report(problems=[f"No {HOSTILE}"])
         await user.sees(f"The check did not run. No {SHOWN} Press r")
         answers["check"] = Report("CRITICAL", rows=[each.as_dict() for each in (cause, fan, passed)])
         await user.press("r")
-        await user.sees("▌ ✗ critical", "└ ✗ critical", "▲ warning", f"sw-1 [b]: {SHOWN}", without=["no route"])
+        await user.sees("▌ ✗ critical ▸1", "▲ warning", f"sw-1 [b]: {SHOWN}", without=["no route", "└ ✗"])
+        await user.press("space")
+        await user.sees("└ ✗ critical")
         await user.press("enter")
         await user.sees("no route")
         await user.press("escape", "j")
@@ -99,23 +101,24 @@ async def test_findings_with_their_consequences_evidence_and_gaps(dashboard, ans
         await user.sees("Nothing wrong was found by 1 check", "Press H", "No device gave what", "Nothing found on 2")
 
 
-async def test_the_last_check_shows_while_the_next_runs_and_the_cursor_keeps_its_finding(dashboard, answers, home):
+async def test_the_findings_show_while_a_check_runs_and_the_cursor_keeps_its_own(dashboard, answers, home):
     (home / "inventory.yaml").write_text("devices: [{name: sw, host: 127.0.0.1, platform: cisco_ios}]")
     fan, memory, cpu = (
         Finding(name, "warning", "sw", "", f"bad {name}").as_dict() for name in ("fan", "memory", "cpu")
     )
     answers |= {"check": Report("WARNING", rows=[fan, memory]), "topology": Report("1 device")}
     async with dashboard() as user:
-        await user.press("f7")
+        await user.press("f7", "r")
         await user.sees("2 warnings", "read-only")
         del answers["check"]
-        await user.press("f8")
-        await user.sees("ago. Looking for faults", "▲ fan, memory")
-        await user.press("f7")
-        await user.sees("ago. Checking", "bad memory")
+        await user.press("r")
+        await user.sees("Checking", "bad memory")
         await user.press("j")
         answers["check"] = Report("WARNING", rows=[cpu, fan, memory])
         await user.sees("3 warnings", "Evidence: memory", without=["Checking"])
+        del answers["check"]
+        await user.press("f8")
+        await user.sees("ago. Looking for faults", "▲ cpu, fan, memory")
 
 
 async def test_a_topology_that_is_hostile_unchecked_or_unread(dashboard, answers, home):
@@ -143,7 +146,7 @@ async def test_what_devices_write_stays_plain_text_within_the_frame(dashboard, a
     answers |= {"check": Report("WARNING", rows=[finding.as_dict()]), "topology": Report("1 device", rows=heard)}
     async with dashboard(size=size) as user:
         for keys, shown in [
-            (["f7"], "Evidence: fan"),
+            (["f7", "r"], "Evidence: fan"),
             (["enter"], "sw> show"),
             (["escape", "f8"], "▲ fan"),
             (["n"], "╭─ [red]x[/]"),
