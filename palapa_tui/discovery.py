@@ -9,7 +9,7 @@ from netops.credentials import Login, credential_name
 from netops.discovery.scope import Scope
 from netops.discovery.walk import Target, Walk
 from netops.errors import CredentialError, InputError, NetopsError
-from netops.inventory import Device, add_devices, make_device, with_defaults
+from netops.inventory import Device, Inventory, add_devices, make_device, with_defaults
 from netops.inventory.entry import EntryError
 from netops.job import Job
 from netops.platform_registry import PLATFORMS
@@ -37,10 +37,9 @@ class Discovery:
         self.notes: list[str] = []
         self._runtime, self._path = runtime, runtime.inventory_path
         self._unstored: Login | None = None
+        self._before = Login()
         if runtime.demo:
-            if not all(network.is_loopback for network in self._scope.networks):
-                raise EntryError("within", "The demo's devices are within 127.0.0.0/8, and it connects to no others.")
-            runtime.served_demo.keep_only(seed)
+            self._start_demo_from(seed, keys)
         runtime.reload_inventory()
         given = {key: keys[key] for key in KEYS if keys.get(key)}
         listed = runtime.inventory.get(seed) or self._listed_at(self._addressed(seed, given))
@@ -74,12 +73,29 @@ class Discovery:
         name = credential_name(self._listed) if self._listed else f"discovered-{self.login.host}"
         username = self.login.username or (None if self.login.username_env else typed.username)
         self.login = replace(self.login, credential=self.login.credential or name, username=username)
-        self._runtime.credentials.hold(credential_name(self.login), typed)
-        self._unstored = typed
+        self._before = self._runtime.credentials.lookup(replace(self.login, password_env=None, enable_env=None))
+        self._unstored = typed if typed.password else typed | self._before
+        self._runtime.credentials.hold(credential_name(self.login), self._unstored)
+
+    def forget_password(self) -> None:
+        """Unless a device has accepted it, go back to the one that was in use."""
+        if self._unstored:
+            self._runtime.credentials.hold(credential_name(self.login), self._before)
 
     def walk(self, job: Job) -> Walk:
         seed = Target(self._listed or self.login, listed=bool(self._listed))
         return Walk(self._runtime.network, seed, self.login, self._scope, self._save, job)
+
+    def _start_demo_from(self, seed: str, keys: Mapping[str, Any]) -> None:
+        """The demo's inventory loses all but the seed, so that there is something to find."""
+        lab = self._runtime.served_demo.lab
+        if keys.get("jump") or not all(network.is_loopback for network in self._scope.networks):
+            raise EntryError("within", "The demo's devices are within 127.0.0.0/8, and it connects to nothing else.")
+        if not Inventory(lab.devices).get(seed):
+            raise EntryError("seed", f"In the demo, the seed is a device's name, such as {lab.devices[0].name}.")
+        lab.use_own_addresses()
+        self._path.unlink(missing_ok=True)
+        add_devices(self._path, filter(None, [Inventory(lab.devices).get(seed)]))
 
     def _addressed(self, address: str, keys: Mapping[str, Any]) -> Device:
         try:

@@ -18,8 +18,10 @@ from netops.views.schemas import Address, Facts, Neighbor
 from netops.wording import count, some
 
 COLUMNS = ("name", "host", "platform", "status", "reason")
+TABLE_COLUMNS = ("name", "host", "platform", "role", "status", "reason")
 WAVE_COLUMNS = ("name", "host", "platform", "heard_on")
 STOPPED = "Not tried: discovery was stopped first. Run it again to go on."
+DECLINED = "Not tried: its wave was not confirmed."
 _LONGEST_NAME = 80
 _ADVICE = {
     "password": "If it has a password of its own, run discovery from it, or add it with `palapa devices add`.",
@@ -70,8 +72,13 @@ class Walk:
         self._refusing: set[object] = set()
         self._unheard: set[str] = set()  # the devices whose neighbours could not be read
 
-    def start(self) -> None:
-        self.visit([self._seed])
+    @property
+    def seed_failure(self) -> Row | None:
+        return self._failures.get(self._seed.device)
+
+    def start(self, by_hand: bool = False) -> None:
+        """`by_hand` is for a person who waits: a password that the seed rejected earlier is then tried again."""
+        self.visit([self._seed], by_hand)
 
     def next_wave(self) -> list[Target]:
         """A device is tried at one of its addresses. Once it is read, it tells which others are its own."""
@@ -86,9 +93,9 @@ class Walk:
                     chosen |= keys
         return [] if self._job.cancellation.cancelled else list(wave.values())
 
-    def visit(self, wave: Sequence[Target]) -> None:
-        devices = self._detect(wave)
-        survey = Survey(self._network, list(devices.values()), replace(self._job, may_prompt=self._may_prompt(wave)))
+    def visit(self, wave: Sequence[Target], by_hand: bool = False) -> None:
+        devices = self._detect(wave, by_hand)
+        survey = Survey(self._network, list(devices.values()), self._job)
         survey.load(Facts, Address, Neighbor)
         rows: dict[str, Row] = {}
         new, accepted = [], []
@@ -103,7 +110,7 @@ class Walk:
                 rows.setdefault(entry.name, row)
                 new += [entry] if row["status"] == "added" else []
         self._save(new, accepted)
-        self._rows = {**self._rows, **rows, **self._rows}
+        self._rows |= {name: row for name, row in rows.items() if name not in self._rows}
 
     def rows(self, untried: str = STOPPED) -> list[Row]:
         """One for each device and each neighbour. `untried` is the reason of those that a next wave would try."""
@@ -125,7 +132,7 @@ class Walk:
         for key, row in left_out.items():
             if more := [ip for ip in others[key] if ip != row["host"]]:
                 row["reason"] += f" Also at {some(more, 3)}."
-        seed = [self._failures[self._seed.device]] if self._seed.device in self._failures else []
+        seed = [self.seed_failure] if self.seed_failure else []
         return [*seed, *self._rows.values(), *sorted(left_out.values(), key=lambda row: row["status"] == "skipped")]
 
     @property
@@ -133,9 +140,6 @@ class Walk:
         """Whether every login that was tried worked, at some address, and showed the device's neighbours."""
         targets = [self._seed, *map(self._target, self._roster.strangers())]
         return not (self._unheard or any(isinstance(t, Target) and t.device in self._failures for t in targets))
-
-    def _may_prompt(self, wave: Sequence[Target]) -> bool:
-        return self._job.may_prompt and any(target.listed for target in wave)
 
     def _target(self, heard: Heard) -> Target | str:
         """The login to make for a neighbour, or why there is none."""
@@ -155,9 +159,8 @@ class Walk:
             return "Not tried: it refused the login at another address."
         return Target(device, False, heard)
 
-    def _detect(self, wave: Sequence[Target]) -> dict[Target, Device]:
+    def _detect(self, wave: Sequence[Target], by_hand: bool) -> dict[Target, Device]:
         unknown = [target for target in wave if not target.listed]
-        by_hand = self._job.may_prompt and wave[0] is self._seed  # as in `devices add`: a person wants it tried now
         outcomes = self._network.detect_each([each.device for each in unknown], self._job, by_hand) if unknown else []
         devices = {target: target.device for target in wave if target.listed}
         for target, outcome in zip(unknown, outcomes, strict=True):

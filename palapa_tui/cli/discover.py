@@ -17,7 +17,6 @@ from palapa_tui.tables import plain_table
 if TYPE_CHECKING:
     from netops.discovery.walk import Walk
 
-_DECLINED = "Not tried: its wave was not confirmed."
 _UNATTENDED = "Not tried: there is no terminal to confirm on. Give --yes to go past the seed."
 _INTERRUPTED = 130
 _Label = Annotated[str | None, typer.Option(help="For the devices that are added.")]
@@ -46,7 +45,7 @@ def discover_command(
     format: FormatOption = Format.table,
 ) -> None:
     """Build the inventory from one device, through LLDP, CDP and MNDP. Exits 1 if a login fails."""
-    from netops.discovery.walk import COLUMNS, STOPPED, summary
+    from netops.discovery.walk import COLUMNS, STOPPED, TABLE_COLUMNS, summary
     from netops.job import Job
     from palapa_tui.discovery import Discovery
 
@@ -62,7 +61,7 @@ def discover_command(
             raise InputError("No password came on stdin. Pipe it to this command, or leave out --password-stdin.")
     walk, untried, status = discovery.walk(Job(may_prompt=attended)), STOPPED, 0
     try:
-        walk.start()
+        walk.start(by_hand=attended)
         untried = _visit_waves(walk, yes, attended)
         status = int(untried == _UNATTENDED or not walk.complete)
     except (KeyboardInterrupt, typer.Abort):
@@ -70,7 +69,7 @@ def discover_command(
         status = _INTERRUPTED
     finally:
         rows = walk.rows(untried)
-        columns = [*COLUMNS[:3], "role", *COLUMNS[3:]] if format is Format.table else [*COLUMNS, "role"]
+        columns = TABLE_COLUMNS if format is Format.table else (*COLUMNS, "role")
         print_rows(rows, format, columns=columns, empty="No device was read.")
         note("\n".join([summary(rows), *discovery.notes]))
     if untried == _UNATTENDED:
@@ -86,7 +85,7 @@ def _ask_username() -> str | None:
 
 def _visit_waves(walk: "Walk", yes: bool, attended: bool) -> str:
     """Returns why the last wave was not visited, if it was not."""
-    from netops.discovery.walk import STOPPED, WAVE_COLUMNS
+    from netops.discovery.walk import DECLINED, STOPPED, WAVE_COLUMNS
 
     number = 0
     while wave := walk.next_wave():
@@ -99,6 +98,6 @@ def _visit_waves(walk: "Walk", yes: bool, attended: bool) -> str:
         else:
             note(f"\nWave {number}:\n{plain_table([target.as_row() for target in wave], WAVE_COLUMNS)}")
             if not typer.confirm(f"Log in to {neighbours}?", err=True):
-                return _DECLINED
+                return DECLINED
         walk.visit(wave)
     return STOPPED

@@ -24,6 +24,7 @@ from palapa_tui.dashboard.widgets.messages import (
     Draft,
     OpenCall,
     OpenDevice,
+    OpenDiscovery,
     OpenFindings,
     OpenOperation,
     OpenPath,
@@ -67,6 +68,18 @@ class Navigation(App[None]):
         from palapa_tui.dashboard.devices.page import DeviceScreen
 
         self.push_screen(DeviceScreen(self.backend, message.name, message.port))
+
+    def on_open_discovery(self, message: OpenDiscovery) -> None:
+        self.run_worker(self._discover(message.seed), group="discovery")
+
+    async def _discover(self, seed: str) -> None:
+        from palapa_tui.dashboard.discovery.dialogs import discover
+
+        report = await discover(self, self.backend.runtime, seed)
+        self.devices.load()
+        if report:
+            self.go_home()
+            self.on_open_report(OpenReport(report))
 
     def on_open_findings(self, message: OpenFindings) -> None:
         from palapa_tui.dashboard.findings.screen import FindingsScreen

@@ -13,7 +13,7 @@ from netops.rows import cell_text
 from palapa_tui.dashboard.navigation import TITLES, Navigation
 from palapa_tui.dashboard.themes import switch_theme
 from palapa_tui.dashboard.widgets.key_names import key_hint
-from palapa_tui.dashboard.widgets.messages import Draft, OpenOperation
+from palapa_tui.dashboard.widgets.messages import Draft, OpenDiscovery, OpenOperation
 from palapa_tui.dashboard.widgets.text import plain
 
 _TITLE_WIDTH = 28
@@ -49,6 +49,11 @@ def entries(app: Navigation) -> Iterator[SystemCommand]:
     for pane in app.panes.all:
         yield bound(f"Go to {pane.BORDER_TITLE}", str(pane.id), "", partial(app.action_go, str(pane.id)))
     yield bound("Zoom", "zoom", "Give the focused pane the whole screen, or give it back", at_home(app.action_zoom))
+    yield SystemCommand(
+        "Discover the network",
+        "Build the inventory from one device's neighbours",
+        partial(app.on_open_discovery, OpenDiscovery()),
+    )
     yield SystemCommand("Set up a model", "Find the model server and choose a model", app.action_setup)
     yield SystemCommand("Light or dark", "Switch between Palapa's two themes", partial(switch_theme, app))
     yield SystemCommand("Theme", "Choose among all themes", app.action_change_theme)

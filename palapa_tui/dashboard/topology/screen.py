@@ -17,7 +17,7 @@ from palapa_tui.dashboard.topology.cabling import Cabling
 from palapa_tui.dashboard.topology.drawing import COLUMNS, Line, align, details, folded_at_first, lines_of, rows_of
 from palapa_tui.dashboard.widgets.dialogs import TextDialog
 from palapa_tui.dashboard.widgets.list_screen import ListScreen
-from palapa_tui.dashboard.widgets.messages import OpenDevice
+from palapa_tui.dashboard.widgets.messages import OpenDevice, OpenDiscovery
 from palapa_tui.dashboard.widgets.severity import TONES, account, question_about
 from palapa_tui.dashboard.widgets.slices import in_slices
 from palapa_tui.dashboard.widgets.text import dotted, toast
@@ -43,6 +43,7 @@ class TopologyScreen(ListScreen):
         Binding("p", "fault(-1)", "Previous fault", show=False, id="topology.previous"),
         Binding("o", "evidence", "Evidence of the fault", show=False, id="topology.evidence"),
         Binding("e,x", "explain", "Explain", id="topology.explain"),
+        Binding("D", "discover", "Discover", tooltip="Add the neighbours to the inventory", id="topology.discover"),
         Binding("r", "read", "Read and check again", show=False, id="topology.read"),
     ]
 
@@ -83,6 +84,11 @@ class TopologyScreen(ListScreen):
             self.app.post_message(OpenDevice(line.node.device.name))
         elif line:
             self.app.push_screen(TextDialog(line.node.name, details(line)))
+
+    def action_discover(self) -> None:
+        """From this device or, on a neighbour that the inventory lacks, from the one that hears it."""
+        devices = (line.node.device for line in _way_up(self._line))
+        self.app.post_message(OpenDiscovery(next((each.name for each in devices if each), "")))
 
     def action_fold(self) -> None:
         """On a leaf it folds the branch that the leaf is on."""
