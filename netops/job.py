@@ -71,4 +71,5 @@ class Job:
     again: bool = field(default=False, kw_only=True)  # a second reading, which a recording keeps apart from the first
     # Gains each device whose output was not understood, with the commands that no view sends.
     not_understood: dict[str, list[str]] = field(default_factory=dict, repr=False, compare=False, kw_only=True)
+    max_age: float | None = field(default=None, kw_only=True)  # stored rows that are no older may answer a question
     may_prompt: bool = True  # False with nobody watching: a login that lacks a password then fails unasked

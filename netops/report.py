@@ -40,6 +40,7 @@ class Report:
     rows: Sequence[Row] = ()  # what `--format json` prints
     flatten: Callable[[], Sequence[Row]] | None = None  # gives what `--format csv` prints, where `rows` is nested
     sent: Sequence[Row] = ()  # the device commands behind it, for the trace and the stored session
+    as_of: float | None = None  # when its oldest row was read, where any comes from the store
     basis: Any = None  # the typed result that it words, where `rows` does not hold all of that
 
     @classmethod

@@ -34,11 +34,12 @@ def _show(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.views.table import Table
 
     schema, count_by = SCHEMAS[arguments["view"]], arguments["count_by"]
-    if count_by and (arguments["columns"] or arguments["status"]):
-        raise InputError("--count-by chooses the columns, so it goes with neither --columns nor --status.")
+    if (count_by or arguments["sum"]) and (arguments["columns"] or arguments["status"]):
+        option = "--count-by" if count_by else "--sum"
+        raise InputError(f"{option} chooses the columns, so it goes with neither --columns nor --status.")
     dated = arguments["stored"] or arguments["at"]  # such rows always have as_of, which is no column of the view
     columns = re.sub(r"\bas_of\b", "device", arguments["columns"]) if dated else arguments["columns"]
-    table = Table(schema, arguments["where"], arguments["sort"], columns, count_by)
+    table = Table(schema, arguments["where"], arguments["sort"], columns, count_by, arguments["sum"], arguments["top"])
     report = table.status_report if arguments["status"] else table.report
     devices = workspace.inventory.select(arguments["devices"])
     return answer(workspace, devices, arguments, job, lambda survey, _: report(survey.view(schema)))
@@ -59,6 +60,8 @@ SHOW = Operation(
         Parameter("sort", "Columns to sort by, with commas; -col descends.", flags=("--sort", "-s"), default=""),
         Parameter("columns", "Columns to show, with commas, or all.", flags=("--columns", "-c"), default=""),
         Parameter("count_by", "Count the rows by these columns, with commas.", flags=("--count-by",), default=""),
+        Parameter("sum", "Add up these columns, with commas: in all, or by --count-by.", flags=("--sum",), default=""),
+        Parameter("top", "Keep only the first so many rows.", flags=("--top",), default=""),
         Parameter(
             "status",
             "List each device as ok, empty, not_applicable, partial or failed, in place of the rows.",

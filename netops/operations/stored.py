@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, cast
 from netops.errors import InputError, NetopsError
 from netops.operations.operation import Arguments, Parameter, Workspace
 from netops.report import Report
+from netops.wording import span
 
 if TYPE_CHECKING:
     from netops.history import HistoryStore
@@ -45,8 +46,11 @@ def answer(
     at = time_until(arguments["at"], history.clock()) if arguments["at"] else None
     recall = Recall(history, devices, workspace.inventory, at) if arguments["stored"] or at is not None else None
     if recall is None:
-        survey = survey_of(workspace, devices, job)
-        return ask(survey, cast("HistoryStore", Whereabouts(history, survey)))
+        began, survey = history.clock(), survey_of(workspace, devices, job, max_age=job.max_age)
+        report = ask(survey, cast("HistoryStore", Whereabouts(history, survey)))
+        if job.max_age and (oldest := survey.as_of()) and oldest < began - 1:
+            return replace(report, summary=f"{report.summary}\nRead {span(began - oldest)} ago.".strip(), as_of=oldest)
+        return report
     with history.kept_open():
         try:
             report = ask(recall, cast("HistoryStore", Whereabouts(history, recall)))
@@ -84,4 +88,5 @@ def _dated(report: Report, recall: Recall, notice: str) -> Report:
         problems=[*([age] if piped else []), *outdated, *report.problems],
         status=report.status or int(bool(outdated)),
         rows=list(map(stamped, report.rows)),
+        as_of=oldest,
     )

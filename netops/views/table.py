@@ -13,7 +13,7 @@ from netops.views.readable import readable
 from netops.views.reading import View
 from netops.views.record import Record
 from netops.views.schemas import Log
-from netops.views.terms import view_term
+from netops.views.terms import is_numeric, view_term
 from netops.views.where import Test, column_named, matcher
 from netops.wording import count, some
 
@@ -25,24 +25,41 @@ class Table:
     """Checks its arguments when it is made, so that a slip costs no logins."""
 
     def __init__(
-        self, schema: type[Record], where: str = "", sort: str = "", columns: str = "", count_by: str = ""
+        self,
+        schema: type[Record],
+        where: str = "",
+        sort: str = "",
+        columns: str = "",
+        count_by: str = "",
+        sums: str = "",
+        top: str = "",
     ) -> None:
         self._schema, self._where = schema, where.strip()
         known = schema.columns()
         self._filtered: list[str] = []
         self._matches = matcher(where, known, self._meaning)
         self._counted = list(dict.fromkeys(column_named(word, known) for word in _words(count_by)))
-        sortable = (*self._counted, "count") if self._counted else known
+        self._summed = list(dict.fromkeys(column_named(word, known) for word in _words(sums)))
+        if texts := [column for column in self._summed if not is_numeric(schema, column) or column in self._counted]:
+            raise InputError(
+                f"{texts[0]} cannot be summed. Give a column of numbers, and none that rows are counted by."
+            )
+        if top.strip() and not re.fullmatch(r"[1-9]\d{0,8}", top.strip()):
+            raise InputError(f"The top rows are given by their number, such as 5, and not as {top[:80]!r}.")
+        self._top = int(top) if top.strip() else None
+        self._totals = [*self._counted, "count", *self._summed] if self._counted or self._summed else []
+        sortable = self._totals or known
         self._order = [(column_named(word.lstrip("-+"), sortable), word.startswith("-")) for word in _words(sort)]
         chosen = known if columns.strip().lower() == "all" else [column_named(word, known) for word in _words(columns)]
         self._chosen = list(dict.fromkeys(chosen if "device" in chosen or not chosen else ("device", *chosen)))
 
     def report(self, view: View[Any]) -> Report:
         matching = self._rows(view)
-        rows = self._sorted(self._counts(matching) if self._counted else matching)
-        shown = [*self._counted, "count"] if self._counted else self._chosen or self._compact(rows)
+        every = self._sorted(self._counts(matching) if self._totals else matching)
+        rows = every[: self._top]
+        shown = self._totals or self._chosen or self._compact(rows)
         return Report(
-            summary=self._summary(view, matching),
+            summary="\n".join(filter(None, (self._summary(view, matching), self._cut(every)))),
             sections=[Section(rows=readable(rows), columns=shown, device_text=_device_text(view))] if rows else [],
             problems=_problems(view),
             status=_status(view),
@@ -81,10 +98,25 @@ class Table:
         return sorted(rows, key=partial(_key, order))
 
     def _counts(self, rows: Sequence[Row]) -> list[Row]:
-        """The most common first."""
-        counts = Counter(tuple(row[column] for column in self._counted) for row in rows)
-        groups = [dict(zip(self._counted, values, strict=True), count=number) for values, number in counts.items()]
-        return sorted(groups, key=lambda row: (-row["count"], _key(self._counted, row)))
+        """The largest first. A sum of no values is blank, and not zero."""
+        members: dict[tuple[Any, ...], list[Row]] = defaultdict(list)
+        for row in rows:
+            members[tuple(row[column] for column in self._counted)].append(row)
+        groups = []
+        for values, own in members.items():
+            given = {column: [row[column] for row in own if row[column] is not None] for column in self._summed}
+            sums = {column: round(sum(numbers), 3) if numbers else None for column, numbers in given.items()}
+            groups.append(dict(zip(self._counted, values, strict=True), count=len(own), **sums))
+        size = self._summed[0] if self._summed else "count"
+        return sorted(groups, key=lambda row: (-(row[size] or 0), _key(self._counted, row)))
+
+    def _cut(self, rows: Sequence[Row]) -> str:
+        """The first row is not the only highest where the rest tie with it."""
+        if self._top is None or len(rows) <= self._top:
+            return ""
+        by = [column for column, _ in self._order] or self._summed[:1] or (["count"] if self._counted else [])
+        tied = sum(_key(by, row) == _key(by, rows[self._top - 1]) for row in rows[self._top :]) if by else 0
+        return f"The top {self._top} of {len(rows):,}" + (f"; {tied:,} more tie with the last." if tied else ".")
 
     def _sorted(self, rows: list[Row]) -> list[Row]:
         for column, descending in reversed(self._order):

@@ -51,6 +51,11 @@ def vocabulary(schema: type[Record], column: str) -> tuple[str, ...]:
     return next((get_args(each) for each in (hint, *get_args(hint)) if get_origin(each) is Literal), ())
 
 
+def is_numeric(schema: type[Record], column: str) -> bool:
+    hint = get_type_hints(schema)[column]
+    return get_origin(hint) is not tuple and not {int, float}.isdisjoint((hint, *get_args(hint)))
+
+
 def _check_vocabulary(schema: type[Record], column: str, text: str) -> None:
     """A word that no row can hold would read as "there are none"."""
     words = vocabulary(schema, column)
