@@ -5,7 +5,7 @@ import re
 from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, create_model, field_validator, model_validator
 
@@ -76,17 +76,48 @@ class Accepted(BaseModel):
         return self
 
 
+class Expected(BaseModel):
+    """The values that `drift` holds these devices to, in place of their peers'. Each other key is a setting."""
+
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+    devices: str = "all"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_lists(cls, written: object) -> object:
+        if not isinstance(written, dict):
+            return written
+        return {key: value if key == "devices" else _expected_values(key, value) for key, value in written.items()}
+
+
+def _expected_values(setting: object, written: object) -> list[str]:
+    from netops.views.schemas.settings import FIRMWARE, NONE, SWITCHES, SettingName
+
+    if setting not in (names := (*get_args(SettingName), FIRMWARE)):
+        raise ValueError(f"has no setting {setting!r}. Choose from devices, {', '.join(names)}")
+    if setting in SWITCHES:
+        if (word := {"true": "on", "false": "off"}.get(text := str(written).lower(), text)) not in ("on", "off"):
+            raise ValueError(f"needs on or off for `{setting}`")
+        return [word]
+    listed = written if isinstance(written, list) else [] if written is None else [written]
+    if not all(isinstance(each, str) for each in listed):  # YAML reads the release 7.10 as 7.1
+        raise ValueError(f"needs text for `{setting}`. Put a number in quotes")
+    return [word.strip() for each in listed for word in each.split(",") if word.strip()] or [NONE]
+
+
 class CheckSettings(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
 
     thresholds: _Thresholds = _Thresholds()
     accepted: list[Accepted] = Field(default_factory=list)  # Rules of `check`, `device`, `subject`, `until`, `reason`.
+    expected: list[Expected] = Field(default_factory=list)  # For `drift`: rules of `devices` and settings' values.
     notify: list[SecretStr] = Field(default_factory=list)  # Apprise URLs for `--notify` and routines.
     hardening: bool = False  # True always adds the checks of the running config.
     second_reading_seconds: float = Field(3, ge=0, le=120)  # The wait before a port's counters are read again.
     remember_days: float = Field(7, gt=0, allow_inf_nan=False)  # For links, neighbours, default routes and counters.
 
-    @field_validator("notify", "accepted", mode="before")
+    @field_validator("notify", "accepted", "expected", mode="before")
     @classmethod
     def _one_or_many(cls, written: object) -> object:
         return [written] if isinstance(written, str | dict) else written

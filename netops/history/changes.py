@@ -100,7 +100,7 @@ def _unified(before: list[str], after: list[str]) -> Iterator[str]:
 
     Lines match only within their section. That also keeps difflib quick, which is quadratic in repeated lines.
     """
-    old, new = list(_placed(before)), list(_placed(after))
+    old, new = list(placed(before)), list(placed(after))
     for group in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT):
         (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = group[0], group[-1]
         kind, old_first, _, new_first, _ = next(code for code in group if code[0] != "equal")
@@ -114,7 +114,7 @@ def _unified(before: list[str], after: list[str]) -> Iterator[str]:
                 yield from (f"+{line}" for line in after[new_from:new_to])
 
 
-def _placed(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
+def placed(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each line, after the lines under which it stands."""
     above: list[tuple[int, str]] = []
     for line in lines:

@@ -4,8 +4,10 @@ from netops.operations.backup import BACKUP
 from netops.operations.check import CHECK
 from netops.operations.devices import DEVICES
 from netops.operations.diff import DIFF
+from netops.operations.drift import DRIFT
 from netops.operations.find import FIND
 from netops.operations.findings import ACK, FINDINGS, SILENCE
+from netops.operations.grep import GREP
 from netops.operations.operation import Arguments, Operation, Parameter, Workspace
 from netops.operations.path import PATH
 from netops.operations.record import RECORD, offering_bug_reports
@@ -20,6 +22,6 @@ from netops.operations.trend import TREND
 OPERATIONS: dict[str, Operation] = {
     operation.name: offering_bug_reports(operation)
     for operation in (SHOW, RUN, CHECK, FINDINGS, ACK, SILENCE, FIND, PATH, TOPOLOGY, DEVICES, SNAPSHOT, DIFF, BACKUP)
-} | {operation.name: operation for operation in (TIMELINE, TREND, SQL, RECORD)}
+} | {operation.name: operation for operation in (TIMELINE, TREND, SQL, GREP, DRIFT, RECORD)}
 
 __all__ = ["OPERATIONS", "Arguments", "Operation", "Parameter", "Workspace"]

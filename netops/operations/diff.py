@@ -23,7 +23,10 @@ def _diff(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.history.points import NOW, resolve, snapshot_point
     from netops.history.snapshots import CONFIG
     from netops.history.wording import changes_report, full_tables
+    from netops.operations.diff_devices import diff_devices, two_devices
 
+    if devices := two_devices(workspace, arguments):
+        return diff_devices(workspace, *devices, job)
     store, since, selection = workspace.history, arguments["since"].strip(), arguments["devices"].strip() or "all"
     parts = _parts(arguments["only"])
     if arguments["backups"] and since:
@@ -109,14 +112,14 @@ def _parts(only: str) -> Sequence[str]:
 
 DIFF = Operation(
     name="diff",
-    summary="Show what has changed since a time, a snapshot or a backup, or between two.",
+    summary="Show what has changed since a time, a snapshot or a backup, or how two devices differ.",
     parameters=(
         Parameter(
             "since",
             "Before: a snapshot, a config version, or a time such as 2h or yesterday. By default the latest snapshot.",
             default="",
         ),
-        Parameter("until", "After: the same. By default the network as it is now.", default=""),
+        Parameter("until", "After: the same, by default now. Or give a device as each of the two.", default=""),
         Parameter("devices", DEVICES_HELP, flags=("--devices", "-d"), default="all"),
         Parameter("only", "Compare only these parts, such as config,routes.", flags=("--only",), default=""),
         Parameter("backups", "Show the last change of each config.", flags=("--backups",), kind="switch"),

@@ -8,6 +8,7 @@ _NETWORK = "Read the network"
 _HEADINGS = {
     _NETWORK: "check find path show run topology",  # and every command that is not listed
     "See what changed": "watch timeline trend snapshot diff backup sql",
+    "Audit and report": "grep drift report",
     "Set up": "discover devices credentials config doctor keys",
     "Ask the agent": "chat sessions skills lessons learn prompt eval",
     "Automate and audit": "serve routine whitelist audit",

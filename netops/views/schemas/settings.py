@@ -9,6 +9,8 @@ SettingName = Literal[
     "ntp", "dns", "syslog", "snmp_host", "radius", "tacacs", "user", "time_zone", "summer_time",
     "ssh", "ssh_from", "telnet", "http", "https", "ftp", "api", "api_ssl", "winbox",
 ]  # fmt: skip
+FIRMWARE = "firmware"  # from `facts`, where `drift` and `diff` set it beside these
+SWITCHES = ("summer_time", "ssh", "telnet", "http", "https", "ftp", "api", "api_ssl", "winbox")
 NONE = "none"
 NOT_READ = "not read"
 ANY = "any"

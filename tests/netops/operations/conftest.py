@@ -14,7 +14,7 @@ from netops.job import Job
 from netops.lab.campus import build_campus
 from netops.operations import OPERATIONS
 from netops.views import Reading
-from tests.netops.views.direct import campus_network
+from tests.netops.views.direct import DirectNetwork, campus_network
 
 
 class Home:
@@ -31,6 +31,11 @@ class Home:
     def with_campus(self, size=6, hosts=24):
         self.campus = build_campus(size, hosts=hosts, clock=lambda: self.now)
         self.network = campus_network(self.campus)
+        self.inventory = self.network.inventory
+        return self
+
+    def with_devices(self, devices):
+        self.network = DirectNetwork(devices, lambda: self.now)
         self.inventory = self.network.inventory
         return self
 
