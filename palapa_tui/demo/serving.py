@@ -1,21 +1,23 @@
-"""The simulated campus behind `--demo`."""
+"""The demo's SSH servers, and its faults."""
 
-import os
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from netops.inventory import add_devices
 from netops.lab.campus import Campus, build_campus
 from netops.lab.campus.faults import Injected, clear, inject
 from netops.lab.campus.faults.catalogue import CATALOGUE
-from netops.lab.server import Lab
+from palapa_tui.demo.day import Day, Replay, chosen_faults, inject_all
 
-_VARIABLE = "PALAPA_DEMO_FAULTS"
-# With these, every device still answers and every host can be found.
-_DEFAULT_FAULTS = "errors, lag-member-down, ospf-not-full, power-supply, odd-ntp"
+if TYPE_CHECKING:
+    from netops.lab.server import Lab
+
 # Offered first: the device goes on answering, and a comparison with a snapshot shows them.
 _PLAINEST = ("err-disabled", "fan")
 
@@ -50,15 +52,17 @@ class Demo:
 
 
 @contextmanager
-def serve_demo(campus: Campus | None = None) -> Iterator[Demo]:
-    """Serve `campus` as it is, or else the usual one with its faults."""
+def serve_demo(campus: Campus | None = None, day: Day | None = None) -> Iterator[Demo]:
+    """Serve `campus` as it is, or else the usual one with its faults. After a `day`, its logs tell of that day."""
+    from netops.lab.server import Lab
+
     faults = []
-    if campus is None:
+    if day:
+        (replay := Replay(day)).to_the_end()
+        campus, faults = replay.campus, replay.faults
+    elif campus is None:
         campus = build_campus()
-        for fault in os.environ.get(_VARIABLE, _DEFAULT_FAULTS).lower().replace(",", " ").split():
-            if fault != "none":
-                name, _, device = fault.partition(":")
-                faults.append(inject(campus, name, device or None))
+        faults = inject_all(campus, chosen_faults())
     with TemporaryDirectory(prefix="palapa-demo-") as folder, Lab.of_campus(campus) as lab:
         demo = Demo(campus, lab, Path(folder), faults)
         add_devices(demo.inventory_path, lab.devices)
