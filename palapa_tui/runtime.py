@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
@@ -15,6 +16,7 @@ from agent.errors import ModelError
 from memory.audit.log import AuditLog
 from memory.db.database import Database
 from netops.credentials import Credentials, Login
+from netops.credentials.sources import SharedPrompt
 from netops.errors import InputError, NetopsError
 from netops.inventory import Inventory, load_inventory
 from netops.text import strip_controls
@@ -40,6 +42,7 @@ if TYPE_CHECKING:
     from netops.operations import Operation
     from netops.recording.recording import Recording
     from palapa_tui.demo import Demo
+    from palapa_tui.demo.day import Day
 
 USER_ERRORS = (ConfigError, NetopsError, ModelError)
 _Part = TypeVar("_Part")
@@ -121,7 +124,10 @@ class Runtime:
         self.config = load_config(config_file)
         self.warn: Callable[[str], None] = lambda message: print(strip_controls(message), file=sys.stderr)
         self.ask_password: Callable[[str], str | None] | None = None
-        self._config_file = config_file
+        self.ask_shared_password: SharedPrompt | None = None
+        self.config_file = config_file
+        self.demo_is_watched = False  # set it before the campus is served, which then has a day behind it
+        self.demo_folder: Path | None = None  # that of a campus which another process serves
         self._parts: dict[str, Any] = {}
         self._closing = ExitStack()
         self._accepted_version: object = None if self.stands_in else _version(self._accepted_file)
@@ -142,7 +148,7 @@ class Runtime:
 
     @property
     def global_options(self) -> list[str]:
-        options = ["--config", str(self._config_file)] if self._config_file else []
+        options = ["--config", str(self.config_file)] if self.config_file else []
         return options + (["--replay", str(self._replay)] if self._replay else ["--demo"] if self.demo else [])
 
     @property
@@ -157,7 +163,7 @@ class Runtime:
                 if self.stands_in:
                     self._accepted = self.config.checks.accepted + load_config(self._accepted_file).checks.accepted
                 else:
-                    self._accepted = load_config(self._config_file).checks.accepted
+                    self._accepted = load_config(self.config_file).checks.accepted
             self._accepted_version = version
         checks = self.config.checks
         return checks if checks.accepted == self._accepted else checks.model_copy(update={"accepted": self._accepted})
@@ -175,7 +181,11 @@ class Runtime:
     def inventory_path(self) -> Path:
         if self.recording:
             raise InputError("The devices of a recording cannot be changed. Leave --replay out to edit the inventory.")
-        return self.served_demo.inventory_path if self.demo else self.config.network.inventory_path
+        return self._demo_files / "inventory.yaml" if self.demo else self.config.network.inventory_path
+
+    @property
+    def _demo_files(self) -> Path:
+        return self.demo_folder or self.served_demo.folder
 
     @property
     @_once
@@ -202,7 +212,8 @@ class Runtime:
 
             return NoCredentials()
         credentials = Credentials(keyring=not self.demo, env=self.config.env, prompt=self.ask_password)
-        if self.demo:
+        credentials.shared_prompt, credentials.devices = self.ask_shared_password, lambda: self.inventory
+        if self.demo and not self.demo_folder:
             lab = self.served_demo.lab
             credentials.hold("lab", Login(lab.username, lab.password, lab.password))
         return credentials
@@ -221,7 +232,7 @@ class Runtime:
             return network
         if not self.config.network.enabled:
             raise ConfigError("Device access is switched off. Set network.enabled to true in the config.")
-        known_hosts = (self.served_demo.folder if self.demo else self.state_dir) / "known_hosts"
+        known_hosts = (self._demo_files if self.demo else self.state_dir) / "known_hosts"
         network = Network(
             self.config.network,
             self.inventory,
@@ -343,7 +354,7 @@ class Runtime:
         """Save the model to use, and use it from the next turn on, whatever the environment says."""
         chosen = {"base_url": base_url, "name": name} | ({"reasoning_effort": "none"} if thinking is False else {})
         path = save_model(self.config, **chosen)
-        self.config = load_config(self._config_file)
+        self.config = load_config(self.config_file)
         self.config = self.config.model_copy(update={"model": self.config.model.model_copy(update=chosen)})
         return path
 
@@ -353,4 +364,34 @@ class Runtime:
         """The simulated campus, which starts on first use. Only for a runtime with `demo`."""
         from palapa_tui.demo import serve_demo
 
-        return self._closing.enter_context(serve_demo(self._campus))
+        return self._closing.enter_context(serve_demo(self._campus, self.demo_day))
+
+    @property
+    @_once
+    def demo_day(self) -> Day | None:
+        """The day behind a demo that is watched. A demo that was last open within the hour goes on with its own."""
+        if not (self.demo and self.demo_is_watched) or self._campus:
+            return None
+        from palapa_tui.demo.day import Day, chosen_faults
+        from palapa_tui.demo.stored import lasting_day_end
+
+        return Day(lasting_day_end(self.history) or time.time(), chosen_faults())
+
+    def store_demo_day(self, day: Day) -> None:
+        """Put `day` in the place of all that the demo's store holds, but for its snapshots, unless it is there."""
+        from palapa_tui.demo.stored import day_end
+
+        if not self.demo:
+            raise InputError("Only the demo's store can be given a simulated day.")
+        if day_end(self.history) != day.end:
+            from palapa_tui.demo.past import store_day
+
+            store_day(self.history.database, self.state_dir, day, self.check_settings)
+
+    def give_demo_a_past(self) -> None:
+        """Unless something has been stored since yesterday, which a question about the past may be about."""
+        from palapa_tui.demo.day import Day, chosen_faults
+        from palapa_tui.demo.stored import is_idle
+
+        if is_idle(self.history, since=(day := Day(time.time(), chosen_faults())).start):
+            self.store_demo_day(day)

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from netops.credentials import os_keyring
@@ -11,16 +11,26 @@ from netops.credentials.login import Login, credential_name
 from netops.errors import CredentialError, InputError
 from netops.inventory.device import Device
 from netops.text import strip_controls
+from netops.wording import count
 
 _UNATTENDED_SECONDS = 5
 _ATTENDED_SECONDS = 30  # time to answer the desktop's unlock dialog
 _REMEMBER_SECONDS = 60  # a failed keyring or a cancelled prompt is not tried again for each device of a sweep
+_SKIPPING_SECONDS = 10  # after a cancelled prompt, or a device skipped for it, the same sweep is taken to be asking
 _SWITCHED_OFF = "the keyring is not used in this mode"
 _ALTERNATIVES = "name a variable with `password_env` or an SSH key with `key_file` in the inventory"
 
 
+# Given the text to show and an offer to use the password for more devices: the password, and whether that is taken.
+SharedPrompt = Callable[[str, str], tuple[str, bool] | None]
+
+
 class Credentials:
-    """Safe to share between threads. `prompt` gets the text to show, and returns the password or None."""
+    """Safe to share between threads. `prompt` gets the text to show, and returns the password or None.
+
+    `shared_prompt` takes its place where other `devices` with that user name lack a password too.
+    `revision` rises whenever a password is given or forgotten.
+    """
 
     def __init__(
         self,
@@ -29,12 +39,16 @@ class Credentials:
         prompt: Callable[[str], str | None] | None = None,
     ) -> None:
         self.prompt = prompt
+        self.shared_prompt: SharedPrompt | None = None
+        self.devices: Callable[[], Iterable[Device]] = tuple
+        self.revision = 0
         self._keyring = keyring
         self._env = os.environ if env is None else env
         self._held: dict[str, Login] = {}
         self._typed: dict[str, Login] = {}
         self._stored: dict[str, Login | None] = {}
         self._declined_until: dict[str, float] = {}
+        self._skipping_until = 0.0
         self._keyring_fault = None if keyring else _SWITCHED_OFF
         self._keyring_retry = 0.0
         self._keyring_lock = threading.Lock()
@@ -66,18 +80,43 @@ class Credentials:
             self._stored.pop(name, None)  # another process may have stored it since, as the message below advises
             if (login := self.lookup(device)).password is not None:
                 return login
-            cause, prompt = self._why_missing(device), self.prompt if may_prompt else None
-            if prompt and time.monotonic() >= self._declined_until.get(name, 0):
-                who = f"{login.username} on {device.name}" if login.username else device.name
-                shared = f" (credential {name})" if device.credential else ""
-                text = f"{cause[0].upper()}{cause[1:]}. To go without this prompt, {self._fix(device)}.\n"
-                if password := prompt(strip_controls(f"{text}Password for {who}{shared}, kept until exit: ")):
-                    self._typed[name] = Login(password=password)
-                    return login | Login(password=password)
+            cause = self._why_missing(device)
+            if self.prompt and may_prompt and time.monotonic() >= self._declined_until.get(name, 0):
+                if time.monotonic() >= self._skipping_until and self._prompt_for(device, login, cause, self.prompt):
+                    return login | self._typed[name]
                 self._declined_until[name] = time.monotonic() + _REMEMBER_SECONDS
+                self._skipping_until = time.monotonic() + _SKIPPING_SECONDS
         # The devices that share a credential also share this message.
         whose = f"the credential {name}" if device.credential else name
         raise CredentialError(f"No password for {whose}: {cause}. To give one, {self._fix(device)}.")
+
+    def _prompt_for(self, device: Device, login: Login, cause: str, prompt: Callable[[str], str | None]) -> bool:
+        name = credential_name(device)
+        who = f"{login.username} on {device.name}" if login.username else device.name
+        shared = f" (credential {name})" if device.credential else ""
+        text = f"{cause[0].upper()}{cause[1:]}. To go without this prompt, {self._fix(device)}.\n"
+        text = strip_controls(f"{text}Password for {who}{shared}, kept until exit: ")
+        if self.shared_prompt and (others := self._also_lacking(name, login.username)):
+            user = f"as {login.username}" if login.username else "with no user name"
+            offer = f"Also for {count(len(others), 'other device')} without a password, {user}"
+            password, taken = self.shared_prompt(text, strip_controls(offer)) or ("", False)
+        else:
+            password, taken, others = prompt(text) or "", False, []
+        if password:
+            names = [name, *map(credential_name, others if taken else ())]
+            self._typed |= dict.fromkeys(names, Login(password=password))
+            self.revision += 1
+        return bool(password)
+
+    def _also_lacking(self, name: str, username: str | None) -> list[Device]:
+        return [
+            each
+            for each in self.devices()
+            if credential_name(each) != name
+            and not each.key_file
+            and (self.named_user(each) or each.username) == username
+            and self.lookup(each).password is None
+        ]
 
     def correction(self, device: Device, variable: str | None) -> str:
         """How to replace a rejected secret. While `variable` is set, what the keyring holds makes no difference."""
@@ -88,12 +127,25 @@ class Credentials:
 
     def rejected(self, device: Device) -> None:
         """Forget a typed password, and read the keyring afresh next time in case it has been put right."""
-        self._typed.pop(credential_name(device), None)
+        if self._typed.pop(credential_name(device), None):
+            self.revision += 1
         self._stored.pop(credential_name(device), None)
 
     def hold(self, name: str, login: Login) -> None:
         """Keep `login` in memory until exit."""
         self._held[name] = login
+        self.revision += 1
+
+    def in_memory(self) -> dict[str, Login]:
+        """What has been held or typed, by credential: all that another process cannot look up for itself."""
+        held, typed = dict(self._held), dict(self._typed)
+        return {name: held.get(name, Login()) | typed.get(name, Login()) for name in held | typed}
+
+    def hold_only(self, logins: Mapping[str, Login]) -> None:
+        """Take over what another process has in memory. It may have changed the keyring too."""
+        self._held = dict(logins)
+        with self._keyring_lock:
+            self._stored.clear()
 
     def set(self, name: str, login: Login) -> None:
         """Store `login` in the keyring, in place of any under that name."""
@@ -127,6 +179,7 @@ class Credentials:
     def _forget(self, name: str) -> None:
         for memory in (self._held, self._typed, self._stored, self._declined_until):
             memory.pop(name, None)
+        self.revision += 1
 
     @contextmanager
     def _managing(self, action: str) -> Iterator[None]:

@@ -40,6 +40,7 @@ def get_runtime(ctx: typer.Context, attended: bool = True) -> "Runtime":
             invocation.runtime.warn(warning)
         if attended and sys.stdin.isatty() and sys.stderr.isatty():
             invocation.runtime.ask_password = _ask_password
+            invocation.runtime.ask_shared_password = _ask_shared_password
     return invocation.runtime
 
 
@@ -48,3 +49,10 @@ def _ask_password(question: str) -> str | None:
         return getpass(f"{strip_controls(question).rstrip(': ')}: ") or None
     except EOFError:
         return None
+
+
+def _ask_shared_password(question: str, offer: str) -> tuple[str, bool] | None:
+    if not (password := _ask_password(question)):
+        return None
+    print(f"{offer}? [Y/n] ", end="", file=sys.stderr, flush=True)
+    return password, sys.stdin.readline().lower().replace(" ", "") in ("\n", "y\n", "yes\n")

@@ -90,11 +90,18 @@ def _perform(operation: Operation, runtime: "Runtime", arguments: dict[str, Any]
     job = Job(caller="cli", progress=_show_progress if sys.stderr.isatty() else None)
     if not operation.monitoring:  # a check must report whatever becomes of the database
         runtime.database.open()
+    if runtime.demo and _asks_of_the_past(operation, arguments):
+        runtime.give_demo_a_past()
     try:
         return operation.run(runtime, arguments, job)
     except (KeyboardInterrupt, SystemExit):
         job.cancellation.cancel()
         raise
+
+
+def _asks_of_the_past(operation: Operation, arguments: dict[str, Any]) -> bool:
+    since = operation.name == "findings" and arguments.get("since")
+    return bool(operation.name in ("timeline", "trend") or since or arguments.get("at"))
 
 
 def _show_progress(progress: Progress) -> None:

@@ -1,8 +1,5 @@
 """`palapa watch`."""
 
-import gc
-import signal
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
@@ -13,14 +10,12 @@ from netops.errors import InputError, StoreError
 from netops.operations.operation import DEVICES_HELP, NOTIFY
 from palapa_tui.cli.context import get_runtime
 from palapa_tui.cli.output import Format, FormatOption, note, print_rows, say
+from palapa_tui.watching import DEFAULT_INTERVAL
 
 if TYPE_CHECKING:
-    from netops.inventory import Inventory
     from palapa_tui.runtime import Runtime
 
-DEFAULT_INTERVAL = 30
 _LONGEST_INTERVAL = 86_400
-_COLLECTIONS = 10_000, 5, 5  # a command that soon ends can put off collecting its garbage, and a watcher cannot
 
 
 def watch_command(
@@ -48,25 +43,15 @@ def watch_command(
 
 def _watch(runtime: "Runtime", devices: str, interval: float, notify: str | None) -> None:
     from netops.checks.notifying.outbox import targets_of
-    from netops.watch.watcher import Watcher
     from netops.wording import count
-    from palapa_tui.runtime import explained
+    from palapa_tui.watching.running import note_signals, watching
 
     if runtime.recording:
         raise InputError("A recording never changes, so there is nothing to watch. Use `check` on it.")
-    interval = int(interval) if interval == int(interval) else interval
     urls = [notify] if notify else [each.get_secret_value() for each in runtime.check_settings.notify]
-    targets, follow = () if notify is None else targets_of(urls), _follower(runtime)
-    watcher = Watcher(
-        runtime, devices, interval, say=_stamped, warn=_warn, explain=explained, follow=follow, targets=targets
-    )
-    received: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda number, _: received.append(number))
+    targets, received = () if notify is None else targets_of(urls), note_signals()
     runtime.warn = _warn
-    gc.set_threshold(*_COLLECTIONS)
-    with runtime.as_watcher(watcher.status):
+    with watching(runtime, devices, interval, _stamped, targets) as watcher:
         _warn(f"Watching {count(watcher.status()['devices'], 'device')}, every {interval:g} s. Ctrl+C stops it.")
         watcher.run(until=lambda: bool(received))
     raise typer.Exit(128 + received[0])
@@ -80,31 +65,6 @@ def _stamped(line: str) -> None:
 def _warn(message: str) -> None:
     with suppress(OSError):
         note(message)
-
-
-def _follower(runtime: "Runtime") -> Callable[[], "Inventory | None"]:
-    """Gives the inventory once it has been edited. A file that is still being written is left for the next call."""
-    from netops.inventory import load_inventory
-
-    def version() -> object:
-        with suppress(OSError):
-            found = runtime.inventory_path.stat()
-            return found.st_ino, found.st_mtime_ns, found.st_size
-        return None
-
-    loaded = seen = version()
-
-    def follow() -> "Inventory | None":
-        nonlocal loaded, seen
-        before, seen = seen, version()
-        if seen != before or seen == loaded:
-            return None
-        loaded, inventory = seen, load_inventory(runtime.inventory_path)
-        for warning in inventory.warnings:
-            _warn(warning)
-        return inventory
-
-    return follow
 
 
 def _show_status(runtime: "Runtime", format: Format) -> None:

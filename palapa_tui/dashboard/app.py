@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import time
 import traceback
 from collections.abc import Iterable
 from typing import Any, ClassVar
@@ -23,7 +24,6 @@ from palapa_tui.dashboard.devices.pane import DevicesPane
 from palapa_tui.dashboard.keys import read_keymap
 from palapa_tui.dashboard.layout import MainScreen, Panes
 from palapa_tui.dashboard.navigation import Navigation
-from palapa_tui.dashboard.pacing import event_loop
 from palapa_tui.dashboard.skills.pane import SkillsPane
 from palapa_tui.dashboard.themes import remember_theme, restore_theme
 from palapa_tui.dashboard.trace.pane import TracePane
@@ -76,9 +76,10 @@ class Dashboard(Navigation):
         self._type_ahead = TypeAhead(self, self._deliver)
         self._theme_file = runtime.state_dir / "theme"
         self._remapped, self._key_warnings = read_keymap(runtime.config.keys)
-        runtime.ask_password = self.asker.password
+        runtime.ask_password, runtime.ask_shared_password = self.asker.password, self.asker.shared_password
         runtime.warn = self._warn
         restore_theme(self, self._theme_file)
+        self.backend.watch_demo()
 
     def get_default_screen(self) -> Screen[None]:
         return MainScreen(id="_default")
@@ -148,7 +149,7 @@ class Dashboard(Navigation):
     async def _deliver(self, event: events.Event) -> None:
         if self.screen_stack:  # or it was typed ahead of a quit
             self.chat.learner.touch()
-            self.backend.pacer.touch()
+            self.backend.last_key = time.monotonic()
             await super().on_event(event)
 
     def _load(self) -> None:
@@ -181,8 +182,7 @@ def run_dashboard(runtime: Runtime, resume: str | None = None) -> None:
         )
     warn, dashboard = runtime.warn, Dashboard(runtime, resume)
     try:
-        with asyncio.Runner(loop_factory=event_loop) as runner:
-            runner.run(dashboard.run_async())
+        asyncio.run(dashboard.run_async())
     finally:
         dashboard.asker.close()
         runtime.warn = warn

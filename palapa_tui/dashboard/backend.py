@@ -17,8 +17,8 @@ from netops.results import Row
 from palapa_tui.dashboard.calls.call import KEPT, TracedCall
 from palapa_tui.dashboard.device_findings import CheckFollower
 from palapa_tui.dashboard.feed.store_feed import StoreFeed
-from palapa_tui.dashboard.pacing import Pacer
 from palapa_tui.runtime import USER_ERRORS, Runtime
+from palapa_tui.watching.supervisor import Supervisor
 
 if TYPE_CHECKING:
     from memory.db.models import StoredMessage
@@ -51,7 +51,8 @@ class Backend:
         self.state_observers: list[Callable[[str, str], None]] = []
         self.conversation: Conversation | None = None
         self.network: Network | None = None
-        self.pacer = Pacer()
+        self.supervisor = Supervisor(runtime)
+        self.last_key = float("-inf")  # by the monotonic clock
         self._approve = approve
         self._checks = CheckFollower(self.findings)
         self._building = asyncio.Lock()
@@ -61,6 +62,12 @@ class Backend:
         """Slash commands, each with its slash, and what they do."""
         known = self.conversation.commands if self.conversation else {}
         return {f"/{name.removeprefix('/')}": summary for name, summary in known.items()}
+
+    def watch_demo(self) -> None:
+        """The demo is always watched. Call it before anything needs its campus."""
+        if self.runtime.demo and self.supervisor.can_watch:
+            self.runtime.demo_is_watched = True
+            self.supervisor.switch(True)
 
     async def warm_up(self) -> None:
         """Build ahead of the first question. A failure is reported by whatever first needs the part."""
@@ -115,6 +122,7 @@ class Backend:
 
     async def aclose(self) -> None:
         self.feed.close()
+        await asyncio.to_thread(self.supervisor.close)
         if self.conversation:
             await self.conversation.aclose()
 
@@ -125,7 +133,6 @@ class Backend:
             if self.network is None:  # tried each time, since the inventory may have been mended
                 with suppress(*USER_ERRORS):
                     self.network = await asyncio.to_thread(lambda: self.runtime.network)
-                    self.network.pace = self.pacer.wait_for_turn
             return self.conversation
 
     def _build(self) -> Conversation:

@@ -62,6 +62,7 @@ STANDING = {
     Fault("lag-member-down", "science-sw-1", "1/3/2"): 5 * _HOUR + 12 * _MINUTE,
     Fault("ospf-not-full", "dorm-dist-1", "sfp-sfpplus1"): 95 * _MINUTE,
     Fault("power-supply", "core-1"): 19 * _HOUR + 40 * _MINUTE,
+    Fault("odd-ntp", "science-dist-1"): 9 * 24 * _HOUR,
 }
 
 
@@ -139,13 +140,17 @@ class Replay:
         day = self.day
         self.now = day.start
         self._before_move()
+        episodes = [day.outage, day.full_uplink, *day.standing]
+        for episode in episodes:
+            if episode.since < day.start:
+                self._begin(episode.fault)
         yield set(self.campus.nodes)
         steps: list[tuple[float, Callable[[], set[str]]]] = [
             (day.move.time, self._move),
             (day.config_edit.time, self._edit),
         ]
-        for fault, since, until in (day.outage, day.full_uplink, *day.standing):
-            steps.append((since, partial(self._begin, fault)))
+        for fault, since, until in episodes:
+            steps += [(since, partial(self._begin, fault))] if since >= day.start else []
             steps += [(until, partial(self._mend, fault))] if until else []
         for at, step in sorted(steps, key=lambda each: each[0]):
             self.now = max(self.now, at)

@@ -1,4 +1,4 @@
-"""Filling a store with the demo's day. The lab's output goes through the real parsers, checks and store, without SSH."""
+"""Filling a store with the demo's day. The lab's output goes through the real parsers, checks and store."""
 
 import math
 from collections import defaultdict
@@ -30,8 +30,8 @@ from netops.views.schemas import RECORDS, Config, Counters, Log
 from netops.views.survey import Request
 from palapa_tui.demo import load
 from palapa_tui.demo.day import Day, Replay
+from palapa_tui.demo.stored import STATE
 
-STATE = "demo-day"  # when the stored day ends
 _STEP = 300  # seconds between two points of a series
 _FINE_STEP, _FINE_SECONDS = 60, 2 * 3600  # at the day's end, which the chart of an hour shows
 _NOTICED = 20  # seconds after which a change is read

@@ -2,13 +2,14 @@
 
 import asyncio
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from textual.app import App
 
 from agent.safety.approval import Approval, ApprovalRequest
-from palapa_tui.dashboard.widgets.dialogs import Confirmation, Dialog, InputDialog
+from palapa_tui.dashboard.widgets.dialogs import Confirmation, Dialog, InputDialog, SharedPasswordDialog
 
 _Answer = TypeVar("_Answer")
 
@@ -24,10 +25,16 @@ class Asker:
 
     def password(self, prompt: str) -> str | None:
         """Blocks the calling thread. None if the person cancels or quits."""
-        answer: Future[str | None] = Future()
+        return self._wait_for(lambda: InputDialog("Password", prompt.strip(), password=True))
+
+    def shared_password(self, prompt: str, offer: str) -> tuple[str, bool] | None:
+        return self._wait_for(lambda: SharedPasswordDialog(prompt.strip(), offer))
+
+    def _wait_for(self, dialog: Callable[[], Dialog[_Answer]]) -> _Answer | None:
+        answer: Future[_Answer | None] = Future()
 
         async def ask() -> None:
-            answer.set_result(await self._ask(InputDialog("Password", prompt.strip(), password=True)))
+            answer.set_result(await self._ask(dialog()))
 
         def start() -> None:
             self._app.run_worker(ask())

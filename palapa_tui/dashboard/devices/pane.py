@@ -18,9 +18,9 @@ from netops.inventory import Device
 from netops.wording import count
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.devices.actions import Actions
-from palapa_tui.dashboard.devices.polling import Polling
 from palapa_tui.dashboard.devices.rows import COLUMNS, DeviceRows
 from palapa_tui.dashboard.devices.table import STYLES, DeviceList
+from palapa_tui.dashboard.devices.watching import Watching
 from palapa_tui.dashboard.widgets.key_names import key_hint
 from palapa_tui.dashboard.widgets.pane import FilterBar, Pane
 from palapa_tui.dashboard.widgets.text import Note, dotted, plain, toast
@@ -74,7 +74,7 @@ class DevicesPane(Pane):
         Binding("t", "act('test')", "Test the login", show=False, id="devices.test"),
         Binding("p", "act('password')", "Set the password", show=False, id="devices.password"),
         Binding("x,delete", "act('remove')", "Remove from the inventory", show=False, id="devices.remove"),
-        Binding("P", "poll", "Poll in the background, or stop", show=False, id="devices.poll"),
+        Binding("P", "poll", "Watch the network, or stop", show=False, id="devices.poll"),
         Binding("R", "reload", "Read the inventory again", show=False, id="devices.reload"),
         Binding("escape", "back", "Clear filter, then marks, then leave", show=False, id="devices.back"),
     ]
@@ -91,7 +91,7 @@ class DevicesPane(Pane):
         self.grid.is_marked = lambda row: row["name"] in self._marks
         self.grid.chosen = partial(self.action_act, "open")
         self.grid.moved = self._tell_of_current
-        self._polling = Polling(self, backend.runtime, self.board)
+        self._watching = Watching(self, backend, self.board, self._count)
         self._bar = FilterBar(self.grid, "core-*  site=north  or any word")
         self._note = Note("Starting the simulated campus…" if backend.runtime.demo else "Reading the inventory…")
         self._about = Static(id="about")
@@ -121,8 +121,8 @@ class DevicesPane(Pane):
         if everything := list(self.board.inventory):
             for action, title in (("snapshot", "Snapshot all devices"), ("compare", "Compare all devices")):
                 yield SystemCommand(title, "Before and after a change", partial(self.actions.start, action, everything))
-        title = "Stop polling" if self._polling.on else "Poll devices"
-        yield SystemCommand(title, f"Ask each device every {self._polling.seconds:g} s", self.action_poll)
+        title = "Stop watching" if self.backend.supervisor.on else "Watch the network"
+        yield SystemCommand(title, f"Poll each device every {self.backend.supervisor.interval:g} s", self.action_poll)
 
     @work(exclusive=True)
     async def load(self, again: bool = False, show: str = "") -> None:
@@ -139,8 +139,7 @@ class DevicesPane(Pane):
         if show:
             self._faults_only = False
             self._bar.value, self._bar.display = "", False
-        if not self._loaded and runtime.config.network.poll_interval:
-            self._polling.toggle()
+        self._watching.begin()
         self._loaded = True
         go, add = key_hint(self.app, "app.devices"), key_hint(self.app, "devices.add")
         advice = f"To add one, press {go} and then {add}.\n\nTo read a list:\npalapa devices import FILE"
@@ -176,7 +175,7 @@ class DevicesPane(Pane):
         self.action_act("ask")
 
     def action_poll(self) -> None:
-        self._polling.toggle()
+        self._watching.toggle()
         self._count()
 
     def action_reload(self) -> None:
@@ -278,7 +277,7 @@ class DevicesPane(Pane):
             "faults only" if self._faults_only else "",
             f"{len(self._marks):,} marked" if self._marks else "",
             f"by {self.grid.order[0]}" if self.grid.order else "",
-            "polling" if self._polling.on else "",
+            "watching" if self.backend.supervisor.on else "",
         )
         if subtitle != self.border_subtitle:
             self.border_subtitle = subtitle

@@ -29,7 +29,7 @@ class Tick(Checkbox, inherit_bindings=False):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "toggle_button", "Switch on or off", id="tick.switch")]
 
-    def __init__(self, label: str = "", value: bool = False) -> None:
+    def __init__(self, label: str | Content = "", value: bool = False) -> None:
         super().__init__(label, value, compact=True)
 
     def render(self) -> Content:
@@ -85,6 +85,28 @@ class InputDialog(Dialog[str]):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.action_answer(event.value)
+
+
+class SharedPasswordDialog(Dialog[tuple[str, bool]]):
+    """Answers with the password, and whether the offer to use it for more devices was taken."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "submit", "Confirm", id="password.confirm")]
+
+    def __init__(self, prompt: str, offer: str) -> None:
+        super().__init__()
+        self._prompt, self._field, self._offer = prompt, Input(password=True, compact=True), Tick(plain(offer), True)
+
+    def compose(self) -> ComposeResult:
+        with Box("Password", "Enter confirm · Tab, Space untick · Esc skip all"):
+            yield Note(self._prompt)
+            yield self._field
+            yield self._offer
+
+    def on_input_submitted(self) -> None:
+        self.action_submit()
+
+    def action_submit(self) -> None:
+        self.action_answer((self._field.value, self._offer.value))
 
 
 class ChoiceDialog(Dialog[int]):

@@ -6,6 +6,7 @@ import pytest
 from textual.events import Paste
 
 from palapa_tui.dashboard.app import Dashboard
+from palapa_tui.dashboard.backend import Backend
 from palapa_tui.runtime import Runtime
 
 
@@ -47,9 +48,13 @@ class User:
 
 
 @pytest.fixture
-def dashboard(home):
+def dashboard(home, monkeypatch):
     @asynccontextmanager
-    async def start(demo=False, size=(80, 24), config="audit: {enabled: true}\n", resume=None):
+    async def start(demo=False, size=(80, 24), config="audit: {enabled: true}\n", resume=None, watching=False):
+        """Only with `watching` does it ask whether to watch, or start the demo's watcher and give it a day."""
+        if not watching:
+            monkeypatch.setattr(Backend, "watch_demo", lambda self: None)
+            (home / "watching").write_text("off")
         if config:
             (home / "config.yaml").write_text(config)
         with Runtime(demo=demo) as runtime:

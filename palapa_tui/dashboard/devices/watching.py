@@ -1,0 +1,117 @@
+"""Switching the watcher on and off, and asking the first time."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from textual.widget import Widget
+
+from netops.errors import CredentialError
+from netops.inventory import Device
+from netops.job import Job
+from netops.wording import count
+from palapa_tui.dashboard.backend import Backend
+from palapa_tui.dashboard.devices.rows import DeviceRows
+from palapa_tui.dashboard.widgets.key_names import key_hint
+from palapa_tui.dashboard.widgets.text import toast
+from palapa_tui.dashboard.widgets.yes_no import confirm
+from palapa_tui.runtime import USER_ERRORS
+
+_STILL_SECONDS = 1.5  # since the last key, before a question: a `y` in mid-sentence must not answer it
+_SCOUTS = 2  # devices that are logged in to for each user name, since one may be down
+_QUESTION = """\
+Palapa can watch your {devices} while this dashboard is open, and show each fault as it happens.
+
+That costs a device one SSH session, kept open, and at most 6 read-only commands every {seconds:g} s. It gets more \
+at first, and when something changes.
+
+You are asked only once. {keys} switches it at any time."""
+
+
+class Watching:
+    """`changed` is called when it is switched."""
+
+    def __init__(self, owner: Widget, backend: Backend, board: DeviceRows, changed: Callable[[], None]) -> None:
+        self._owner, self._backend, self._board, self._changed = owner, backend, board, changed
+        self._runtime, self._supervisor = backend.runtime, backend.supervisor
+        self._supervisor.changed = lambda problem: owner.call_later(self._tell, problem)
+        self._begun = False
+
+    def begin(self) -> None:
+        """Call it whenever the inventory has been read. It acts once there is something to watch."""
+        supervisor = self._supervisor
+        if self._begun or not self._board.rows or not supervisor.can_watch or self._runtime.demo:
+            return
+        self._begun = True
+        if self._runtime.config.network.poll_interval:  # a wall display has nobody to type a password
+            supervisor.switch(True)
+        elif choice := supervisor.choice:
+            self._owner.run_worker(self._switch_on, group="watching", exclusive=True)  # type: ignore[arg-type]
+        elif choice is None and not supervisor.other:
+            self._owner.run_worker(self._ask, group="watching", exclusive=True)  # type: ignore[arg-type]
+
+    def toggle(self) -> None:
+        app, supervisor = self._owner.app, self._supervisor
+        if not supervisor.can_watch:
+            cause = "A recording never changes" if self._runtime.recording else "network.enabled is false"
+            toast(app, f"{cause}, so nothing can be watched.", "warning")
+        elif other := supervisor.other:
+            toast(app, f"Another Palapa (process {other}) is watching. This dashboard shows what it reads.")
+        elif supervisor.on:
+            supervisor.remember(False)
+            supervisor.switch(False)
+            toast(app, "Watching is off. What is shown will grow old.")
+        else:
+            supervisor.remember(True)
+            self._owner.run_worker(self._switch_on, group="watching", exclusive=True)  # type: ignore[arg-type]
+            toast(app, f"Watching every {supervisor.interval:g} s, until this dashboard closes.")
+
+    async def _ask(self) -> None:
+        app, supervisor = self._owner.app, self._supervisor
+        while len(app.screen_stack) > 1 or time.monotonic() < self._backend.last_key + _STILL_SECONDS:
+            await asyncio.sleep(0.2)
+        text = _QUESTION.format(
+            devices=count(len(self._board.rows), "device"), seconds=supervisor.interval, keys=self._keys
+        )
+        supervisor.remember(wanted := await confirm(app, "Keep watching the network?", text, "watch", "not now"))
+        if wanted:
+            await self._switch_on()
+
+    async def _switch_on(self) -> None:
+        job = Job(caller="dashboard")
+        try:
+            if not self._supervisor.other:
+                await asyncio.to_thread(self._gather_passwords, job)
+        except USER_ERRORS as error:
+            self._tell(f"Watching has not started. {error}")
+        else:
+            self._supervisor.switch(True)
+        finally:
+            job.cancellation.cancel()
+
+    def _gather_passwords(self, job: Job) -> None:
+        """The watcher cannot ask. Only a login shows whether a device needs a password, or takes an agent's key."""
+        credentials = self._runtime.credentials
+        lacking: dict[str | None, list[Device]] = {}
+        for device in self._board.inventory:
+            if not device.key_file and (login := credentials.lookup(device)).password is None:
+                lacking.setdefault(login.username, []).append(device)
+        scouts = [device for devices in lacking.values() for device in devices[:_SCOUTS]]
+        if scouts:
+            self._runtime.network.test(scouts, job)
+        for devices in lacking.values():
+            if any(credentials.lookup(device).password is not None for device in devices[:_SCOUTS]):
+                for device in devices:
+                    with suppress(CredentialError):  # the watcher tells of those that are left without
+                        credentials.ask(device)
+
+    @property
+    def _keys(self) -> str:
+        return " ".join(key_hint(self._owner.app, each) for each in ("app.devices", "devices.poll"))
+
+    def _tell(self, problem: str) -> None:
+        self._backend.feed.poke()
+        self._changed()
+        if problem:
+            toast(self._owner.app, f"{problem} {self._keys} starts it again.", "error")
