@@ -12,8 +12,8 @@ from tests.netops.views.direct import Canned
 
 
 @pytest.fixture
-def lab(home):
-    return home.with_campus(12)
+def lab(bare):
+    return bare.with_campus(12)
 
 
 def switch(name, lines="", version="15.2(7)E4", model="WS-C2960X-24PS-L"):
@@ -47,11 +47,11 @@ def test_grep_names_a_device_that_it_could_not_search(lab):
     assert (report.status, report.problems[0].devices) == (1, (dead,)) and "Incomplete" in report.summary
 
 
-def test_grep_tells_nothing_of_a_secret(home):
-    home.with_devices([switch("a", "snmp-server community hunter22 RO")])
-    assert [row["line"] for row in home.ask("grep", pattern="community").rows] == ["snmp-server community *** RO"]
-    assert "***~" in home.history.body(home.history.records("config")[0].id)
-    assert not home.ask("grep", pattern=r"community h|\*~|community \S{4}").rows
+def test_grep_tells_nothing_of_a_secret(bare):
+    bare.with_devices([switch("a", "snmp-server community hunter22 RO")])
+    assert [row["line"] for row in bare.ask("grep", pattern="community").rows] == ["snmp-server community *** RO"]
+    assert "***~" in bare.history.body(bare.history.records("config")[0].id)
+    assert not bare.ask("grep", pattern=r"community h|\*~|community \S{4}").rows
 
 
 @pytest.mark.parametrize("pattern", ["", "(", "a" * 501, "(a{999}){999}", "(?x)(a{9 99}){9 99}", "(?R)", "(" * 400])
@@ -61,10 +61,10 @@ def test_a_bad_pattern_is_refused_before_any_login(lab, pattern):
     assert not lab.network.sent
 
 
-def test_a_pattern_that_never_ends_is_stopped(home, monkeypatch):
+def test_a_pattern_that_never_ends_is_stopped(bare, monkeypatch):
     monkeypatch.setattr("netops.questions.config_search.MAX_SECONDS", 0.05)
     with pytest.raises(InputError, match="too long"):
-        home.with_devices([switch("a", f"snmp-server location {'a' * 80}!")]).ask("grep", pattern=r"(a|aa)+\1\1$")
+        bare.with_devices([switch("a", f"snmp-server location {'a' * 80}!")]).ask("grep", pattern=r"(a|aa)+\1\1$")
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_drift_finds_the_odd_ntp_server_and_nothing_else(lab):
     assert lab.ask("drift").rows == lab.ask("drift", devices=odd).rows == [row | {"basis": "11 of 12 devices"}]
 
 
-def test_drift_holds_firmware_against_one_family_and_ignores_order(home):
+def test_drift_holds_firmware_against_one_family_and_ignores_order(bare):
     two = "ntp server 10.0.0.1\nntp server 10.0.0.2"
     devices = [
         switch("a", two),
@@ -106,17 +106,17 @@ def test_drift_holds_firmware_against_one_family_and_ignores_order(home):
         switch("c", two, version="15.0(2)EX5"),
         switch("d", version="16.12.4", model="WS-C3850-24T"),
     ]
-    found = [(row["device"], row["setting"], row["value"]) for row in home.with_devices(devices).ask("drift").rows]
+    found = [(row["device"], row["setting"], row["value"]) for row in bare.with_devices(devices).ask("drift").rows]
     assert found == [("c", "firmware", "15.0(2)EX5"), ("d", "ntp", "none")]
 
 
-def test_two_devices_get_a_verdict_only_from_what_is_expected(home):
-    home.with_devices([switch("a", "ntp server 10.0.0.1"), switch("b", "ntp server 10.0.0.2")])
-    assert home.ask("drift").summary.startswith("No verdict")
-    home.check_settings = CheckSettings(
+def test_two_devices_get_a_verdict_only_from_what_is_expected(bare):
+    bare.with_devices([switch("a", "ntp server 10.0.0.1"), switch("b", "ntp server 10.0.0.2")])
+    assert bare.ask("drift").summary.startswith("No verdict")
+    bare.check_settings = CheckSettings(
         expected=[{"ntp": "10.0.0.9", "telnet": False}, {"devices": "b", "ntp": ["10.0.0.2"]}]
     )
-    assert [(row["device"], row["usual"]) for row in home.ask("drift").rows] == [("a", "10.0.0.9")]
+    assert [(row["device"], row["usual"]) for row in bare.ask("drift").rows] == [("a", "10.0.0.9")]
 
 
 @pytest.mark.parametrize(
