@@ -113,6 +113,7 @@ class Discovery:
             return device.host.casefold(), device.port or _SSH_PORT
 
         there = [each for each in self._runtime.inventory if place(each)[0] == place(seed)[0]]
+        there = [each for each in there if not seed.jump or each.jump == seed.jump]
         exact = next((each for each in there if place(each) == place(seed)), None)
         return exact or (there[0] if len(there) == 1 and not seed.port else None)
 

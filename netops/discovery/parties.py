@@ -61,16 +61,16 @@ class Identity:
 
 
 class Roster:
-    """`listed` are the devices that the inventory had at the start."""
+    """`listed` is the inventory at the start. Sites behind another `jump` host may reuse addresses."""
 
-    def __init__(self, listed: Sequence[Device]) -> None:
+    def __init__(self, listed: Sequence[Device], jump: str | None) -> None:
         self._heard: dict[object, Heard] = {}
         self._read: dict[Device, Identity] = {}
         self._identities: dict[Identity, Device] = {}
         self._answering: dict[str, Device] = {}
         self._owners: dict[str, dict[Device, None]] = defaultdict(dict)  # by MAC, address or name
         self._listed = {device.name: device for device in listed}
-        self._hosts = {identifiers.ip(device.host) or device.host: device for device in listed}
+        self._hosts = {identifiers.ip(each.host) or each.host: each for each in listed if each.jump == jump}
         self._directory = Directory(listed)
 
     def hear(self, neighbors: Iterable[Neighbor]) -> None:

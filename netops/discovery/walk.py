@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from netops.discovery.kinds import announced_platform, objection
 from netops.discovery.labels import free_name, proposed_role, safe_name
@@ -61,7 +62,8 @@ class Walk:
         self.scope = scope
         self._network, self._seed, self._login, self._save, self._job = network, seed, login, save, job
         listed = list(network.inventory)
-        self._roster = Roster(listed)
+        self._roster = Roster(listed, login.jump)
+        self._addresses_of = cache(addresses_of)
         # A device that took a jump host's name would become that jump host.
         hops = (hop.strip() for each in (*listed, login) for hop in (each.jump or "").split(","))
         self._taken = {name.casefold() for name in (*(each.name for each in listed), *hops)}
@@ -144,7 +146,7 @@ class Walk:
     def _target(self, heard: Heard) -> Target | str:
         """The login to make for a neighbour, or why there is none."""
         if listed := self._roster.listed_as(heard):
-            there = [listed.host] if listed in self._tried else addresses_of(listed)
+            there = self._addresses_of(listed)
             if listed in self._tried or (there and all(ip in self.scope for ip in there)):
                 return Target(listed, True, heard)
             return f"Its neighbours were not read: {listed.host} is not within {self.scope}."
