@@ -114,7 +114,7 @@ async def _mcp(runtime: Runtime) -> list[Diagnosis]:
 async def _inventory(runtime: Runtime) -> list[Diagnosis]:
     inventory = await asyncio.to_thread(lambda: runtime.inventory)
     if not len(inventory):
-        fix = "Run `palapa devices add` or `palapa devices import`."
+        fix = "Run `palapa discover SEED --within NETWORKS`, `palapa devices add` or `palapa devices import`."
         return [Diagnosis("inventory", "warning", f"{runtime.inventory_path} has no devices.", fix)]
     warnings = [
         Diagnosis("inventory", "warning", each, "inventory.example.yaml lists the keys.") for each in inventory.warnings
