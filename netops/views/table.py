@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from netops.errors import InputError
 from netops.report import Problem, Report, Section
 from netops.results import Row
 from netops.views.normalize import natural_key
 from netops.views.readable import readable
 from netops.views.reading import View
 from netops.views.record import Record
-from netops.views.schemas import Log
+from netops.views.schemas import Log, Poe
 from netops.views.terms import is_numeric, view_term
 from netops.views.where import Test, column_named, matcher
 from netops.wording import count, some
@@ -99,6 +100,8 @@ class Table:
 
     def _counts(self, rows: Sequence[Row]) -> list[Row]:
         """The largest first. A sum of no values is blank, and not zero."""
+        if self._summed and self._schema is Poe:  # a unit's row is itself the sum of its ports
+            rows = [row for row in rows if row["interface"]] or rows
         members: dict[tuple[Any, ...], list[Row]] = defaultdict(list)
         for row in rows:
             members[tuple(row[column] for column in self._counted)].append(row)
