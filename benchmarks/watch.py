@@ -3,33 +3,48 @@
 faults  200 devices and 20,000 hosts at the default interval: logins, commands a minute, and the time to each finding.
 steady  The same at an interval of 6 s, which makes as many visits and turns a second as 2,000 devices at 60 s. It
         lasts long enough for every view to have its turn: CPU, and whether memory is flat.
-scale   2,000 devices at 60 s: the time to read them all once, then CPU and memory.
+scale   2,000 devices at 60 s: the time to read them all once. Then, for three intervals: whether it keeps up, CPU,
+        memory, the growth of its files, and its ceiling. Turns come at their lasting rate from the first interval.
 
 `--devices` and `--interval` change a part's size.
 """
 
 import argparse
-import json
+import ctypes
+import math
 import multiprocessing
 import os
+import signal
+import sqlite3
+import statistics
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any
 
 from benchmarks.lab import LATENCY, ServedLab
 from benchmarks.measure import print_table, require
+from memory.network.database import NetworkDatabase
+from memory.network.ledger import StoredLedger
+from netops.watch.relay.client import status
 
 PALAPA = str(Path(sys.executable).with_name("palapa"))
 _FAULTS = ("uplink-down", "unreachable", "bgp-down", "black hole")
 _LONGEST_START = 1800  # seconds
+_LONGEST_END = 30
+_PARTS = 6  # rows of figures
+_MOST_BUSY = 0.8  # cores: the rest is for outages, and for the questions that go through the watcher
+_MOST_MB = 1000
+_CAPS = {"sessions.db": "the audit record, up to audit.watch_mb", "network.db": "before series are rolled up"}
+_PR_SET_PDEATHSIG = 1
 
 
 def _serve(size: int, hosts: int, pipe: Connection) -> None:
@@ -38,7 +53,7 @@ def _serve(size: int, hosts: int, pipe: Connection) -> None:
     from netops.lab.server import Lab
 
     campus = build_campus(size, hosts=hosts)
-    with Lab.of_campus(campus, LATENCY) as lab:
+    with Lab.of_campus(campus, LATENCY) as lab, suppress(EOFError):
         keys = ("name", "host", "port", "platform", "username", "site")
         pipe.send(([{key: getattr(device, key) for key in keys} for device in lab.devices], lab.password))
         while True:
@@ -56,31 +71,61 @@ def _serve(size: int, hosts: int, pipe: Connection) -> None:
 @dataclass
 class Watching:
     process: subprocess.Popen[str]
-    env: dict[str, str]
+    home: Path
     lab: Connection
-    lines: list[tuple[float, str]]
-    start_seconds: float = 0
+    lines: list[tuple[float, str]] = field(default_factory=list)  # the findings that it printed
+    warnings: list[tuple[float, str]] = field(default_factory=list)
+    empty_mb: float = 0  # its memory before it had read anything
+    signs_seconds: float = 0  # until every device had been sent a command
+    start_seconds: float = 0  # until every device had been read in full, and judged
 
     def ask(self, fault: str | None = None) -> Any:
         """Inject a fault and get its devices, or get each device's count of logins and commands."""
         self.lab.send(fault)
         return self.lab.recv()
 
-    def palapa(self, *args: str) -> Any:
-        done = subprocess.run([PALAPA, *args, "--format", "json"], env=self.env, capture_output=True, text=True)
-        return json.loads(done.stdout)
+    def inject(self, fault: str) -> Callable[[], float | None]:
+        """Gives what tells the seconds that it took to be a finding, once it is one."""
+        injected, names = time.monotonic(), list(filter(None, self.ask(fault)))
 
-    def usage(self) -> tuple[float, float]:
-        """Seconds of CPU so far, and megabytes of memory now."""
+        def seconds() -> float | None:
+            about = (at for at, line in self.lines if any(f" {name}{end}" in line for name in names for end in " :"))
+            return next((at - injected for at in about), None)
+
+        return seconds
+
+    def cpu_seconds(self) -> float:
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-        return seconds, int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
-    def wait_for(self, condition: Callable[[], bool], seconds: float) -> None:
+    def megabytes(self, kind: str = "VmRSS") -> float:
+        """`VmHWM` is the peak."""
+        said = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(said.partition(f"{kind}:")[2].split()[0]) * 1024 / 1e6
+
+    def stored_mb(self, name: str) -> float:
+        """The pages in use, which the file's size would show late."""
+        with closing(sqlite3.connect(f"{(self.home / name).as_uri()}?mode=ro", uri=True)) as connection:
+            query = "SELECT (page_count - freelist_count) * page_size / 1e6 FROM "
+            return connection.execute(query + "pragma_page_count, pragma_freelist_count, pragma_page_size").fetchone()[
+                0
+            ]
+
+    def wait_for(self, condition: Callable[[], bool], seconds: float) -> bool:
         deadline = time.monotonic() + seconds
-        while not condition() and time.monotonic() < deadline:
-            require(self.process.poll() is None, "the watcher has ended")
+        while not (met := condition()) and time.monotonic() < deadline:
+            require(self.process.poll() is None, f"the watcher has ended: {self.warnings[-3:]}")
             time.sleep(1)
+        return met
+
+
+def _end_with_parent() -> None:
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def _listen(stream: Iterable[str], lines: list[tuple[float, str]]) -> None:
+    for line in stream:
+        lines.append((time.monotonic(), line))
 
 
 @contextmanager
@@ -91,33 +136,39 @@ def watching(size: int, hosts: int, interval: float) -> Iterator[Watching]:
     lab = context.Process(target=_serve, args=(size, hosts, theirs), daemon=True)
     lab.start()
     theirs.close()
-    entries, password = ours.recv()
-    with tempfile.TemporaryDirectory(prefix="palapa-benchmark-") as folder:
+    with ExitStack() as cleanup:
+        cleanup.callback(lab.join)
+        cleanup.callback(lab.kill)
+        entries, password = ours.recv()
+        folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="palapa-benchmark-"))
         env = ServedLab(entries, password, Path(folder), ours).fresh_environment()
         started, command = time.monotonic(), [PALAPA, "watch", "--interval", str(interval)]
-        watch = Watching(subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True), env, ours, [])
+        process = subprocess.Popen(command, env=env, stdout=PIPE, stderr=PIPE, text=True, preexec_fn=_end_with_parent)
+        cleanup.callback(process.wait)
+        cleanup.callback(process.kill)
+        watch = Watching(process, Path(env["PALAPA_HOME"]), ours)
+        greeting = next(iter(process.stderr or ()), "")
+        require(greeting.startswith("Watching"), f"the watcher said: {greeting}")
+        watch.empty_mb = watch.megabytes()
+        for stream, lines in ((process.stdout, watch.lines), (process.stderr, watch.warnings)):
+            threading.Thread(target=_listen, args=(stream, lines), daemon=True).start()
+        met = watch.wait_for(lambda: all(commands for _, commands in watch.ask().values()), _LONGEST_START)
+        require(met, "not every device was visited")
+        watch.signs_seconds = time.monotonic() - started
+        print(f"Every device was visited in {watch.signs_seconds:.0f} s.", file=sys.stderr, flush=True)
+        path = watch.home / "network.db"
+        ledger = StoredLedger(NetworkDatabase(path))
+        met = watch.wait_for(lambda: path.exists() and len(ledger.checked()) == size, _LONGEST_START)
+        require(met, "not every device was judged")
+        watch.start_seconds = time.monotonic() - started
+        print(f"Every device was read and judged in {watch.start_seconds:.0f} s.", file=sys.stderr, flush=True)
+        yield watch
+        process.terminate()
+        require(process.wait(_LONGEST_END) == 128 + signal.SIGTERM, "the watcher did not end as it should")
 
-        def listen() -> None:
-            for line in watch.process.stdout or ():
-                watch.lines.append((time.monotonic(), line))
 
-        threading.Thread(target=listen, daemon=True).start()
-        try:
-            from memory.network.database import NetworkDatabase
-            from memory.network.history import History
-            from memory.settings import HistorySettings
-
-            path = Path(env["PALAPA_HOME"], "network.db")
-            ledger = History(NetworkDatabase(path), HistorySettings()).ledger
-            watch.wait_for(lambda: path.exists() and len(ledger.checked()) == size, _LONGEST_START)
-            require(len(ledger.checked()) == size, "not every device was judged")
-            watch.start_seconds = time.monotonic() - started
-            yield watch
-        finally:
-            watch.process.terminate()
-            watch.process.wait()
-            lab.kill()
-            lab.join()
+def _to_finding(seconds: float | None, interval: float) -> str:
+    return f"{seconds:.1f} s, {seconds / interval:.2f} intervals" if seconds else "none"
 
 
 def faults(size: int = 200, interval: float = 30) -> None:
@@ -131,37 +182,57 @@ def faults(size: int = 200, interval: float = 30) -> None:
             ["Logins of a device, most", max(logins for logins, _ in after.values())],
             ["Commands a minute, mean and most", f"{sum(rates) / len(rates):.1f}, {max(rates):.1f}"],
         ]
-        places = {fault: (list(filter(None, watch.ask(fault))), time.monotonic()) for fault in _FAULTS}
-
-        def seconds(fault: str) -> float | None:
-            names, injected = places[fault]
-            about = (at for at, line in watch.lines if any(f" {name}{end}" in line for name in names for end in " :"))
-            return next((at - injected for at in about), None)
-
-        watch.wait_for(lambda: all(seconds(fault) is not None for fault in _FAULTS), 3 * interval)
-        for fault in _FAULTS:
-            took = seconds(fault)
-            rows.append(
-                [f"To a finding: {fault}", f"{took:.1f} s, {took / interval:.2f} intervals" if took else "none"]
-            )
+        took = {fault: watch.inject(fault) for fault in _FAULTS}
+        watch.wait_for(lambda: all(seconds() for seconds in took.values()), 3 * interval)
+        rows += [[f"To a finding: {fault}", _to_finding(seconds(), interval)] for fault, seconds in took.items()]
         rows.append(["Lines printed for these faults", len(watch.lines)])
         print_table(f"{size} devices at {interval:g} s, first read in {watch.start_seconds:.0f} s", ["", ""], rows)
 
 
 def load(size: int, hosts: int, interval: float, intervals: int) -> None:
+    """Two faults come at its start, so the checks run as they would on a network where something happens."""
     with watching(size, hosts, interval) as watch:
-        rows, cpu, sent = [], watch.usage()[0], sum(commands for _, commands in watch.ask().values())
-        for part in range(1, 5):
-            started = time.monotonic()
-            time.sleep(interval * intervals / 4)
-            (used, megabytes), counts, seconds = watch.usage(), watch.ask().values(), time.monotonic() - started
-            total, behind = sum(commands for _, commands in counts), watch.palapa("watch", "--status")[0]["behind"]
-            cores, rate = f"{(used - cpu) / seconds:.2f}", round((total - sent) / seconds)
-            rows.append([f"{part * intervals / 4:g}", cores, round(megabytes), rate, behind, max(counts)[0]])
-            cpu, sent = used, total
-        title = f"{size} devices at {interval:g} s, first read in {watch.start_seconds:.0f} s"
-        header = ["Intervals", "Cores", "MB", "Commands a second", "Seconds behind", "Logins, most"]
-        print_table(f"{title}, {len(watch.lines)} lines printed", header, rows)
+        first_cpu = cpu = watch.cpu_seconds()
+        stored = {name: watch.stored_mb(name) for name in _CAPS}
+        counts, began = watch.ask(), time.monotonic()
+        took = {fault: watch.inject(fault) for fault in ("uplink-down", "bgp-down")}
+        heard, silence, behind, rows = dict.fromkeys(counts, began), 0.0, 0, []
+        for part in range(1, _PARTS + 1):
+            started, sent, memory = time.monotonic(), 0, []
+            while (left := began + part * intervals * interval / _PARTS - time.monotonic()) > 0:
+                time.sleep(min(left, max(1, interval / 30)))
+                before, counts, now = counts, watch.ask(), time.monotonic()
+                sent += sum(counts[name][1] - before[name][1] for name in counts)
+                silence = max(silence, now - min(heard.values()))
+                heard |= {name: now for name in counts if counts[name] != before[name]}
+                behind = max(behind, (status(watch.home) or {}).get("behind", math.inf))
+                memory.append(watch.megabytes())
+            earlier, cpu, seconds = cpu, watch.cpu_seconds(), time.monotonic() - started
+            cores, megabytes = f"{(cpu - earlier) / seconds:.2f}", round(statistics.median(memory))
+            rows.append([f"{part * intervals / _PARTS:.3g}", cores, megabytes, round(sent / seconds)])
+        seconds, peak = time.monotonic() - began, watch.megabytes("VmHWM")
+        print_table(f"{size} devices at {interval:g} s", ["Intervals", "Cores", "MB", "Commands a second"], rows)
+        busy, each_mb = (cpu - first_cpu) / seconds, (peak - watch.empty_mb) / size
+        by_cpu, by_memory = size * _MOST_BUSY / busy * 60 / interval, (_MOST_MB - watch.empty_mb) / each_mb
+        figures: list[list[object]] = [
+            ["Every device visited", f"{watch.signs_seconds:.0f} s"],
+            ["Every device read and judged", f"{watch.start_seconds:.0f} s, with {first_cpu:.0f} s of CPU"],
+            ["Then: seconds behind, most", behind],
+            ["Longest time between two visits", f"{silence:.0f} s, {silence / interval:.2f} intervals"],
+            *([f"To a finding: {fault}", _to_finding(took[fault](), interval)] for fault in took),
+            ["Logins of a device, most", max(logins for logins, _ in counts.values())],
+            ["Lines printed, and warnings", f"{len(watch.lines)}, {len(watch.warnings)}"],
+            ["Cores", f"{busy:.2f}, or {1000 * busy * interval / size:.1f} ms a device and interval"],
+            ["Memory at its peak", f"{peak:.0f} MB: {watch.empty_mb:.0f} MB, and {1000 * each_mb:.0f} kB a device"],
+            ["Memory, first row to last", f"{rows[-1][2] - rows[0][2]:+} MB"],
+        ]
+        for name, cap in _CAPS.items():
+            daily = (watch.stored_mb(name) - stored[name]) * 86_400 / seconds
+            figures.append([f"Growth of {name}", f"{daily:.0f} MB a day from {stored[name]:.0f} MB; {cap}"])
+        figures.append([f"Ceiling at 60 s, by {_MOST_BUSY} cores", f"{by_cpu:,.0f} devices"])
+        figures.append([f"Ceiling by {_MOST_MB:,} MB", f"{by_memory:,.0f} devices"])
+        print_table(f"{size} devices and {hosts:,} hosts at {interval:g} s", ["", ""], figures)
+        sys.stderr.writelines(line for _, line in watch.warnings[:10])
 
 
 def steady(size: int = 200, interval: float = 6) -> None:
@@ -169,7 +240,7 @@ def steady(size: int = 200, interval: float = 6) -> None:
 
 
 def scale(size: int = 2000, interval: float = 60) -> None:
-    load(size, size * 10, interval, 2)
+    load(size, size * 10, interval, 3)
 
 
 if __name__ == "__main__":
@@ -178,6 +249,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", metavar="PART")
     parser.add_argument("--devices", type=int, dest="size")
     parser.add_argument("--interval", type=float)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that the folder is removed
     options = vars(parser.parse_args())
     for chosen in options.pop("parts") or parts:
         parts[chosen](**{name: value for name, value in options.items() if value})

@@ -18,8 +18,9 @@ from netops.views.reader import Source, readers_of
 from netops.views.reading import Failure
 from netops.views.schemas import BgpPeer, Config, Health, Interface, Log, OspfNeighbor, Route
 from netops.watch.replies import OutOfRoomError, Replies, Since
+from netops.watch.resuming import COMPARED, LastWatch
 from netops.watch.signs import session_states, signs_of
-from netops.watch.turns import Schema, Turns
+from netops.watch.turns import Schema, Turns, lists_hosts
 
 COMMANDS = 6  # in one interval, to a device on which nothing moves
 BUSY_PERCENT = 80  # of its CPU, from which a device's turns come `SLOWER` times as seldom
@@ -28,13 +29,13 @@ _DAY = 86_400
 _UNSAVED_INTERVALS = 120  # nothing tells of a save, so an unsaved config is read again: soon, and at last this often
 _DETAIL_INTERVALS = 30  # between two readings of the detail that rules ask for, while nothing moves
 _REST = 20  # a view that took over a second rests for this many times as long
+_UPTIME_SLACK = 120  # seconds: uptimes are in whole minutes
 _LONG_OUTPUT = 16_000  # characters
 _SESSIONS = (BgpPeer, OspfNeighbor)
 _MILD = ("notice", "info", "debug")
 
-# When a sign moves, these take the next turns. The views that are in none of these lists are read at once.
+# When a sign moves, gauges and hosts take the next turns. The views that are in none of these lists are read at once.
 _GAUGES = (schemas.Counters, Health, schemas.Poe, schemas.Optic)
-_HOSTS = (schemas.Mac, schemas.Arp, schemas.Dhcp)
 _APART = (schemas.Facts, Log, Config, schemas.Vlan, schemas.RECORDS["filters"])
 _CABLING = (Interface, schemas.LagMember, schemas.Neighbor, schemas.Stp)
 
@@ -43,6 +44,11 @@ _CABLING = (Interface, schemas.LagMember, schemas.Neighbor, schemas.Stp)
 def _shared(text: str) -> str:
     """An equal string that is in memory already, if there is one. `sys.intern` may keep its strings for ever."""
     return text
+
+
+def _marks(lines: Iterable[Log]) -> "array[int]":
+    """RouterOS adds the date to a time once the day is over."""
+    return array("q", (hash(((line.time or "")[-8:], line.message)) for line in lines))
 
 
 @dataclass
@@ -70,15 +76,20 @@ class WatchedDevice:
         interval: float,
         log_seconds: float,
         clock: Callable[[], float],
+        last_watch: LastWatch,
     ) -> None:
         """`judged` are the views whose rows are kept for the checks, which look `log_seconds` back in a log."""
         self.replies = replies
         self.readings: dict[Schema, Reading[Any]] = {}
         self.turns = Turns(replies.device.name, views, interval)
+        self.turns.periods[Config] = _DAY
         self.down = False
+        self.ready = False  # `readings` has every view
         self.changes = 0  # visits in which something moved
         self.judged = judged
         self._interval, self._log_seconds, self._clock = interval, log_seconds, clock
+        self._last_watch = last_watch
+        self._met = False  # it has answered a visit
         self._platform = replies.device.platform
         self._signs = signs_of(self._platform)
         self._spellings = {name: list(sign.commands) for name, sign in self._signs.signs.items()}
@@ -86,35 +97,38 @@ class WatchedDevice:
         self._session_commands: dict[str, Schema] = {}
         self._sessions: dict[Schema, set[tuple[str, Hashable]]] = {}
         self._log_lines: array[int] | None = None
-        self._wanted: set[Schema] = set(self.turns.periods)  # to be read at once
+        self._wanted: set[Schema] = set()  # to be read at once
         self._failed: set[Schema] = set()  # at the last try
         self._turn: tuple[Schema, float] | None = None  # one that has begun, and when
         self._edited = -math.inf
         self._outcome, self._started = Outcome(), 0.0
 
     @property
-    def ready(self) -> bool:
-        return len(self.readings) == len(self.turns.periods)
-
-    @property
     def has_sessions(self) -> bool:
         return bool(self._session_commands)
 
-    def visit(self, with_turns: bool = True, also: Iterable[Schema] = ()) -> Outcome:
-        """`also` are views to read at once, whatever the signs say."""
+    def visit(self, with_turns: bool = True, also: Iterable[Schema] = (), queued: bool = False) -> Outcome:
+        """`also` are views to read at once, whatever the signs say.
+
+        A device that is `queued` for its first reading gets its signs alone, unless they show that something happens.
+        """
         self._wanted.update(also)
-        replies, anew = self.replies, self.down or not self.readings
+        replies, anew = self.replies, self.down or not self._met
         outcome = self._outcome = Outcome()
         self._started = self._clock()
         # A device that has been answering gets less time, so that its loss is told within two intervals.
         replies.patience = None if anew else max(1, self._interval / 5)
         replies.sent, replies.most_sent = [], math.inf
-        if (moved := self._read_signs(anew)) is not None:
-            if anew:
-                outcome.moved, outcome.rerouted = True, self.down
-                self._wanted, self.down = set(self.turns.periods), False
+        moved = self._read_signs(anew)
+        self._met |= moved is not None
+        if moved is not None and not (queued and moved <= {"log"}):
+            if whole := self.down or not self.readings:
+                resumed = set() if self.down or moved - {"log"} else self._resume()
+                outcome.moved = True
+                outcome.rerouted |= self.down
+                self._wanted, self.down = self.turns.periods.keys() - resumed, False
             self._follow(moved)
-            if with_turns and not anew:
+            if with_turns and not whole:
                 replies.most_sent = max(COMMANDS, len(replies.sent) + 1) if moved else COMMANDS
                 self._take_turns()
             self._publish()
@@ -132,7 +146,32 @@ class WatchedDevice:
         self.readings = {
             schema: failed if schema in known else lacking.reading(schema, lost.device) for schema in self.turns.periods
         }
+        self.ready = True
         return self.readings
+
+    def _resume(self) -> set[Schema]:
+        """Go on from the store, if nothing has happened since. Gives the views that then need no reading."""
+        if self._signs.edits_unannounced or self._spellings.get("config") or not logs_edits(self._platform):
+            return set()  # only its log can tell of an edit that was made meanwhile
+        now, outcome = self.replies.wall(), self._outcome
+        stored = self._last_watch.take(self.replies.device.name, self.turns.periods, self.judged, now)
+        ages = {schema: now - reading.time for schema, reading in stored.items() if schema not in COMPARED}
+        if not ages or not stored[Log].rows or (self._values.get("uptime") or 0) < max(ages.values()) + _UPTIME_SLACK:
+            return set()
+        self.readings = {Interface: stored[Interface]}
+        self._log_lines = known = _marks(stored[Log].rows)
+        self._sessions = {schema: session_states(stored[schema]) for schema in _SESSIONS}
+        edited = self._read_log()
+        self._take(COMPARED[1:], self._started)
+        self.readings = {}
+        wrapped = self._log_lines is known or set(known).isdisjoint(self._log_lines)
+        read = [each for each in outcome.readings.values() if not each.failure]
+        if edited or wrapped or outcome.moved or len(read) < len(COMPARED):
+            return set()
+        self.readings = {schema: self._for_checks(schema, stored[schema]) for schema in ages}
+        for schema, age in ages.items():
+            self.turns.resume(schema, self._started - age)
+        return set(ages)
 
     def _read_signs(self, anew: bool) -> set[str] | None:
         """The signs that have moved, or None if nothing was heard."""
@@ -199,8 +238,8 @@ class WatchedDevice:
     def _follow(self, moved: set[str]) -> None:
         """Read what the signs call for. The log and the ports come first, since they say how much that is."""
         outcome, everything = self._outcome, set(self.turns.periods)
-        wanted, self._wanted = self._wanted, set()
-        if "log" in moved or Log in wanted:
+        wanted, self._wanted, hosts = self._wanted, set(), set(filter(lists_hosts, everything))
+        if ("log" in moved or Log in wanted) and Log not in outcome.readings:
             moved |= self._read_log()
         if "links" in moved and not moved & {"config", "uptime"}:
             self._take([Interface], self._started)
@@ -212,10 +251,10 @@ class WatchedDevice:
             self._edited = self._started if "config" in moved else self._edited
             wanted = everything
         elif outcome.rerouted:
-            wanted |= everything - {*_GAUGES, *_HOSTS, *_APART, *(() if "cabling" in moved else _CABLING)}
+            wanted |= everything - {*_GAUGES, *hosts, *_APART, *(() if "cabling" in moved else _CABLING)}
         self._take(wanted - outcome.readings.keys() - self._wanted, self._started)
         if "links" in moved:  # hosts and neighbours are heard some time after their link has come up
-            self.turns.hurry({*_GAUGES, *_HOSTS, schemas.Neighbor, schemas.Stp} - {Health})
+            self.turns.hurry({*_GAUGES, *hosts, schemas.Neighbor, schemas.Stp} - {Health})
 
     @property
     def _hides_edits(self) -> bool:
@@ -229,8 +268,7 @@ class WatchedDevice:
         reading = self._outcome.readings.get(Log)
         if not reading or (reading.failure and not reading.rows):
             return set()
-        # RouterOS adds the date to a time once the day is over.
-        marks = array("q", (hash(((row.time or "")[-8:], row.message)) for row in reading.rows))
+        marks = _marks(reading.rows)
         known, self._log_lines = set(marks if self._log_lines is None else self._log_lines), marks
         new = [row for row, mark in zip(reading.rows, marks, strict=True) if mark not in known]
         if any(row.severity not in _MILD for row in new):
@@ -315,6 +353,7 @@ class WatchedDevice:
         self.readings = self.readings | {
             schema: self._for_checks(schema, reading) for schema, reading in self._outcome.readings.items()
         }
+        self.ready = len(self.readings) == len(self.turns.periods)
 
     def _for_checks(self, schema: Schema, reading: Reading[Any]) -> Reading[Any]:
         if schema not in self.judged:

@@ -68,12 +68,13 @@ class Replies:
         self, network: Sweeper, device: Device, job: Job, clock: Callable[[], float], wall: Callable[[], float]
     ) -> None:
         self.device = device
+        self.wall = wall
         self.patience: float | None = None  # seconds of silence to bear with, or None for the settings' time-outs
         self.seconds: dict[str, float] = {}  # how long each command took last time
         self.settled_since = -math.inf  # an older reply is not reused, even if it is settled
         self.sent: list[str] = []  # in this visit
         self.most_sent = math.inf
-        self._network, self._job, self._clock, self._wall = network, job, clock, wall
+        self._network, self._job, self._clock = network, job, clock
         self._kept: dict[str, _Kept] = {}
         self._details: dict[str, bool] = {}  # the commands that only rules asked for, and whether one still does
 
@@ -153,7 +154,7 @@ class Replies:
             return None
         if kept.settled:
             # It would have told of a change, so the reply holds now.
-            return kept.packed._replace(received=self._wall()).result() if kept.at >= self.settled_since else None
+            return kept.packed._replace(received=self.wall()).result() if kept.at >= self.settled_since else None
         return kept.packed.result() if kept.at >= since else None
 
     def _keep(self, command: str, result: CommandResult, digest: int | None) -> None:

@@ -2,6 +2,8 @@
 
 A fault waits at most an interval for the next visit. Within one more, a lost poll is tried again, and the far ends are
 visited, so that the checks see the whole of an outage at once. Times are seconds by a steady clock.
+
+At the start every device gets a login and its signs, which is quick. Then they are read in full, a few at a time.
 """
 
 import math
@@ -19,7 +21,8 @@ _RETRY = 0.5  # intervals from a lost poll to the second try
 _TOLD_BY = 1.8  # intervals from the last quiet visit to the checks, at most
 _PAUSE = 0.1  # intervals between two visits, at least
 _MOST_INTERVALS = 10  # between two visits to a slow device, or to one that refuses the login
-_FIRST_VISITS = 12  # at once: each reads every view
+_FIRST_LOGINS = 32  # at once, for the signs alone
+_FIRST_READINGS = 12  # at once, of every view
 _FIRST_SECONDS = 3  # after which a first visit is waiting for its device, and no longer counts among those
 _MOST_FIRST_VISITS = 64  # with those that wait: each takes a megabyte
 
@@ -32,6 +35,8 @@ class Slot:
     started: float = -math.inf
     heard: float = -math.inf  # the start of the last visit that it answered
     visiting: bool = False
+    queued: bool = True  # it waits for its first reading in full
+    first: bool = False  # its present visit is its first, or its first in full
     regular: bool = True  # what its present visit is
     routes: bool = False  # its next visit reads its routes
     called: bool = False  # the checks wait for its next visit
@@ -52,6 +57,7 @@ class Schedule:
         self.far_ends: dict[str, dict[str, str]] = {}  # the device behind each port and peer of a device
         self._interval = interval
         self._calm_until = -math.inf
+        self._rerouted = False  # since the last start
 
     def add(self, watched: WatchedDevice, now: float) -> None:
         self.slots[watched.replies.device.name] = Slot(watched, now, called=True)
@@ -69,6 +75,10 @@ class Schedule:
     def slow(self) -> list[str]:
         return [name for name, slot in self.slots.items() if slot.intervals > 1 and not slot.watched.down]
 
+    @property
+    def queued(self) -> int:
+        return sum(slot.queued for slot in self.slots.values())
+
     def behind(self, now: float) -> float:
         """By how much the most overdue of the visits and the checks is late, or 0 if that is within an interval."""
         dues = (slot.due for slot in self.slots.values() if not (slot.watched.down or slot.suspect))
@@ -78,25 +88,47 @@ class Schedule:
     def start(self, now: float, newcomers: bool = True) -> list[tuple[Slot, Callable[[], Outcome]]]:
         """The visits to make now, with first visits only if there is room for `newcomers`."""
         slots = self.slots.values()
+        for slot in slots if self._rerouted else ():
+            if slot.watched.has_sessions:
+                slot.watched.turns.hurry([Route])
+        self._rerouted = False
+        first = self._first_visits(now) if newcomers else []
         due = [slot for slot in slots if not slot.visiting and (slot.due <= now or slot.extra <= now)]
-        if first := [slot for slot in due if slot.started == -math.inf]:
-            ages = [now - slot.started for slot in slots if slot.visiting and not slot.watched.readings]
-            room = min(_FIRST_VISITS - sum(age < _FIRST_SECONDS for age in ages), _MOST_FIRST_VISITS - len(ages))
-            due = [slot for slot in due if slot.started > -math.inf] + first[: max(0, room) if newcomers else 0]
         visits: list[tuple[Slot, Callable[[], Outcome]]] = []
-        for slot in due:
+        for slot in dict.fromkeys([*(slot for slot in due if slot.started > -math.inf), *first]):
             slot.visiting, slot.regular, slot.started, slot.extra = True, slot.due <= now, now, math.inf
-            visits.append((slot, partial(slot.watched.visit, slot.regular, [Route] if slot.routes else [])))
-            slot.routes = False
+            also, slot.first, slot.routes = [Route] if slot.routes else [], slot in first, False
+            visits.append((slot, partial(slot.watched.visit, slot.regular, also, slot.queued)))
         return visits
+
+    def _first_visits(self, now: float) -> list[Slot]:
+        """Those that are to be read in full leave the queue."""
+        if not (queue := [slot for slot in self.slots.values() if slot.queued and not (slot.visiting or slot.suspect)]):
+            return []
+        ages = [now - slot.started for slot in self.slots.values() if slot.visiting and slot.first]
+
+        def room(at_once: int) -> int:
+            return max(0, min(at_once - sum(age < _FIRST_SECONDS for age in ages), _MOST_FIRST_VISITS - len(ages)))
+
+        if len(queue) > room(_FIRST_READINGS) and (unmet := [slot for slot in queue if slot.started == -math.inf]):
+            return unmet[: room(_FIRST_LOGINS)]
+        for slot in (chosen := queue[: room(_FIRST_READINGS)]):
+            slot.queued = False
+        return chosen
+
+    def retry_logins(self, now: float) -> None:
+        for slot in self.slots.values():
+            if slot.watched.down or slot.suspect:
+                slot.due, slot.intervals = min(slot.due, now), 1
 
     def finish(self, slot: Slot, outcome: Outcome, now: float) -> bool:
         """Plan what follows from a visit. True if its lost poll makes an outage."""
-        slot.visiting, slot.called = False, slot.extra < math.inf
         outage = bool(outcome.lost) and (slot.watched.down or (slot.suspect and slot.started >= self._calm_until))
+        slot.queued &= not (outage or outcome.moved)
+        slot.visiting, slot.called = False, slot.queued or slot.extra < math.inf
         if (outage and not slot.watched.down) or outcome.moved:
             last_quiet = max(slot.heard, slot.started - (1 + _RETRY) * self._interval)
-            self.expect_checks(last_quiet if slot.heard > -math.inf else now)
+            self.expect_checks(last_quiet if slot.heard > -math.inf and not slot.first else now)
         if outcome.lost and not outage:
             if not slot.suspect:
                 self._call(self.far_ends.get(slot.name, {}).values(), now)
@@ -114,9 +146,7 @@ class Schedule:
         far_ends = self.far_ends.get(slot.name, {})
         ends = far_ends if outcome.default_changed else outcome.ends
         self._call((far_ends[end] for end in ends if end in far_ends), now, routes=True)
-        for other in self.slots.values() if outcome.rerouted else ():
-            if other.watched.has_sessions:
-                other.watched.turns.hurry([Route])
+        self._rerouted |= outcome.rerouted
         return outage
 
     def expect_checks(self, last_quiet: float) -> None:

@@ -15,13 +15,21 @@ INTERVALS = {
     **dict.fromkeys(("facts", "addresses", "vlans", "filters"), 60),
     "bgp-sent": 120,
 }
-OTHER_INTERVALS = 30
+OTHER_INTERVALS = 30  # for a view that is not named here, unless it lists hosts
 _HURRIED = 3  # it counts as this many periods old, so a view that has waited still longer goes first
+
+
+def lists_hosts(schema: Schema) -> bool:
+    return schema.view in ("macs", "arp", "dhcp") or (schema.view not in INTERVALS and "mac" in schema.columns())
+
+
+def _intervals(schema: Schema) -> int:
+    return INTERVALS.get(schema.view, INTERVALS["macs"] if lists_hosts(schema) else OTHER_INTERVALS)
 
 
 class Turns:
     def __init__(self, device: str, schemas: Iterable[Schema], interval: float) -> None:
-        self.periods = {schema: INTERVALS.get(schema.view, OTHER_INTERVALS) * interval for schema in schemas}
+        self.periods = {schema: _intervals(schema) * interval for schema in schemas}
         self.stretch = dict.fromkeys(self.periods, 0.0)  # a longer period, for a view that is costly to read
         self._device = device
         self._read_at: dict[Schema, float] = {}
@@ -29,9 +37,12 @@ class Turns:
 
     def taken(self, schema: Schema, now: float) -> None:
         """After the first reading, each device waits its own part of the period, so that turns do not fall together."""
-        early = 0 if schema in self._read_at else phase(f"{self._device} {schema.view}") / 2
+        early = 0 if schema in self._read_at else phase(f"{self._device} {schema.view}")
         self._read_at[schema] = now - early * self.periods[schema]
         self._hurried.discard(schema)
+
+    def resume(self, schema: Schema, read_at: float) -> None:
+        self._read_at[schema] = read_at
 
     def hurry(self, schemas: Iterable[Schema]) -> None:
         """They take the next turns, at no cost in commands. Any thread may call this."""

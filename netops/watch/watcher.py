@@ -30,14 +30,16 @@ from netops.views.survey import Request
 from netops.watch.device import Outcome, WatchedDevice
 from netops.watch.latest import Detail, LatestSurvey
 from netops.watch.replies import Replies
+from netops.watch.resuming import LastWatch
 from netops.watch.schedule import Schedule, Slot, far_ends_of
-from netops.watch.turns import INTERVALS, Schema
+from netops.watch.turns import Schema
 from netops.wording import count, some
 
 _TICK = 0.1  # seconds
 _ASLEEP = 10  # seconds between two ticks, by either clock, which show that this machine slept or its clock was set
 _LAST_WORDS = 5  # seconds that threads get to finish in
-_MOST_UNSAVED = 3000  # readings, past which first visits wait for the store
+_MOST_UNSAVED = 400  # readings, past which first visits wait for the store
+_SAVED_AT_ONCE = 100  # readings, in a transaction that all other writers wait for
 _ROUTINE_INTERVALS = 2  # between two runs of the checks, where only gauges have moved
 _REST = 4  # the checks rest this many times as long as they ran, and five times that where only gauges have moved
 
@@ -101,13 +103,18 @@ class Watcher:
         self._checked, self._check_seconds, self._has_news = -math.inf, 0.0, False
         self._seen: set[str] = set()  # the devices of the last run
         self._checking_for = math.inf  # the deadline of the run that is under way
-        self._ticked = clock(), self._wall()
+        self._ticked, self._began = (clock(), self._wall()), clock()
+        self._last_watch = LastWatch(home.history, self._wall())
         self._watch(self._inventory.select(selection))
         self._beat = self._heartbeat(clock())
 
     def status(self) -> dict[str, Any]:
         """Any thread may ask."""
         return asdict(self._beat)
+
+    def retry_logins(self) -> None:
+        """Visit at once the devices that are down, as when a password has been given. Any thread may call this."""
+        self._finished.append(lambda: self._schedule.retry_logins(self._clock()))
 
     def run(self, until: Callable[[], bool]) -> None:
         with self._history.kept_open():
@@ -124,7 +131,8 @@ class Watcher:
             schedule.wake(now)
             self._due["heartbeat"] = now
         self._ticked = now, wall
-        for slot, visit in schedule.start(now, newcomers=len(self._unsaved) < _MOST_UNSAVED):
+        # First readings take all the CPU that there is, and would starve the store and the checks.
+        for slot, visit in schedule.start(now, len(self._unsaved) < _MOST_UNSAVED and "checks" not in self._busy):
             self._spawn(partial(self._visit, slot, visit))
         while self._finished:
             self._finished.popleft()()
@@ -190,7 +198,9 @@ class Watcher:
             if device.name not in slots:
                 replies = Replies(self._network, device, self._job, self._clock, self._wall)
                 views = _routine_views(device.platform, self._judged)
-                watched = WatchedDevice(replies, views, self._judged, self._interval, log_seconds, self._clock)
+                watched = WatchedDevice(
+                    replies, views, self._judged, self._interval, log_seconds, self._clock, self._last_watch
+                )
                 self._schedule.add(watched, self._clock())
         self._has_news = True
 
@@ -219,7 +229,7 @@ class Watcher:
         readings = outcome.readings
         if self._schedule.finish(slot, outcome, self._clock()) and outcome.lost:
             readings = slot.watched.give_up(outcome.lost)
-        self._unsaved.extend((slot.watched.replies.device, *each) for each in readings.items())
+        self._unsaved.extend([(slot.watched.replies.device, *each) for each in readings.items()])
         self._has_news |= not self._judged.isdisjoint(readings)
         if outcome.same_log_at and Log not in readings:  # or the time between two turns would count as unwatched
             self._unsaved.append((slot.watched.replies.device, Log, Reading(time=outcome.same_log_at)))
@@ -229,10 +239,15 @@ class Watcher:
         with self._saving:
             if not (batch := [self._unsaved.popleft() for _ in range(len(self._unsaved))]):
                 return
-            readings = [(device.name, schema, reading) for device, schema, reading in batch]
-            platforms = {device.name: device.platform for device, _, _ in batch}
             try:
-                self._history.save(readings, self._job.fingerprint_key, platforms)
+                while batch:
+                    # A device's log and the config whose edit it tells of are stored together, or not at all.
+                    ends = (at for at in range(_SAVED_AT_ONCE, len(batch)) if batch[at][0] is not batch[at - 1][0])
+                    part = batch[: next(ends, len(batch))]
+                    readings = [(device.name, schema, reading) for device, schema, reading in part]
+                    platforms = {device.name: device.platform for device, _, _ in part}
+                    self._history.save(readings, self._job.fingerprint_key, platforms)
+                    del batch[: len(part)]
             except StoreError as error:
                 # The other views come round again, and keeping them all would fill the memory as well.
                 self._unsaved.extendleft({each[0].name: each for each in batch if each[1] is Config}.values())
@@ -269,10 +284,9 @@ class Watcher:
             self._tell(verdict.lines)
             self._trouble("checks", " ".join(verdict.problems))
             self._details = survey.details
+            fresh = [each for each in survey.fresh if each == Request(each.device, each.schema)]
             self._unsaved.extend(
-                (survey.inventory[each.device], each.schema, survey.details[each].reading)
-                for each in survey.fresh
-                if each == Request(each.device, each.schema)
+                [(survey.inventory[each.device], each.schema, survey.details[each].reading) for each in fresh]
             )
             if verdict.run:
                 self._schedule.far_ends = far_ends_of(verdict.run.index)
@@ -296,6 +310,8 @@ class Watcher:
         schedule, late = self._schedule, now - self._checking_for
         behind = max(schedule.behind(now), late if late > self._interval else 0)
         troubles = [self._troubles.get("inventory"), self._troubles.get("store") or self._troubles.get("checks")]
+        if now - self._began > self._interval and (queued := schedule.queued):
+            troubles.append(f"The watcher has yet to read and check {count(queued, 'device')} in full.")
         if slow := schedule.slow:
             troubles.append(f"Slow, and so read less often: {some(slow, 3)}.")
         trouble = " ".join(filter(None, troubles))
@@ -315,8 +331,8 @@ class Watcher:
 
 
 def _routine_views(platform: str, judged: frozenset[Schema]) -> list[Schema]:
-    """Those that the checks need from every device, and those that have a turn."""
-    turns = {schema for schema in readers_of(platform) if schema.view in INTERVALS}
+    """Those that the checks need from every device, and every table that the platform has."""
+    turns = {schema for schema in readers_of(platform) if schema.compact}
     return [schema for schema in RECORDS.values() if schema in judged or schema in turns or schema is Config]
 
 

@@ -24,6 +24,10 @@ class Bench:
         self.history = History(NetworkDatabase(folder / "network.db"), HistorySettings(), self.clock)
         self.check_settings = CheckSettings(second_reading_seconds=0)
         self.lines, self.warnings, self.sent, self.edits = [], [], [], []
+        self.start()
+
+    def start(self):
+        """A new watcher, as after a restart."""
         self.watcher = Watcher(
             self, "all", INTERVAL, say=self.lines.append, warn=self.warnings.append, explain=self._explain,
             follow=lambda: self.edits.pop()() if self.edits else None, clock=lambda: self.steady,

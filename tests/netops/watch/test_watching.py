@@ -11,8 +11,10 @@ from netops.inventory import Inventory
 from netops.job import Job
 from netops.lab.campus.faults import clear, inject
 from netops.platform_registry import PLATFORMS
+from netops.views.reader import readers_of
 from netops.views.schemas import Arp, Config, Counters, Log, Mac
 from netops.watch import device as visiting
+from netops.watch import schedule
 from netops.watch.latest import LatestSurvey
 from netops.watch.signs import signs_of
 from netops.watch.turns import Turns
@@ -283,3 +285,61 @@ def test_views_that_are_hurried_again_and_again_all_get_a_turn():
         read.append(turns.due(visit * INTERVAL)[0])
         turns.taken(read[-1], visit * INTERVAL)
     assert set(read) == set(views)
+
+
+def test_every_table_that_a_platform_has_is_stored(bench):
+    read = bench.history.last_read()
+    for device in bench.inventory:
+        assert all((device.name, schema.view) in read for schema in readers_of(device.platform) if schema.compact)
+
+
+def test_all_get_their_signs_first_and_one_whose_signs_move_does_not_wait_for_its_reading(tmp_path, monkeypatch):
+    monkeypatch.setattr(schedule, "_FIRST_READINGS", 0)
+    bench = Bench(tmp_path)
+    bench.run(1)
+    assert {len(bench.commands(device.name)) for device in bench.inventory} == {3}
+    bench.run(INTERVAL + 5)
+    assert "yet to read and check 6 devices" in watcher_notice(bench.history, bench.now)
+    inject(bench.campus, "uplink-down")
+    assert bench.run(2 * INTERVAL, until=lambda: bench.lines)
+    monkeypatch.setattr(schedule, "_FIRST_READINGS", 1)
+    bench.run(INTERVAL)
+    assert len(bench.history.ledger.checked()) == 6
+    assert watcher_notice(bench.history, bench.now) == ""
+
+
+def test_a_restart_goes_on_from_the_store_except_where_something_has_happened(bench):
+    def restart(seconds):
+        bench.now += seconds
+        bench.start()
+        bench.run(1)
+        return {device.name for device in bench.inventory if len(bench.commands(device.name)) > 20}
+
+    assert restart(60) == set()
+    bench.run(2 * INTERVAL)
+    assert bench.lines == []
+    assert min(bench.history.ledger.checked().values()) > bench.now - 3 * INTERVAL
+
+    inject(bench.campus, "unsaved-config", "library-sw-1")
+    bench.campus.nodes["library-sw-2"].booted = bench.now
+    broken = inject(bench.campus, "bgp-down").device
+    assert restart(60) >= {"library-sw-1", "library-sw-2", broken}
+    bench.run(INTERVAL)
+    assert all(told(bench, each)() for each in ("unsaved-config", "reboot", "bgp-down"))
+    assert len(bench.history.records("config", "library-sw-1")) == 2
+
+    bench.lines.clear()
+    restart(60)
+    bench.run(INTERVAL)
+    assert bench.lines == []
+    assert all(each["evidence"] for each in bench.findings())
+    assert len(restart(86_400)) == 6
+
+
+def test_devices_that_refused_the_login_are_tried_at_once_on_request(bench):
+    restore = bench.replace("library-sw-1", reachable=False)
+    bench.run(2 * INTERVAL, until=told(bench, "unreachable"))
+    bench.run(INTERVAL, until=lambda: bench.commands("library-sw-1"))
+    restore()
+    bench.watcher.retry_logins()
+    assert bench.run(2, until=lambda: bench.commands("library-sw-1"))
