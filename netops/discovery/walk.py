@@ -12,7 +12,7 @@ from netops.discovery.scope import Scope
 from netops.inventory import Device
 from netops.job import Job
 from netops.network import Network
-from netops.results import SILENT, CommandResult, Row
+from netops.results import SILENT, Row
 from netops.transport import CANCELLED
 from netops.views import Survey
 from netops.views.schemas import Address, Facts, Neighbor
@@ -105,7 +105,7 @@ class Walk:
         for target, device in sorted(devices.items(), key=lambda pair: not pair[0].listed):
             failure = survey.reading(Neighbor, device.name).failure
             if failure and failure.status in SILENT and not survey.rows(Facts, device.name):
-                self._fail(target, CommandResult(device.name, "", failure.status, error=failure.reason))
+                self._fail(target, failure.status, failure.reason)
             elif not (failure and CANCELLED in failure.reason):
                 accepted.append(device)
                 entry, row = self._enter(target, device, survey)
@@ -169,7 +169,7 @@ class Walk:
             if isinstance(outcome, Device):
                 devices[target] = outcome
             else:
-                self._fail(target, outcome)
+                self._fail(target, outcome.status, outcome.error or "")
         return devices
 
     def _note_tried(self, target: Target) -> None:
@@ -177,24 +177,23 @@ class Walk:
         if target.heard:
             self._tried_names.add(target.heard.own_name)
 
-    def _fail(self, target: Target, result: CommandResult) -> None:
-        reason = result.error or ""
+    def _fail(self, target: Target, status: str, reason: str) -> None:
         if CANCELLED in reason:
             return
         self._note_tried(target)
-        if target.heard and result.status in ("auth_failed", "host_key_changed"):
+        if target.heard and status in ("auth_failed", "host_key_changed"):
             self._refusing.add(target.heard.party)
         # The usual advice is for a device of the inventory, with a password of its own.
-        if not target.listed and result.status == "host_key_changed":
+        if not target.listed and status == "host_key_changed":
             reason = f"{reason.partition(' accept the key')[0]} remove its lines from known_hosts in Palapa's home."
-        elif not target.listed and result.login_fault and result.login_fault.kind == "no password":
+        elif not target.listed and reason.startswith("No password"):
             reason = f"{reason.partition(' To give one')[0]} Give --password-stdin, --password-env or --key-file."
         elif not target.listed and (kind := next((each for each in _ADVICE if f" {each} for " in reason), "")):
             advice = _ADVICE[kind] if target.heard else f"Check the username and the {kind}."
             reason = f"{reason.partition('. ')[0]}. {advice}" if "rejected" in reason else reason
         shown = target.as_row()
         platform = shown["platform"] if target.heard or target.listed else None
-        self._failures[target.device] = _row(shown["name"], shown["host"], platform, result.status, reason)
+        self._failures[target.device] = _row(shown["name"], shown["host"], platform, status, reason)
 
     def _enter(self, target: Target, device: Device, survey: Survey) -> tuple[Device, Row]:
         """The device as the inventory has it or is to have it, and its row."""

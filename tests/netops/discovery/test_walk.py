@@ -189,3 +189,23 @@ def test_the_demo_finds_its_devices_again_and_leaves_the_inventory_alone(home):
     done = run("--demo", "discover", "core-1", "--within", "127.1.0.0/30", "--yes")
     assert [name for name, status in done.statuses.items() if status == "added"] == ["edge-1", "core-2"]
     assert not listed(home)
+
+
+def test_an_enable_that_asks_nothing_is_noted_and_one_that_asks_gets_no_answer(home):
+    quirks = {
+        "library-dist-1": Quirks(unprivileged=True),
+        "library-sw-2": Quirks(unprivileged=True, enable_secret="kept-elsewhere"),
+    }
+    with serving(quirks=quirks) as lab:
+        discover(lab, "--yes")
+        assert PASSWORD not in lab.received("library-sw-2")
+    assert {name: device.passwordless_enable for name, device in listed(home).items()} == {
+        "core-1": False, "library-dist-1": True, "library-sw-1": False, "library-sw-2": False,
+    }  # fmt: skip
+
+
+def test_a_device_cannot_take_the_name_of_a_jump_host(home):
+    (home / "inventory.yaml").write_text("devices:\n  - {name: far, host: 192.0.2.8, platform: ios, jump: core-1}\n")
+    with serving() as lab:
+        discover(lab)
+    assert list(listed(home)) == ["far", "core-1-127.1.0.1"]
