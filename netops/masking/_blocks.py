@@ -12,7 +12,7 @@ _LINES = re.IGNORECASE | re.MULTILINE
 _COMMUNITY_MENU = r"(?<![\w-])snm?p?[ /]++c(?:o(?:m(?:m(?:u(?:n(?:i(?:ty?)?)?)?)?)?)?)?(?![\w-])"
 _BREAK = r"(?:\s|\\[rn])"
 
-# A cue, and a pattern whose groups are secrets.
+# A cue with no digit, and a pattern whose groups are secrets.
 _BLOCKS = (
     (
         "private key",
@@ -30,7 +30,10 @@ _BLOCKS = (
     ("community name", r"^[ \t]*+Community name ?:[^\n]*+\n[ \t]*+Group name ?: ?(\S++)"),
     ("security name", r"^[ \t]*+Security name[ \t]*+: ?(\S++)(?=(?:[^\n]*+\n){1,4}?[ \t]*+Version[ \t]*+: ?v[12])"),
     # A row of `/snmp community print` that has lost its header.
-    ("/", r"^ *+\d++ ++(?:[*XD]{1,2} ++){0,2}(\S++) ++[\da-f.:]++/\d\S*+ ++(?:none|authorized|private) ++(?:yes|no)\b"),
+    *(
+        (cue, rf"^ *+\d++ ++(?:[*XD]{{1,2}} ++){{0,2}}(\S++) ++[\da-f.:]++/\d\S*+ ++{security} ++(?:yes|no)\b")
+        for cue, security in (("none ", "none"), ("zed ", "authorized"), ("vate ", "private"))
+    ),
     # A script's answer to a password prompt.
     ("pattern", r'pattern "[^"\n]{0,40}?(?:assword|ecret)[^\n]*+\n[^\n]{0,80}?cli command (?!"\$)("[^"\n]*+")'),
     ("expect", r'\bexpect [^\n]{0,40}?assword[^\n]{0,40}?\s{1,80}+send (?:-- )?"(?!\$)([^"\n]+?)(?:\\[rn])?"'),
@@ -42,18 +45,18 @@ _BLOCKS = (
 )
 
 
-def block_secrets(text: str, lowered: str, command: str) -> Iterator[Span]:
+def block_secrets(text: str, gist: str, command: str) -> Iterator[Span]:
     for cue, pattern in _BLOCKS:
-        if cue in lowered:
+        if cue in gist:
             # A pattern that starts with a line break is sought far more quickly than one that starts with `^`.
             quick = pattern.replace("^", "\n", 1) if pattern.startswith("^") else pattern
             for found in regex(quick, _LINES).finditer(f"\n{text}"):
                 yield value_span(text, found.start(1) - 1, found.end(1) - 1)
-    if "communit" in lowered:
+    if "communit" in gist:
         yield from _junos_communities(text, command)
-    if "name" in lowered:
-        yield from _routeros_communities(text, lowered, command)
-    if "value" in lowered and ("VALUE" in text or regex(r"(?<![\w-])env").search(command)):
+    if "name" in gist:
+        yield from _routeros_communities(text, gist, command)
+    if "value" in gist and ("VALUE" in text or regex(r"(?<![\w-])env").search(command)):
         yield from _routeros_variables(text, command)
 
 
@@ -93,10 +96,10 @@ def _without_semicolon(text: str, start: int, end: int) -> Span:
     return value_span(text, start, end - (text[end - 1] == ";"))
 
 
-def _routeros_communities(text: str, lowered: str, command: str) -> Iterator[Span]:
+def _routeros_communities(text: str, gist: str, command: str) -> Iterator[Span]:
     """RouterOS calls a community `name`. The command, a menu line above, or the other properties show it to be one."""
     asked = bool(regex(_COMMUNITY_MENU).search(command))
-    if not (asked or "-access" in lowered or ("sn" in lowered and regex(_COMMUNITY_MENU).search(text))):
+    if not (asked or "-access" in gist or ("sn" in gist and regex(_COMMUNITY_MENU).search(text))):
         return
     inside = asked
     # One match for each line with its wrapped continuation, so that a record's properties are seen together.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from netops.masking._spans import regex
 
 _LINE = r"[^\r\n]"
-# A cue, and a pattern whose group is one command, or several with ` ; ` between them.
+# A cue with no digit, and a pattern whose group is one command, or several with ` ; ` between them.
 _FRAMES = (
     ("logged command:", rf"logged command:({_LINE}*+)"),
     ("|", rf"\n *+\d++ ++\d++ ++[^\s|]++ *+\|({_LINE}*+)"),  # show archive log config
@@ -26,10 +26,10 @@ _CLOSING = r"""(?: \((?:SUCCESS|FAILURE|REDIRECT)\)| <cr>| ?')\s*$"""
 _IN_A_SECTION = r"key (?!chain)|auth|token|address|port|timeout|retransmit|single-"
 
 
-def logged_commands(text: str, lowered: str) -> Iterator[tuple[int, str]]:
+def logged_commands(text: str, gist: str) -> Iterator[tuple[int, str]]:
     """Each command as a configuration would have it, and where that would begin in the text."""
     for cue, pattern in _FRAMES:
-        if cue not in lowered:
+        if cue not in gist:
             continue
         for found in regex(pattern, 0).finditer(f"\n{text}"):
             at, commands = found.start(1) - 1, regex(_CLOSING).sub("", found[1])

@@ -25,6 +25,8 @@ _TABLE_CUES = frozenset(_tables.CUES.split())
 _NUMBERING_FILTER = r"""\|(?: *+l|[^|]* ["']?(?:-[a-z]*[nc]|li))"""
 _CHUNK = 1 << 13
 _SHORT = 400  # characters, below which a scan for each cue is quicker
+_MOST_INNOCENT, _LONGEST_INNOCENT = 4096, 200  # lines that are remembered, and their characters
+_innocent: set[tuple[str | bool, ...]] = set()
 _DIGITS = b"0123456789"
 
 
@@ -79,12 +81,13 @@ def _candidates(platform: str | None, text: str, command: str, logged: bool = Fa
     lowered = text.encode("ascii", "replace").lower().decode()
     if platform is None and not text.isascii():
         lowered = _with_cues_for_other_scripts(text, lowered)
-    yield from block_secrets(text, lowered, command)
-    lines = _cued_lines(lowered, _NAME_CUES if platform else _TITLE_CUES)
+    gist = _gist(lowered)
+    yield from block_secrets(text, gist, command)
+    lines = _cued_lines(lowered, gist, _NAME_CUES if platform else _TITLE_CUES)
     if lines and not logged:
-        yield from _in_logged_commands(platform, text, lowered)
+        yield from _in_logged_commands(platform, text, gist)
     named = [line for line, cues in lines.items() if not _NAME_CUES.isdisjoint(cues)]
-    if any(cue in lowered for cue in _VALUE_CUES) and any(names_a_secret(text, *line) for line in named):
+    if any(cue in gist for cue in _VALUE_CUES) and any(names_a_secret(text, *line) for line in named):
         yield from paired_secrets(text)
     if platform is None:
         titled = sorted(line for line, cues in lines.items() if not _TITLE_CUES.isdisjoint(cues))
@@ -94,13 +97,25 @@ def _candidates(platform: str | None, text: str, command: str, logged: bool = Fa
     for start, end in named:
         yield from variable_secrets(text, start, end)
     for (start, end), cues in lines.items():
-        rules = dict.fromkeys(rule for cue in cues for rule in _rules_by_cue().get(cue, ()))
-        for span in statement_secrets(text[start:end], rules, from_device=platform is not None):
+        for span in _by_rules(text[start:end], cues, from_device=platform is not None):
             yield Span(start + span.start, start + span.end)
         if not _LABEL_CUES.isdisjoint(cues):
             yield from _labels.labelled_secrets(text, start, end, platform)
         if not _TABLE_CUES.isdisjoint(cues):
             yield from _tables.column_secrets(text, start, end)
+
+
+def _by_rules(line: str, cues: list[str], from_device: bool) -> list[Span]:
+    """A line such as `spanning-tree bpduguard enable` stands under every port. The rules need see it only once."""
+    if (key := (line, from_device, *cues)) in _innocent:
+        return []
+    rules = dict.fromkeys(rule for cue in cues for rule in _rules_by_cue().get(cue, ()))
+    spans = list(statement_secrets(line, rules, from_device))
+    if not spans and len(line) <= _LONGEST_INNOCENT and _LABEL_CUES.isdisjoint(cues):
+        if len(_innocent) >= _MOST_INNOCENT:
+            _innocent.clear()
+        _innocent.add(key)
+    return spans
 
 
 def _with_cues_for_other_scripts(text: str, lowered: str) -> str:
@@ -111,9 +126,9 @@ def _with_cues_for_other_scripts(text: str, lowered: str) -> str:
     return cued.decode()
 
 
-def _in_logged_commands(platform: str | None, text: str, lowered: str) -> Iterator[Span]:
+def _in_logged_commands(platform: str | None, text: str, gist: str) -> Iterator[Span]:
     """Search them as the configuration that they make, whoever's log it is."""
-    if not (found := list(logged_commands(text, lowered))):
+    if not (found := list(logged_commands(text, gist))):
         return
     places, commands = zip(*found, strict=True)
     starts = [0, *accumulate(len(command) + 1 for command in commands)]
@@ -123,9 +138,9 @@ def _in_logged_commands(platform: str | None, text: str, lowered: str) -> Iterat
         yield Span(start + shift, min(end, starts[number + 1] - 1) + shift)
 
 
-def _cued_lines(lowered: str, names: frozenset[str]) -> dict[tuple[int, int], list[str]]:
+def _cued_lines(lowered: str, gist: str, names: frozenset[str]) -> dict[tuple[int, int], list[str]]:
     lines = defaultdict(list)
-    for cue in _present(_cues(names), lowered):
+    for cue in _cues(names) if len(lowered) < _SHORT else _present(_cues(names), gist):
         at = lowered.find(cue)
         while at >= 0:
             end = lowered.find("\n", at)
@@ -135,14 +150,17 @@ def _cued_lines(lowered: str, names: frozenset[str]) -> dict[tuple[int, int], li
     return lines
 
 
-def _present(cues: dict[str, str], lowered: str) -> Iterable[str]:
-    """The cues worth a scan. Without its digits, a table has few different words."""
-    if len(lowered) < _SHORT:
-        return cues
-    words: set[bytes] = set()
-    for start in range(0, len(lowered), _CHUNK):
-        words.update(lowered[start : start + _CHUNK + 20].encode().translate(None, _DIGITS).split())
-    vocabulary = b" ".join(words).decode()
+def _gist(lowered: str) -> str:
+    """Each different line once, without digits. It has every cue that the text has, and is far shorter for a table."""
+    return b"\n".join(set(lowered.encode().translate(None, _DIGITS).split(b"\n"))).decode()
+
+
+def _present(cues: dict[str, str], gist: str) -> list[str]:
+    """The cues worth a scan. Even where its lines differ, a table has few different words."""
+    words: set[str] = set()
+    for start in range(0, len(gist), _CHUNK):
+        words.update(gist[start : start + _CHUNK + 20].split())
+    vocabulary = " ".join(words)
     return [cue for cue, letters in cues.items() if letters in vocabulary]
 
 

@@ -83,7 +83,9 @@ def _before_repeats(outline: Outline) -> Iterator[tuple[int, LineKind]]:
     if not outline.in_blocks:
         return
     lines, kinds = outline.lines, outline.kinds
-    outdented = {index for index in outline.unread + outline.absorbed if indent_of(lines[index]) <= outline.head_indent}
+    passed = outline.unread + outline.absorbed
+    at_margin = {line for line in set(map(lines.__getitem__, passed)) if indent_of(line) <= outline.head_indent}
+    outdented = {index for index in passed if lines[index] in at_margin}
     if not outdented:
         return
     rare = {
@@ -93,15 +95,19 @@ def _before_repeats(outline: Outline) -> Iterator[tuple[int, LineKind]]:
     doubts: deque[int] = deque(maxlen=_MOST_DOUBTS)
     repeats: list[tuple[LineKind, int]] = []
     repeatable: set[LineKind] = set()
+    heads = set() if outline.openers else set(outline.heads)
     for index, kind in enumerate(kinds):
         if index in outdented:
             doubts.append(index)
-        elif (kind in outline.heads and not outline.openers) or (kind.ends and kind.known):
+        elif kind in heads or (kind.ends and kind.known):
             seen.clear()
             doubts.clear()
             seen[kind] = index
         elif kind.single and not kind.absorbed:
-            since = [doubt for doubt in doubts if doubt > seen[kind]] if kind in seen else []
+            if kind not in seen:
+                seen[kind] = index
+                continue
+            since = [doubt for doubt in doubts if doubt > seen[kind]]
             above = [doubt for doubt in since if indent_of(lines[doubt]) < indent_of(lines[index])]
             if likely := [doubt for doubt in above if doubt in rare] or above or sorted(rare.intersection(since)):
                 repeats.append(
@@ -109,7 +115,7 @@ def _before_repeats(outline: Outline) -> Iterator[tuple[int, LineKind]]:
                 )
                 seen.clear()
                 doubts.clear()
-            elif kind in seen:
+            else:
                 repeatable.add(kind)
             seen[kind] = index
     yield from ((index, outline.heads[0]) for kind, index in repeats if kind not in repeatable)
@@ -128,7 +134,7 @@ def _above_details(outline: Outline) -> Iterator[tuple[int, LineKind]]:
     details = (kind for kind in outline.examples if kind.single and kind not in outline.heads)
     is_flat = any(min(outline.indents(kind)) <= outline.head_indent for kind in details)
     headings = {head: outline.indents(head) for head in outline.sections + ([] if is_flat else outline.heads)}
-    indents = set().union(*headings.values())
+    indents = frozenset[int]().union(*headings.values())
     for index in outline.unread if len(outline.reading.rows) > 1 or not outline.recipe.never_empty else ():
         indent = indent_of(lines[index])
         if indent not in indents or index + 1 == len(kinds) or outline.openings[opening_of(lines[index])] > 1:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
 from netops.parsing.dialect import Recipe
@@ -17,6 +17,7 @@ _KEY = re.compile(rf"(?P<indent>\s*+)(?:{_NAME})\s+\S", re.IGNORECASE)
 _NAMES_SOMETHING = re.compile(rf"(?<![\w.-])(?!ipv[46]\b)(?:{_NAME}|[\da-f]*::)", re.IGNORECASE)
 LETTERS = re.compile(r"[a-z]+")
 _NUMBER = re.compile(r"\d+")
+_LINES_REMEMBERED = 2048
 RULER = re.compile(r"[\s=_+*-]*")
 
 
@@ -26,21 +27,22 @@ class Outline:
     def __init__(self, template: Template, recipe: Recipe, lines: Sequence[str], reading: Reading) -> None:
         self.template, self.recipe, self.lines, self.reading = template, recipe, lines, reading
         self.kinds = reading.kinds
+        self._indents: dict[LineKind, frozenset[int]] = {}
         unknown = [index for index, kind in enumerate(self.kinds) if not kind.known]
+        distinct = set(map(lines.__getitem__, unknown))
         harmless = {
-            line
-            for line in {lines[index] for index in unknown}
-            if not line.strip() or (recipe.headings and re.match(recipe.headings, line))
+            line for line in distinct if not line.strip() or (recipe.headings and re.match(recipe.headings, line))
         }
+        rulers = set(filter(RULER.fullmatch, distinct))
         self.passed_over = [index for index in unknown if lines[index] not in harmless]
-        self.unread = [index for index in self.passed_over if not RULER.fullmatch(lines[index])]
+        self.unread = [index for index in self.passed_over if lines[index] not in rulers]
 
     @cached_property
     def examples(self) -> dict[LineKind, list[str]]:
         """The first few lines of each kind that was read."""
         examples: dict[LineKind, list[str]] = defaultdict(list)
         for kind, line in dict.fromkeys(zip(self.kinds, self.lines, strict=False)):
-            if kind.known and line.strip() and len(examples[kind]) < 50:
+            if kind.known and len(examples.get(kind, ())) < 50 and line.strip():
                 examples[kind].append(line)
         return dict(examples)
 
@@ -73,6 +75,8 @@ class Outline:
 
     @cached_property
     def absorbed(self) -> list[int]:
+        if not any(kind.absorbed for kind in set(self.kinds)):
+            return []
         records = set(self.reading.record_lines)
         absorbed = (index for index, kind in enumerate(self.kinds) if kind.absorbed and index not in records)
         return [index for index in absorbed if self.lines[index].strip()]
@@ -80,10 +84,12 @@ class Outline:
     @cached_property
     def openings(self) -> Counter[tuple[int, str]]:
         """How often each first word stands on a line that was not read, or only absorbed."""
-        return Counter(opening_of(self.lines[index]) for index in self.unread + self.absorbed)
+        return Counter(map(opening_of, map(self.lines.__getitem__, self.unread + self.absorbed)))
 
-    def indents(self, kind: LineKind) -> set[int]:
-        return set(map(indent_of, self.examples.get(kind, ())))
+    def indents(self, kind: LineKind) -> frozenset[int]:
+        if kind not in self._indents:
+            self._indents[kind] = frozenset(map(indent_of, self.examples.get(kind, ())))
+        return self._indents[kind]
 
     @cached_property
     def head_indent(self) -> int:
@@ -183,6 +189,7 @@ def names_in(line: str) -> list[str | None]:
     return [found.lastgroup for found in _NAMES_SOMETHING.finditer(line)]
 
 
+@lru_cache(_LINES_REMEMBERED)
 def opening_of(line: str) -> tuple[int, str]:
     return indent_of(line), _NUMBER.sub("0", "".join(line.split(None, 1)[:1]))
 

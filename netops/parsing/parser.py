@@ -1,7 +1,9 @@
 """The steps from raw output to a verdict."""
 
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from netops.guard import expand
@@ -34,12 +36,12 @@ def parse(platform: str, command: str, text: str, templates_dir: Path | None = N
     if len(words) > _MAX_WORDS:
         return Parsed("unparsed", message=_NO_TEMPLATE)
     lines = output_lines(dialect, words, text)
-    said = [line for line in lines if line.strip() not in ("", "^")]
+    said = [*islice(_said(lines), 1), *islice(_said(reversed(lines)), 1)]  # the first and the last
     # A device refuses a command before any output, or gives up at the end. In between, such words are data.
-    for line in said[:1] if prints_log(dialect, words) else said[:1] + said[-1:]:
+    for line in said[:1] if prints_log(dialect, words) else said:
         if dialect.errors.match(line) and not dialect.empty.match(line):
             return Parsed("error", message=line.strip())
-    if said and all(map(dialect.empty.match, said)):
+    if said and all(map(dialect.empty.match, _said(lines))):
         return Parsed("empty", [], said[0].strip())
     try:
         _check_whole(dialect, said)
@@ -53,6 +55,10 @@ def prints_table(platform: str, command: str) -> bool:
     if platform == _MENU_PLATFORM:
         return "print" in expand(platform, command).split()
     return bool(dialect_of(platform).commands.find(words_of(command)))
+
+
+def _said(lines: Iterable[str]) -> Iterator[str]:
+    return (line for line in lines if line.strip() not in ("", "^"))
 
 
 def _check_whole(dialect: Dialect, said: list[str]) -> None:

@@ -112,7 +112,7 @@ def _read(template: Template, recipe: Recipe, printed: Sequence[str]) -> tuple[R
 def _bounded(lines: Sequence[str]) -> tuple[list[str], list[int]]:
     """The lines with their longest gaps shortened, and which of them no template may be given."""
     bounded, unreadable = list(lines), []
-    for index, line in enumerate(lines):
+    for index, line in enumerate(lines) if max(map(len, lines), default=0) > _SHORT_LINE else ():
         if len(line) > _SHORT_LINE:
             if len(line) > MAX_LINE or _LONG_NUMBER.search(line):
                 unreadable.append(index)

@@ -6,12 +6,12 @@ not tell which lines it passed over, which is how a partial table is recognised.
 
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import count
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any
 
 import textfsm
 
@@ -30,7 +30,8 @@ _WORD = re.compile(r"[a-z]{2,}")
 _NO_FENCES: Mapping[int, "Fence"] = MappingProxyType({})
 
 
-class _Rule(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Rule:
     pattern: re.Pattern[str]
     values: tuple[tuple[int, str], ...]
     line_action: str
@@ -40,6 +41,12 @@ class _Rule(NamedTuple):
     may_explode: bool
     bit: int
     words: list[str]
+    plain: tuple[tuple[int, str], ...]  # of its values, those that are only kept for the row
+    special: tuple[tuple[int, str], ...]  # the others
+
+
+# A rule that fits a line, with the line's plain values. Those that are None take an earlier value away.
+_Step = tuple[_Rule, re.Match[str], dict[str, str], list[str]]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -113,12 +120,15 @@ class Template:
         names = {value.name for value in machine.values}
         bits = (1 << number for number in count())
         self._states = {
-            state: [_rule(rule, names, checked, next(bits)) for rule in rules]
+            state: [_rule(rule, names, self.plain, checked, next(bits)) for rule in rules]
             for state, rules in machine.states.items()
         }
         self._kind = cache(self._kind_of)
         # Most lines of a per-port listing recur on every port of every switch.
-        self._matches = lru_cache(_LINES_REMEMBERED)(self._match)
+        self._matches: dict[str, Callable[[str], tuple[list[_Step], LineKind]]] = {
+            state: lru_cache(_LINES_REMEMBERED)(partial(self._match, [(rule.pattern.match, rule) for rule in rules]))
+            for state, rules in self._states.items()
+        }
 
     @cached_property
     def value_kinds(self) -> list[LineKind]:
@@ -127,22 +137,34 @@ class Template:
 
     def kinds_of(self, line: str) -> list[LineKind]:
         """What `line` would be in each state that knows it."""
-        return [kind for state in self._states if (kind := self._matches(state, line)[1]).known and not kind.absorbed]
+        return [kind for match in self._matches.values() if (kind := match(line)[1]).known and not kind.absorbed]
 
-    def _match(self, state: str, line: str) -> tuple[list[tuple[_Rule, re.Match[str]]], LineKind]:
+    def _match(self, rules: list[tuple[Callable[[str], Any], _Rule]], line: str) -> tuple[list[_Step], LineKind]:
         """The rules that apply to `line`, up to the one that ends it."""
-        found = []
+        if not self._checked:
+            wide = _WIDE_GAP.search(line)
+            rules = [
+                (partial(_match_in_time, rule.pattern) if wide or rule.may_explode else fits, rule)
+                for fits, rule in rules
+            ]
+        steps = []
         bits = 0
-        wide = not self._checked and _WIDE_GAP.search(line)
-        for rule in self._states[state]:
-            if match := _match_in_time(rule.pattern, line) if wide or rule.may_explode else rule.pattern.match(line):
+        for fits, rule in rules:
+            if match := fits(line):
                 bits |= rule.bit
                 if rule.line_action == "Error":
                     break
-                found.append((rule, match))
+                if rule.values or rule.record_action:
+                    given, absent = {}, []
+                    for group, name in rule.plain:
+                        if (value := match[group]) is None:
+                            absent.append(name)
+                        else:
+                            given[name] = value.rstrip()
+                    steps.append((rule, match, given, absent))
                 if rule.line_action != "Continue":
                     break
-        return found, self._kind(bits)
+        return steps, self._kind(bits)
 
     def _kind_of(self, bits: int) -> LineKind:
         rules = [rule for rules in self._states.values() for rule in rules if rule.bit & bits]
@@ -169,35 +191,45 @@ class Template:
     def read(self, lines: Sequence[str], fences: Mapping[int, Fence] = _NO_FENCES) -> Reading:
         reading = Reading()
         record = _Record(self, reading)
-        state = "Start"
+        state, note = "Start", reading.kinds.append
+        matches = self._matches[state]
         for index, line in enumerate(lines):
             if fences and (fence := fences.get(index)):
-                reading.kinds.append(self._kind(0))
+                note(self._kind(0))
                 record.stop_at(fence, index)
-                state = fence.next_state or state
+                matches = self._matches[state := fence.next_state or state]
                 continue
-            found, kind = self._matches(state, line)
-            reading.kinds.append(kind)
-            for rule, match in found:
-                if rule.values:
-                    record.assign(rule.values, match, index)
+            steps, kind = matches(line)
+            note(kind)
+            for rule, match, given, absent in steps:
+                if rule.special or record.stale:
+                    record.assign(rule, match, index)
+                if given:
+                    record.values.update(given)
+                    if record.first < 0:
+                        record.first = index
+                for name in absent:
+                    record.values.pop(name, None)
                 if rule.record_action:
                     record.act(rule.record_action, index)
-            state = kind.next_state or state
-            if state in ("End", "EOF"):
-                break
+            if kind.next_state:
+                if (state := kind.next_state) in ("End", "EOF"):
+                    break
+                matches = self._matches[state]
         if state != "End" and "EOF" not in self._states:
             record.act("Record", len(reading.kinds))
         return reading
 
 
-def _rule(rule: Any, names: set[str], checked: bool, bit: int) -> _Rule:
+def _rule(rule: Any, names: set[str], plain: frozenset[str], checked: bool, bit: int) -> _Rule:
     pattern = re.compile(rule.regex)
     values = tuple((group, name.lower()) for name, group in pattern.groupindex.items() if name in names)
     recognises = not any(map(pattern.match, _NONSENSE))
     may_explode = not checked and bool(_REPEATED_GROUP.search(rule.regex))
     words = _WORD.findall(_NOT_LITERAL.sub(" ", rule.match).lower())
-    return _Rule(pattern, values, rule.line_op, rule.record_op, rule.new_state, recognises, may_explode, bit, words)
+    actions = rule.line_op, rule.record_op, rule.new_state
+    kept, special = (tuple(each for each in values if (each[1] in plain) == wanted) for wanted in (True, False))
+    return _Rule(pattern, values, *actions, recognises, may_explode, bit, words, kept, special)
 
 
 def words_in(text: str) -> frozenset[str]:
@@ -226,39 +258,37 @@ class _Record:
         self._template = template
         self._reading = reading
         self._rows = reading.rows
-        self._values: Row = {}
+        self.values: Row = {}
         self._opened_at = 0  # where the record before it ended
-        self._first = self._named_at = -1
+        self.first = self._named_at = -1
         self._orphaned = False  # its heading was not understood
-        self._stale: set[str] = set()
+        self.stale: set[str] = set()
         self._filled = 0  # rows above this one belong to a `Fillup` line that was not understood
 
-    def assign(self, values: tuple[tuple[int, str], ...], match: re.Match[str], index: int) -> None:
+    def assign(self, rule: _Rule, match: re.Match[str], index: int) -> None:
+        """Take the values that are not plain."""
         template = self._template
-        if self._stale:
-            self._stale.difference_update(name for _, name in values)
-        for group, name in values:
+        if self.stale:
+            self.stale.difference_update(name for _, name in rule.values)
+        for group, name in rule.special:
             value = match[group]
             if value is None:
                 if name not in template.lists:
-                    self._values.pop(name, None)
+                    self.values.pop(name, None)
                 continue
-            if self._first < 0 and name not in template.shared:
-                self._first = index
-            if name in template.plain:
-                self._values[name] = value.rstrip()
-                continue
+            if self.first < 0 and name not in template.shared:
+                self.first = index
             if name in template.lists:
                 parts = template.nested[name].match(value) if name in template.nested else None
-                self._values.setdefault(name, []).append(parts.groupdict() if parts else value)
+                self.values.setdefault(name, []).append(parts.groupdict() if parts else value)
                 continue
             value = value.rstrip()
             if name == template.identity and value:
-                if self._orphaned or self._values.get(name, value) not in (value, ""):
+                if self._orphaned or self.values.get(name, value) not in (value, ""):
                     self._start_over(index)
-                    return self.assign(values, match, index)
+                    return self.assign(rule, match, index)
                 self._named_at = index
-            self._values[name] = value
+            self.values[name] = value
             if value and name in template.fillup:
                 self._fill_up(name, value)
         return None
@@ -271,39 +301,41 @@ class _Record:
 
     def stop_at(self, fence: Fence, index: int) -> None:
         if fence.closes:
-            if self._first >= 0:
+            if self.first >= 0:
                 self.act("Record", index)
             self._orphaned = True
-        self._stale |= fence.stale.intersection(self._template.filldown)
+        self.stale |= fence.stale.intersection(self._template.filldown)
         if fence.stale.intersection(self._template.fillup):
             self._filled = len(self._rows)
 
     def act(self, action: str, index: int) -> None:
-        template, values, reading = self._template, self._values, self._reading
+        template, values, reading = self._template, self.values, self._reading
         if action == "NoRecord":
             return
         if action == "Record" and values:
             named = self._named_at >= 0
-            line = self._named_at if named else self._first
+            line = self._named_at if named else self.first
             complete = all(map(values.get, template.required))
             # A row that stands on one line needs no heading.
-            if complete and not self._stale and (not self._orphaned or self._first == index):
+            if complete and not self.stale and (not self._orphaned or self.first == index):
                 row = template.blank | values
                 for name in template.lists:
                     row[name] = list(row[name])
                 self._rows.append(row)
                 reading.record_lines.append(line)
-            elif named or (line >= 0 and (self._stale if complete else self._lacks_name())):
+            elif named or (line >= 0 and (self.stale if complete else self._lacks_name())):
                 reading.lost.append(line)
-            if not named and self._first >= 0:
+            if not named and self.first >= 0:
                 reading.nameless.append(range(self._opened_at, min(index + 1, len(reading.kinds))))
-        self._first = self._named_at = -1
+        self.first = self._named_at = -1
         self._opened_at, self._orphaned = index, False
-        self._values = {}
+        self.values = {}
         if action == "Clearall":
-            self._stale.clear()
-        elif template.filldown:
-            self._values = {name: values[name] for name in template.filldown if name in values}
+            self.stale.clear()
+        else:
+            for name in template.filldown:
+                if name in values:
+                    self.values[name] = values[name]
 
     def _lacks_name(self) -> bool:
         """Whether details were read for no record, with no line named for it yet."""
