@@ -12,6 +12,7 @@ from netops.views.schemas import SCHEMAS, Facts
 
 _KINDS = {"interfaces": "link", "lags": "link", "bgp": "session", "ospf": "session"}
 _WITH_THE_LINK = ("state", "speed", "duplex", "reason")
+_USER_VIEWS = ("wifi-clients", "subscribers", "ppp-accounts")
 _MOST_TOLD = 20  # changes of one reading that are told one by one, unless they are of links or sessions
 _UPTIME_SLACK = 600  # seconds: uptimes are rounded
 _UPTIME_DRIFT = 120
@@ -19,7 +20,7 @@ _UPTIME_DRIFT = 120
 
 def is_told(view: str) -> bool:
     """Hosts come and go all day, and their rows say when."""
-    return view in SCHEMAS and view not in (*HOST_VIEWS, "counters")
+    return view in SCHEMAS and view not in (*HOST_VIEWS, *_USER_VIEWS, "counters")
 
 
 def view_events(

@@ -27,9 +27,9 @@ _ADDRESSES = listing("/ip address")
 _ADDRESSES_6 = listing("/ipv6 address")
 _ARP = listing("/ip arp", "terse")
 _NEIGHBORS_6 = listing("/ipv6 neighbor")
-_SERVERS = listing("/ip dhcp-server")
+SERVERS = listing("/ip dhcp-server")
 _LEASES = listing("/ip dhcp-server lease")
-_POOLS = listing("/ip pool")
+POOLS = listing("/ip pool")
 _LEASE_STATES: dict[str, LeaseState] = {
     "bound": "bound",
     "offered": "offered",
@@ -82,11 +82,11 @@ def arp(source: Source) -> Iterator[Arp]:
             )
 
 
-@reads(Dhcp, _LEASES, _SERVERS, _POOLS, VRFS, VLAN_INTERFACES, BRIDGES)
+@reads(Dhcp, _LEASES, SERVERS, POOLS, VRFS, VLAN_INTERFACES, BRIDGES)
 def dhcp(source: Source) -> Iterator[Dhcp]:
     rows = enabled(source.feature(_LEASES))
-    servers = {row["name"]: row for row in enabled(source.optional(_SERVERS))}
-    pools = {row["name"]: row for row in source.optional(_POOLS)}
+    servers = {row["name"]: row for row in enabled(source.optional(SERVERS))}
+    pools = {row["name"]: row for row in source.optional(POOLS)}
     vrfs, vlans = interface_vrfs(source), interface_vlans(source)
     leases = []
     for row in rows:
@@ -114,7 +114,7 @@ def dhcp(source: Source) -> Iterator[Dhcp]:
         if name not in pools:
             continue
         with source.reading(pools[name]):
-            ranges = _ranges(name, pools)
+            ranges = pool_ranges(name, pools)
             yield Dhcp(
                 device=source.device,
                 kind="pool",
@@ -134,13 +134,19 @@ def _served_vlan(server: Row, vlans: dict[str, int | None]) -> int | None:
     return vlans.get(server.get("interface", "")) if server.get("relay", "0.0.0.0") == "0.0.0.0" else None
 
 
-def _ranges(name: str, pools: dict[str, Row]) -> list[range]:
-    """The addresses of a pool, and of those that it overflows into."""
-    ranges, left = [], dict(pools)
-    while pool := left.pop(name, None):
-        for text in items(pool.get("ranges")):
-            first, _, last = text.partition("-")
-            start, end = IPv4Network(first, strict=False)[0], IPv4Network(last or first, strict=False)[-1]
-            ranges.append(range(int(start), int(end) + 1))
-        name = pool.get("next_pool", "")
+def pool_chain(name: str, pools: dict[str, Row]) -> list[str]:
+    """A pool, and those that it overflows into."""
+    chain: list[str] = []
+    while name in pools and name not in chain:
+        chain.append(name)
+        name = pools[name].get("next_pool", "")
+    return chain
+
+
+def pool_ranges(name: str, pools: dict[str, Row]) -> list[range]:
+    ranges = []
+    for text in (text for each in pool_chain(name, pools) for text in items(pools[each].get("ranges"))):
+        first, _, last = text.partition("-")
+        start, end = IPv4Network(first, strict=False)[0], IPv4Network(last or first, strict=False)[-1]
+        ranges.append(range(int(start), int(end) + 1))
     return ranges
