@@ -10,6 +10,7 @@ from netops.errors import InputError
 from netops.lab.campus import hardware as hw
 from netops.lab.campus.model import BgpPeer, Event, Node
 from netops.lab.campus.population import VLAN_NAMES, Population
+from netops.lab.campus.services import add_services
 from netops.lab.campus.state import Campus
 from netops.lab.campus.wiring import Wiring
 
@@ -38,6 +39,7 @@ def build_campus(
     # History counts back from midnight, so that two runs on one day agree on uptimes and counters.
     wiring = Wiring(random.Random(seed), clock() // 86_400 * 86_400, shuffle_ports=seed != 1)
     _Layout(wiring, size, seed).build(hosts)
+    add_services(list(wiring.nodes.values()), wiring.epoch)
     return Campus(wiring.nodes, clock)
 
 

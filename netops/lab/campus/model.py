@@ -46,6 +46,22 @@ class Host:
     ipv6: str = ""
     # Broadcasts often enough to stay in the tables of switches that its unicast traffic never crosses.
     chatty: bool = False
+    managed: bool = False  # an access point that has a controller
+    joined: bool = True  # to that controller
+
+
+@dataclass(eq=False, slots=True)
+class Session:
+    """A PPP or hotspot user, who is online until `left`."""
+
+    user: str
+    service: str
+    mac: str
+    ip: str
+    password: str
+    since: float
+    left: float = 0
+    reason: str = ""
 
 
 @dataclass(eq=False, slots=True)
@@ -90,6 +106,7 @@ class Port:
     rates: Counters = IDLE
     totals: Counters = IDLE
     counted: float = 0
+    unit: int = 1  # of a stack
 
     @property
     def up(self) -> bool:
@@ -198,6 +215,7 @@ class Event:
     mac: str = ""
     other: Port | None = None
     every: float = 0
+    session: Session | None = None
 
 
 @dataclass(eq=False, repr=False)
@@ -239,6 +257,16 @@ class Node:
     ntp_server: str = NTP_SERVER
     telnet: bool = False
     open_management: bool = False
+    units: int = 1
+    member_lost: bool = False
+    ring_open: bool = False
+    access_points: tuple[Host, ...] = ()  # those that it manages
+    weak_signals: bool = False
+    sessions: list[Session] = field(default_factory=list)
+    first_session_ip: IPv4Address | None = None
+    session_pool_size: int = 200
+    radius_silent_since: float = 0
+    connections_percent: float = 0.4
     announced: str = ""  # the address that its neighbours hear in place of `ip`: the one that the lab serves it on
 
     def __repr__(self) -> str:

@@ -83,8 +83,9 @@ def _device(port: Port, far: Port) -> Neighbor:
 def _endpoint(port: Port, host: Host) -> Neighbor:
     if host.kind == "ap":
         description = "Ruckus R550 Multimedia Hotzone Wireless AP/SW Version: 6.1.2.0.1064"
+        description, model = ("MikroTik RouterOS cAP", "cAP") if host.managed else (description, "R550")
         return Neighbor(
-            port, host.name, host.mac, host.mac, host.mac, "eth0", host.ip, description, "R550",
+            port, host.name, host.mac, host.mac, host.mac, "eth0", host.ip, description, model,
             ("bridge", "wlan-ap"), cdp=False,
         )  # fmt: skip
     return Neighbor(

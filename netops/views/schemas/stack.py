@@ -5,6 +5,7 @@ from typing import Literal
 
 from netops.views.record import Record
 
+StackRole = Literal["active", "standby", "member"]
 StackState = Literal["up", "down", "missing", "provisioned", "joining"]
 
 
@@ -19,7 +20,7 @@ class Stack(Record):
     unit: int
     port: str | None = None
     state: StackState  # missing: it has left. provisioned: it is configured and not there, and may never have been
-    role: Literal["active", "standby", "member"] | None = None
+    role: StackRole | None = None
     model: str | None = None
     mac: str | None = None
     priority: int | None = None

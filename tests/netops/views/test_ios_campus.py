@@ -9,6 +9,7 @@ from netops.lab.campus.faults import inject
 from netops.lab.campus.neighbors import neighbors
 from netops.lab.campus.routing import ospf_ports
 from netops.views import normalize
+from netops.views.reader import readers_of
 from netops.views.schemas import SCHEMAS
 from tests.netops.views.direct import campus_survey
 
@@ -41,6 +42,12 @@ def _routes(campus, node):
 
 # For each view: what to take from a row (None leaves the row out), and the same from the model.
 TRUTH = {
+    "stack": (
+        lambda row: (row.unit, row.port, row.state),
+        lambda campus, node: [
+            (unit, port, "up") for unit in (1, 2) for port in (None, f"{unit}/1", f"{unit}/2") if node.units > 1
+        ],
+    ),
     "facts": (
         lambda row: (row.hostname, row.model, row.serial, row.uptime // 60),
         lambda campus, node: [(node.name, node.hardware.model, node.serial, (NOW - node.booted) // 60)],
@@ -156,10 +163,11 @@ def surveyed(seed):
     return campus, campus_survey(campus, "cisco_ios")
 
 
+IOS_VIEWS = [name for name, schema in SCHEMAS.items() if schema in readers_of("cisco_ios")]
 ONLY_WITH_A_FAULT = ("gateways", "bgp-errors", "bgp-sent")
 
 
-@pytest.mark.parametrize("name", [name for name in SCHEMAS if name not in ONLY_WITH_A_FAULT])
+@pytest.mark.parametrize("name", [name for name in IOS_VIEWS if name not in ONLY_WITH_A_FAULT])
 def test_rows_are_those_of_the_model(name):
     seen, truth = TRUTH[name]
     compared = 0

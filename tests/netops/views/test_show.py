@@ -15,6 +15,7 @@ from netops.lab.campus import build_campus
 from netops.lab.campus.faults import inject
 from netops.operations import OPERATIONS
 from netops.views import Survey
+from netops.views.reader import readers_of
 from netops.views.schemas import SCHEMAS, Arp, Config, Interface, Route
 from netops.views.where import matcher
 from palapa_tui.tables import plain_report
@@ -84,10 +85,11 @@ def test_each_command_is_sent_once_and_a_dead_device_is_tried_once():
     survey = Survey(network, [device for device in network.devices if device.platform == "cisco_ios"])
     survey.load(Arp, Route)
     tried = [sent for sent in network.sent if sent[0] == dead]
-    survey.load(*SCHEMAS.values(), Config)
+    views = [schema for schema in SCHEMAS.values() if schema in readers_of("cisco_ios")]
+    survey.load(*views, Config)
     assert max(Counter(network.sent).values()) == 1
     assert [sent for sent in network.sent if sent[0] == dead] == tried
-    assert {survey.view(schema).failures[dead].status for schema in SCHEMAS.values()} == {"unreachable"}
+    assert {survey.view(schema).failures[dead].status for schema in views} == {"unreachable"}
     assert "show ip route vrf cameras" in [result.command for result in survey.view(Route).evidence("library-dist-1")]
     assert "hostname library-dist-1" in survey.view(Config).by_device["library-dist-1"][0].text
     assert list(survey.view(Interface).by_device) == [device.name for device in survey.devices if device.name != dead]
@@ -111,7 +113,7 @@ def test_lacking_empty_and_failed_are_kept_apart():
     assert show("ospf", {name: OSPF[name] for name in ("idle", "plain")}).status == 0
 
 
-@pytest.mark.parametrize("view", SCHEMAS)
+@pytest.mark.parametrize("view", [view for view, schema in SCHEMAS.items() if schema in readers_of("cisco_ios")])
 def test_a_device_that_rejects_everything_has_failed(view):
     report = show(view, {"deaf": {}})
     assert (report.status, report.rows, "Not applicable" in report.summary) == (1, [], False)

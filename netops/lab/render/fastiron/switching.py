@@ -57,7 +57,7 @@ def _vlans(view: View) -> Iterator[str]:
             if not ports:
                 yield f"{title} Ports: None"
             for module, numbers in _by_module(ports):
-                label = "(LAG)" if module == "lag" else f"(U1/M{module[2:]})"
+                label = "(LAG)" if module == "lag" else f"(U{module[0]}/M{module[2:]})"
                 for start in range(0, len(numbers), 12):
                     yield f"{title} Ports: {label}" + "".join(f"{number:>4}" for number in numbers[start : start + 12])
         yield " Mac-Vlan Ports: None\n     Monitoring: Disabled"

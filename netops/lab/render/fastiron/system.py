@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from netops.lab.campus.neighbors import system_description
+from netops.lab.render import stacks
 from netops.lab.render.device import View
 from netops.lab.render.formats import dotted, split_time
 from netops.lab.render.grammar import Handler
@@ -24,6 +25,8 @@ _MESSAGES = {
     "topology-change": "I:RSTP: VLAN {vlan} Port {port} Bridge TC Event (DOT1wTransition)",
     "poe-overload": "I:System: PoE: Power disabled on port {port} because of PD overload.",
     "poe-denied": "I:System: PoE: Power disabled on port {port} because of power management.",
+    "poe-removed": "I:System: PoE: Power disabled on port {port} because of PD disconnection.",
+    "member-lost": "I:Stack: Stack unit 2 has been deleted to the stack system",
     "weak-optic": "A:OPTICAL MONITORING: port {port} Latched low RX power alarm",
     "fan": "A:System: Stack unit 1 Fan 1 (Rear Side Right), failed",
     "supply": "A:System: Stack unit 1 Power supply 2 is down",
@@ -118,6 +121,7 @@ COMMANDS: dict[str, Handler] = {
     "show version": _version,
     "show clock": lambda view: [f"{view.local(view.now):%H:%M:%S.000 GMT+00 %a %b %d %Y}"],
     "show chassis": _chassis,
+    "show stack": stacks.icx_stack,
     "show cpu-utilization": _cpu,
     "show memory": _memory,
     "show logging": _logging,

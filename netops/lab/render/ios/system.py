@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from netops.identifiers import short_name
 from netops.lab.campus.neighbors import system_description
+from netops.lab.render import stacks
 from netops.lab.render.device import View
 from netops.lab.render.formats import dotted, split_time
 from netops.lab.render.grammar import Handler
@@ -31,6 +32,8 @@ _MESSAGES = {
     "poe-overload": "%ILPOWER-3-CONTROLLER_PORT_ERR: Controller port error, Interface {short}: "
     "Power Controller reports power Imax error detected",
     "poe-denied": "%ILPOWER-5-ILPOWER_POWER_DENY: Interface {short}: inline power denied. Reason: insufficient power",
+    "poe-removed": "%ILPOWER-5-IEEE_DISCONNECT: Interface {short}: PD removed",
+    "member-lost": "%STACKMGR-4-SWITCH_REMOVED: Switch 2 has been removed from the stack.",
     "weak-optic": "%SFF8472-5-THRESHOLD_VIOLATION: {short}: Rx power low alarm; Operating value: {light:.1f} dBm, "
     "Threshold value: -18.4 dBm.",
     "fan": "%PLATFORM_ENV-1-FAN: Faulty fan detected",
@@ -160,6 +163,8 @@ def _communities(view: View) -> Iterator[str]:
 COMMANDS: dict[str, Handler] = {
     "show version": lambda view: [_version(view)],
     "show inventory": _inventory,
+    "show switch": stacks.catalyst_members,
+    "show switch detail": stacks.catalyst_detail,
     "show clock": lambda view: [f"{view.local(view.now):%H:%M:%S.000 UTC %a %b %-d %Y}"],
     "show processes cpu [sorted]": _cpu,
     "show processes memory [sorted]": _memory,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from netops.lab.render.device import View
-from netops.lab.render.routeros import firewall, igp, interfaces, routing, shapes, system
+from netops.lab.render.routeros import firewall, igp, interfaces, routing, shapes, subscribers, system, wifi
 from netops.lab.render.routeros.arguments import (
     ARGUMENT,
     RejectedError,
@@ -35,6 +35,7 @@ def respond(view: View, line: str) -> str:
 
 def _run(view: View, line: str) -> Iterable[str]:
     menus = system.menus(view) | interfaces.menus(view) | igp.menus(view) | routing.menus(view) | firewall.MENUS
+    menus |= wifi.menus(view) | subscribers.MENUS
     path = ""
     for token in re.finditer(r"[^\s/]+", line):
         if shapes.is_v6(view) and path and line[token.start() - 1] == "/":
@@ -53,7 +54,8 @@ def _run(view: View, line: str) -> Iterable[str]:
             continue
         arguments, v6 = list(ARGUMENT.finditer(line, token.end())), shapes.is_v6(view)
         if word == "export":
-            return export(view, path.strip(), terse="terse" in read_arguments(arguments, _EXPORT))
+            given = read_arguments(arguments, _EXPORT)
+            return export(view, path.strip(), terse="terse" in given, secrets=v6 and "hide-sensitive" not in given)
         if word == "profile":
             read_arguments(arguments, _PROFILE)
             return system.profile(view)
@@ -99,7 +101,7 @@ def _print(view: View, menu: Menu, line: str, given: dict[str, Token]) -> Iterab
         return [str(len(items))]
     if menu.items is system.log and "proplist" not in given:
         return system.log_lines([item for _, item in items], detail=bool(options & {"detail", "terse"}))
-    if options & {"detail", "terse", "stats-detail", "status"} or not menu.columns:
+    if options & {"detail", "terse", "stats-detail", "status"} or not menu.columns or (stats and menu.stats_as_pairs):
         return shapes.pairs(items, menu.legend, v6=v6, terse="terse" in options)
     if menu.stats is interfaces.ethernet_stats and stats:
         return shapes.sheet(*(item.fields for _, item in items))
@@ -122,7 +124,7 @@ def _monitor(view: View, menu: Menu, wanted: Token | None) -> Iterable[str]:
     if not (menu.items and menu.monitor):
         return []
     items = [_values(item, menu) for item in menu.items(view)]
-    names = [item.get("name") or item["interface"] for item in items]
+    names = [item.get("name") or item.get("interface") or str(number) for number, item in enumerate(items)]
     numbers = {str(number): name for number, name in enumerate(names)}
     chosen = [numbers.get(name, name.strip('"')) for name in value_of(wanted).split(",")]
     if wanted and (query := _FIND.search(wanted.string, wanted.start(), wanted.end())):

@@ -1,20 +1,22 @@
 """RouterOS's /export."""
 
+import re
 from collections.abc import Iterator
 
 from netops.lab.campus.model import DNS_SERVER, RADIUS_SERVER, SYSLOG_SERVER, TRAP_HOST
 from netops.lab.campus.routing import runs_ospf, speaks_ospf
 from netops.lab.render.device import View
-from netops.lab.render.routeros import firewall, policy
+from netops.lab.render.routeros import firewall, policy, subscribers, wifi
 from netops.lab.render.routeros.igp import export_lines, timers
 from netops.lab.render.routeros.interfaces import bridged, vlan_members
 from netops.lab.render.routeros.shapes import is_v6, stamp
 from netops.lab.render.routeros.system import MANAGEMENT_NETWORK, services
 
+_SENSITIVE = re.compile(r" (?:password|secret|authentication-key|tcp-md5-key)=\S+")
 _Lines = Iterator[tuple[str, str]]
 
 
-def export(view: View, path: str, *, terse: bool) -> Iterator[str]:
+def export(view: View, path: str, *, terse: bool, secrets: bool) -> Iterator[str]:
     node = view.node
     yield f"# {stamp(view, view.now)} by RouterOS {node.hardware.version}"
     yield f"# software id = {node.serial[3:7]}-{node.serial[7:]}"
@@ -26,10 +28,12 @@ def export(view: View, path: str, *, terse: bool) -> Iterator[str]:
         *export_lines(view),
         *firewall.exported(view),
         *policy.exported(view),
+        *wifi.exported(view),
+        *subscribers.exported(view),
         *_system(view),
     ):
         if menu.startswith(path):
-            sections.setdefault(f"/{menu}", []).append(line)
+            sections.setdefault(f"/{menu}", []).append(line if secrets else _SENSITIVE.sub("", line))
     for menu, lines in sections.items():
         yield from (f"{menu} {line}" for line in lines) if terse else (menu, *lines)
 
@@ -142,8 +146,7 @@ def _system(view: View) -> _Lines:
     for flags, fields, _ in services(view):
         if flags or fields["address"]:
             yield "ip service", f"set {fields['name']} " + ("disabled=yes" if flags else f"address={fields['address']}")
-    # Only version 6 exports passwords unasked.
-    yield "radius", f"add address={RADIUS_SERVER}{f' secret={node.secret[32:]}' if is_v6(view) else ''} service=login"
+    yield "radius", f"add address={RADIUS_SERVER} secret={node.secret[32:]} service={subscribers.radius_services(view)}"
     yield "snmp community", f"set [ find default=yes ] addresses={MANAGEMENT_NETWORK} name={node.community}"
     yield "snmp", f"set enabled=yes location={node.site} trap-target={TRAP_HOST}"
     yield "system identity", f"set name={node.name}"

@@ -7,6 +7,7 @@ from netops.lab.campus.model import IDLE
 from netops.lab.campus.switching import path_cost
 from netops.lab.render.device import View
 from netops.lab.render.formats import packets, short_speed
+from netops.lab.render.routeros import subscribers, wifi
 from netops.lab.render.routeros.shapes import Fields, Item, Menu, is_v6, mac_text, span, stamp, yes
 
 _TYPES = {"ethernet": "ether", "lag": "bond", "vlan": "vlan", "loopback": "bridge"}
@@ -46,6 +47,8 @@ def _interfaces(view: View) -> Iterator[Item]:
         yield Item(
             "R", {"name": "bridge", "type": "bridge", **sizes, "mac-address": mac_text(view.node.mac), "link-downs": 0}
         )
+    yield from wifi.interfaces(view)
+    yield from subscribers.interfaces(view)
 
 
 def _grouped(number: float) -> str:

@@ -7,7 +7,7 @@ from netops.lab.campus.model import LEASE_SECONDS
 from netops.lab.campus.neighbors import neighbors
 from netops.lab.campus.routing import Route
 from netops.lab.render.device import View
-from netops.lab.render.routeros import policy
+from netops.lab.render.routeros import policy, subscribers
 from netops.lab.render.routeros.igp import virtual_addresses
 from netops.lab.render.routeros.shapes import Item, Menu, is_v6, mac_text, span, stamp
 
@@ -117,7 +117,8 @@ def _vrfs(view: View) -> Iterator[Item]:
 
 
 def _pools(view: View) -> Iterator[Item]:
-    return (Item("", {"name": pool.name, "ranges": f"{pool.first}-{pool.last}"}) for pool in view.node.pools)
+    yield from (Item("", {"name": pool.name, "ranges": f"{pool.first}-{pool.last}"}) for pool in view.node.pools)
+    yield from subscribers.pools(view)
 
 
 def _servers(view: View) -> Iterator[Item]:

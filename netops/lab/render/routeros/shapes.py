@@ -41,6 +41,7 @@ class Menu:
     stats: Callable[[View], Iterable[Item]] | None = None
     sheet: Callable[[View], Fields] | None = None
     monitor: Callable[[View, Port | None], Fields] | None = None
+    stats_as_pairs: bool = False
 
 
 def is_v6(view: View) -> bool:

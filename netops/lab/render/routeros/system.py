@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from netops.lab.render.device import View
 from netops.lab.render.formats import short_speed
 from netops.lab.render.routeros.shapes import Fields, Item, Menu, is_v6, mac_text, span, stamp
+from netops.lab.render.routeros.subscribers import caller
 
 MANAGEMENT_NETWORK = "192.0.2.0/24"
 _SERVICES = {
@@ -35,6 +36,10 @@ _MESSAGES = {
     "late-collision": "interface,warning {port} excessive or late collision, link duplex mismatch ?",
     "crc": "interface,warning {port} fcs error on link",
     "poe-overload": "poe-out,warning {port} detected poe-out status: overload",
+    "session-down": "{user.service},ppp,info <{user.service}-{user.user}>: terminating... - {user.reason}\n"
+    "{user.service},ppp,info,account {user.user} logged out, 86211 9214410 77120544 60113 71950 from {caller}\n"
+    "{user.service},ppp,info <{user.service}-{user.user}>: disconnected",
+    "radius-timeout": "pppoe,ppp,error <0a1f>: user {user.user} authentication failed - radius timeout",
     "supply": "system,error,critical PSU2 entered state FAIL",
     "duplicate-ip": "dhcp,warning Detected conflict by ARP response for {ip} from {mac}",
 }
@@ -118,13 +123,16 @@ def log(view: View) -> Iterator[Item]:
         if event.kind in _MESSAGES:
             port = event.port or view.node.ports[0]
             speed = short_speed(port.speed)
-            text = _MESSAGES[event.kind].format(port=port.name, speed=speed, ip=event.ip, mac=mac_text(event.mac))
-            topics, message = text.split(" ", 1)
+            text = _MESSAGES[event.kind].format(
+                port=port.name, speed=speed, ip=event.ip, mac=mac_text(event.mac), user=event.session,
+                caller=event.session and caller(event.session),
+            )  # fmt: skip
             date, time = stamp(view, moment).split()
             # Version 6 drops what today's date makes plain.
             if is_v6(view):
                 date = "" if date == today else date.removesuffix(today[-5:])
-            yield Item("", {"time": f"{date} {time}".strip(), "topics": topics, "message": message})
+            for topics, message in (line.split(" ", 1) for line in text.splitlines()):
+                yield Item("", {"time": f"{date} {time}".strip(), "topics": topics, "message": message})
 
 
 def log_lines(items: list[Item], *, detail: bool) -> Iterator[str]:

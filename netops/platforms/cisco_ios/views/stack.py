@@ -1,15 +1,14 @@
 """The members of a Catalyst stack, and their stack ports."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 from netops import identifiers
 from netops.views.normalize import integer
 from netops.views.reader import Source, reads
-from netops.views.schemas.stack import Stack, StackState
+from netops.views.schemas.stack import Stack, StackRole, StackState
 
 _DETAIL = "show switch detail"
-_ROLES: dict[str, Literal["active", "standby", "member"]] = {
+_ROLES: dict[str, StackRole] = {
     "master": "active",
     "active": "active",
     "standby": "standby",

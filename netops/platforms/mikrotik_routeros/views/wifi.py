@@ -24,7 +24,7 @@ _RADIOS = dict.fromkeys((_WIFI, _WAVE2, _CAPSMAN), " radio")
 _CLIENTS = dict.fromkeys(_INTERFACES, " registration-table")
 _REMOTE = {_WIFI: " capsman remote-cap", _WAVE2: " capsman remote-cap", _CAPSMAN: " remote-cap"}
 _NO_WIFI = "It has no Wi-Fi."
-_NOTED = {"ssid": re.compile(r"SSID: ([^,\n]+)"), "channel": re.compile(r"channel: ([^,\s]+)")}
+_NOTED = re.compile(r"(SSID|channel): ([^,\n]+)")
 _MEGABITS = {"k": 1e-3, "M": 1, "G": 1e3}
 
 
@@ -86,9 +86,7 @@ def _radios(source: Source) -> Iterator[Radio]:
                 parent = None if row.get("master_interface") in ("none", "", None) else row["master_interface"]
                 radio = bound.get(parent or row["name"], {})
                 local = package == _WIRELESS or flagged(radio, "L")
-                noted = {
-                    key: found[1] for key, each in _NOTED.items() if (found := each.search(row.get("comment", "")))
-                }
+                noted = {key.lower(): value for key, value in _NOTED.findall(row.get("comment", ""))}
                 mac = identifiers.mac(radio.get("radio_mac") or row.get("radio_mac") or row.get("mac_address"))
                 yield Radio(
                     device=source.device,

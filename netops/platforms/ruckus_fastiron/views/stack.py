@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
 
 from netops import identifiers
 from netops.platforms.ruckus_fastiron.views.config import RUNNING, statements
@@ -10,10 +9,10 @@ from netops.platforms.ruckus_fastiron.views.names import BRIEF, listed_ports, po
 from netops.results import Row
 from netops.views import normalize
 from netops.views.reader import Source, reads
-from netops.views.schemas.stack import Stack, StackState
+from netops.views.schemas.stack import Stack, StackRole, StackState
 
 _STACK = "show stack"
-_ROLES: dict[str, Literal["active", "standby", "member"]] = {
+_ROLES: dict[str, StackRole] = {
     "active": "active",
     "alone": "active",
     "standby": "standby",
