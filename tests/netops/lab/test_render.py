@@ -5,6 +5,7 @@ from ntc_templates.parse import parse_output
 
 from netops.lab.campus import build_campus
 from netops.lab.campus.faults import FAULTS, inject
+from netops.lab.campus.faults.services import online
 from netops.lab.campus.neighbors import neighbors
 from netops.lab.render import simulate
 
@@ -118,7 +119,11 @@ def test_every_device_answers_its_commands(size, seed, broken):
         ("dorm-dist-1", "/ip address print", lambda c, n: len(n.addressed)),
         ("dorm-dist-1", "/ip arp print", lambda c, n: len(c.routing.arp(n))),
         ("dorm-dist-1", "/routing ospf neighbor print", lambda c, n: 2),
-        ("dorm-dist-1", "/interface print terse without-paging", lambda c, n: len(n.interfaces) + 1),
+        (
+            "dorm-dist-1",
+            "/interface print terse without-paging",
+            lambda c, n: len(n.interfaces) + 1 + 2 * len(n.access_points) + len(online(n)),
+        ),
     ],
 )
 def test_ntc_templates_reads_as_many_rows_as_the_model_has(campus, ask, name, command, count):
