@@ -1,4 +1,4 @@
-"""The fullest links of the network. Only a device whose counters were read anew is looked at again."""
+"""The fullest links of the network. Only a device whose counters or ports have changed is looked at again."""
 
 import heapq
 import sqlite3
@@ -35,23 +35,23 @@ class LinkLoad:
 
 
 class BusiestLinks:
-    """`wanted` says whether to go on with a device, and may take its time so that other threads get theirs."""
+    """`wanted` says whether a device is of interest. It is asked again before each, so that a reading can end."""
 
     def __init__(self, glance: Glance, most: int, wanted: Callable[[str], bool]) -> None:
         self._glance, self._most, self._wanted = glance, most, wanted
-        self._loads: dict[str, tuple[float, list[LinkLoad]]] = {}
+        self._loads: dict[str, tuple[object, list[LinkLoad]]] = {}
         self._detailed: dict[LinkLoad, LinkLoad] = {}
 
     def read(self, fresh_since: float) -> list[LinkLoad]:
         """The fullest first, each link once. Readings from before `fresh_since` come after all the others."""
-        times = {device: time for device, time in self._glance.counters_read().items() if self._wanted(device)}
+        read = {device: state for device, state in self._glance.ports_read().items() if self._wanted(device)}
         with self._glance.reading() as connection:
             if not table_of(Interface).present(connection):
                 return []
-            self._loads = {device: kept for device, kept in self._loads.items() if kept[0] == times.get(device)}
-            for device, time in times.items():
+            self._loads = {device: kept for device, kept in self._loads.items() if kept[0] == read.get(device)}
+            for device, state in read.items():
                 if device not in self._loads and self._wanted(device):
-                    self._loads[device] = time, self._fullest(connection, device, time)
+                    self._loads[device] = state, self._fullest(connection, device, state[0])
             loads = (load for _, own in self._loads.values() for load in own)
             fullest = heapq.nlargest(2 * self._most, loads, lambda load: (load.time >= fresh_since, load.share))
             known, self._detailed, far_ends = self._detailed, {}, set()

@@ -108,9 +108,14 @@ class Glance:
         )
         return {number for (number,) in found}
 
-    def counters_read(self) -> dict[str, float]:
-        """When each device last gave its counters, unless it has failed to since."""
-        return dict(self._rows(f"SELECT device, rows_at FROM latest WHERE view = 'counters' AND status IN {_ANSWERED}"))
+    def ports_read(self) -> dict[str, tuple[float, int]]:
+        """For each device that gives both, when its counters were last read, and a digest of its interfaces."""
+        found = self._rows(
+            f"""SELECT device, counters.rows_at, ports.stable FROM latest AS counters JOIN latest AS ports
+            USING (device) WHERE counters.view = 'counters' AND ports.view = 'interfaces'
+            AND counters.status IN {_ANSWERED} AND ports.status IN {_ANSWERED}"""
+        )
+        return {device: (time, digest) for device, time, digest in found}
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:

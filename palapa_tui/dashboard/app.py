@@ -24,24 +24,14 @@ from palapa_tui.dashboard.devices.pane import DevicesPane
 from palapa_tui.dashboard.keys import read_keymap
 from palapa_tui.dashboard.layout import MainScreen, Panes
 from palapa_tui.dashboard.navigation import Navigation
+from palapa_tui.dashboard.overview.pane import OverviewPane
 from palapa_tui.dashboard.skills.pane import SkillsPane
 from palapa_tui.dashboard.themes import remember_theme, restore_theme
 from palapa_tui.dashboard.trace.pane import TracePane
 from palapa_tui.dashboard.type_ahead import TypeAhead
 from palapa_tui.dashboard.widgets.bars import KeyBar, StatusBar
-from palapa_tui.dashboard.widgets.key_names import key_hint
 from palapa_tui.dashboard.widgets.text import Note
 from palapa_tui.runtime import Runtime
-
-_ALWAYS = {"app.palette": "search all that Palapa does", "app.quit": "quit"}
-_WELCOME = {
-    "app.findings": "see what is wrong",
-    "app.find": "find a host's port",
-    "app.devices devices.run": "run a command on a device",
-    "app.devices devices.mark_all devices.snapshot": "snapshot all, before a change",
-    "app.devices devices.compare": "see what has changed since",
-} | _ALWAYS
-_WELCOME_WITHOUT_DEVICES = {"app.devices devices.add": "add your first device"} | _ALWAYS
 
 
 class Dashboard(Navigation):
@@ -56,6 +46,7 @@ class Dashboard(Navigation):
         Binding("ctrl+n", "path", "Path", tooltip="Path between two hosts", show=False, priority=True, id="app.path"),
         Binding("f8", "topology", "Topology", tooltip="Topology: the cabling", priority=True, id="app.topology"),
         Binding("f9", "sessions", "Sessions", tooltip="Search and resume sessions", priority=True, id="app.sessions"),
+        Binding("f12", "go('overview')", "Go to Overview", show=False, priority=True, id="app.overview"),
         Binding("f2", "go('chat')", "Go to Chat", show=False, priority=True, id="app.chat"),
         Binding("f3", "go('devices')", "Go to Devices", show=False, priority=True, id="app.devices"),
         Binding("f4", "go('trace')", "Go to Trace", show=False, priority=True, id="app.trace"),
@@ -89,7 +80,10 @@ class Dashboard(Navigation):
         self.backend.feed.start()
         self.chat, self.devices = ChatPane(self.backend), DevicesPane(self.backend)
         self.trace, self.skills = TracePane(self.backend), SkillsPane(self.backend)
-        self.panes = Panes(self.chat, self.devices, self.trace, self.skills)
+        self.overview = OverviewPane(self.backend)
+        self.panes = Panes(
+            self.overview, self.chat, self.devices, self.trace, self.skills, chat_needs=self.chat.rows_needed
+        )
         yield StatusBar(self.backend)
         yield self.panes
         yield KeyBar()
@@ -98,7 +92,7 @@ class Dashboard(Navigation):
     def on_mount(self) -> None:
         runtime = self.backend.runtime
         self.panes.go("chat")
-        self.chat.transcript.add("welcome", self._welcome(_WELCOME))
+        self.chat.transcript.add("welcome", "Ask about the network.")
         for warning in (*runtime.config.warnings, *self._key_warnings):
             self._warn(warning)
         self.watch(self, "theme", lambda name: remember_theme(name, self._theme_file), init=False)
@@ -124,11 +118,10 @@ class Dashboard(Navigation):
 
     def on_devices_pane_loaded(self, message: DevicesPane.Loaded) -> None:
         self.chat.prompt.devices = message.names
-        self.backend.feed.follow(frozenset(message.names))
-        for entry in self.chat.transcript.entries[:1]:
-            if entry.kind == "welcome":
-                entry.text = self._welcome(_WELCOME if message.names else _WELCOME_WITHOUT_DEVICES)
-                self.chat.transcript.refresh()
+        self.backend.feed.follow({device.name: device.site or "" for device in self.devices.board.inventory})
+
+    def on_chat_pane_grown(self) -> None:
+        self.panes.fit()
 
     def on_chat_pane_turn_ended(self) -> None:
         if self.backend.conversation and self.backend.conversation.quit_requested:
@@ -142,13 +135,10 @@ class Dashboard(Navigation):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         return palette.entries(self)
 
-    def _welcome(self, hints: dict[str, str]) -> str:
-        lines = (f"{' '.join(key_hint(self, key) for key in ids.split())}\t{does}" for ids, does in hints.items())
-        return "\n".join(["Ask about the network, or:", *lines])
-
     async def _deliver(self, event: events.Event) -> None:
         if self.screen_stack:  # or it was typed ahead of a quit
             self.chat.learner.touch()
+            self.overview.last_look.touch(time.time())
             self.backend.last_key = time.monotonic()
             await super().on_event(event)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import aclosing, suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
@@ -15,7 +15,6 @@ from netops.operations import OPERATIONS
 from netops.report import Report
 from netops.results import Row
 from palapa_tui.dashboard.calls.call import KEPT, TracedCall
-from palapa_tui.dashboard.device_findings import CheckFollower
 from palapa_tui.dashboard.feed.store_feed import StoreFeed
 from palapa_tui.runtime import USER_ERRORS, Runtime
 from palapa_tui.watching.supervisor import Supervisor
@@ -35,8 +34,7 @@ class TimedReport(NamedTuple):
 class Backend:
     """`conversation` and `network` are None until built.
 
-    `observers` see the events of every turn and operation, but not those of `read`. `findings` holds each device's
-    worst finding from any check so far, `read` included, and `findings_observers` are called when it has changed.
+    `observers` see the events of every turn and operation, but not those of `read`. `feed` follows the store.
     `state_observers` are told how each device has answered, `read` included. `readings` holds the last check and the
     last topology of all devices that a screen has shown, by the operation's name.
     """
@@ -45,17 +43,19 @@ class Backend:
         self.runtime = runtime
         self.feed = StoreFeed(runtime)
         self.observers: list[Emit] = []
-        self.findings: dict[str, Row] = {}
         self.readings: dict[str, TimedReport] = {}
-        self.findings_observers: list[Callable[[], None]] = []
         self.state_observers: list[Callable[[str, str], None]] = []
         self.conversation: Conversation | None = None
         self.network: Network | None = None
         self.supervisor = Supervisor(runtime)
         self.last_key = float("-inf")  # by the monotonic clock
         self._approve = approve
-        self._checks = CheckFollower(self.findings)
         self._building = asyncio.Lock()
+
+    @property
+    def findings(self) -> Mapping[str, Row]:
+        """Each device's worst."""
+        return self.feed.state.worst
 
     @property
     def commands(self) -> dict[str, str]:
@@ -99,10 +99,7 @@ class Backend:
         from agent.tools.operations import OperationTool
 
         tool, call_id = OperationTool(OPERATIONS[name], self.runtime), f"read_{uuid4().hex[:8]}"
-        try:
-            return (await dispatcher.invoke(call_id, tool, arguments, follow)).report
-        finally:
-            self._checks.forget(call_id)
+        return (await dispatcher.invoke(call_id, tool, arguments, follow)).report
 
     async def resume(self, session_id: str) -> list[StoredMessage]:
         return await (await self._open()).resume(session_id)
@@ -146,9 +143,6 @@ class Backend:
                 tell(event.device, event.status)
         elif isinstance(event, ToolCall):
             self.feed.poke()
-        if self._checks.follow(event):
-            for observer in tuple(self.findings_observers):
-                observer()
 
     async def _relay(self, start: Callable[[Conversation], AsyncIterator[Event]], emit: Emit) -> None:
         running: dict[str, tuple[ToolStart, float]] = {}

@@ -1,5 +1,6 @@
 """The main screen: where the panes are, and which of them has the keys."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events
@@ -16,13 +17,22 @@ from palapa_tui.dashboard.widgets.text import Note, plain
 _ALL_PANES = 80, 20  # tmux's status line and a split take rows from an 80x24 terminal
 _ONE_PANE = 60, 14
 _TALL = 30
+_LOWER = 4  # rows of Trace and Skills while they make way
+_LEAST_OVERVIEW = {True: 3, False: 7}  # rows, by whether the terminal is short
 
 
 class Panes(Container):
-    def __init__(self, *panes: Pane) -> None:
-        super().__init__(*panes, id="panes")
-        self.all = panes
-        self._selected = panes[0]
+    """The overview has the room that the chat does not need. `chat_needs` gives that, up to a number of rows."""
+
+    def __init__(
+        self, overview: Pane, chat: Pane, devices: Pane, *lower: Pane, chat_needs: Callable[[int], tuple[int, bool]]
+    ) -> None:
+        """`chat_needs` also says whether a conversation has begun."""
+        super().__init__(overview, devices, chat, *lower, id="panes")
+        self.all = chat, devices, *lower, overview  # in the order of Tab
+        self._overview, self._lower, self._chat_needs = overview, lower, chat_needs
+        self._selected = chat
+        self._rows, self._height = "", 0
         self._zoomed = self._cramped = self._short = False
 
     def on_mount(self) -> None:
@@ -45,20 +55,32 @@ class Panes(Container):
 
     def zoom(self) -> None:
         self._zoomed = not self._zoomed
-        self._fit()
+        self.fit()
 
-    def cramp(self, cramped: bool, short: bool = False) -> None:
+    def cramp(self, width: int, height: int) -> None:
         """On a small terminal the panes take turns, and on a short one the lower two make way."""
-        self._cramped, self._short = cramped, short
-        self._fit()
+        self._cramped, self._short = width < _ALL_PANES[0] or height < _ALL_PANES[1], height < _TALL
+        self._height = height - 2  # without the two bars
+        self.fit()
 
-    def _fit(self) -> None:
-        below = self._short and self._selected in self.all[2:]
-        wanted = {"zoomed": self._zoomed or self._cramped, "short": self._short, "below": below}
-        if any(self.has_class(name) != on for name, on in wanted.items()):
-            for name, on in wanted.items():
-                self.set_class(on, name, update=False)
+    def fit(self) -> None:
+        zoomed = self._zoomed or self._cramped
+        if self.has_class("zoomed") != zoomed:
+            self.set_class(zoomed, "zoomed", update=False)
             self.app.stylesheet.update_nodes([self, *self.all])
+        if self._height > 0 and (rows := "1fr" if zoomed else self._shares()) != self._rows:
+            self.styles.grid_rows = self._rows = rows
+
+    def _shares(self) -> str:
+        """A conversation grows in two steps, since each step lays the screen out again."""
+        height, below = self._height, self._selected in self._lower
+        needed, talking = self._chat_needs(height)
+        lower = (height * 2 // 5 if below else _LOWER) if self._short else height // 4 if talking or below else _LOWER
+        half, most = (height - lower) // 2, height - lower - _LEAST_OVERVIEW[self._short]
+        chat = half if talking and needed <= half else most if talking else min(needed, most)
+        if self._selected is self._overview:
+            chat = min(chat, _LOWER if self._short else half // 2)
+        return f"1fr {chat} {lower}"
 
     def _select(self, chosen: Pane) -> None:
         """Only the borders change. A rule of the stylesheet would have all that two panes hold drawn again."""
@@ -68,7 +90,7 @@ class Panes(Container):
             chosen.set_class(True, "selected", update=False)
             left.styles.border = None
             self._outline()
-            self._fit()
+            self.fit()
             if self.has_class("zoomed"):
                 self.app.stylesheet.update_nodes({left, chosen})
 
@@ -77,6 +99,7 @@ class Panes(Container):
 
 
 class MainScreen(Screen[None]):
+    AUTO_FOCUS = "Prompt"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "step(1)", "Next pane", show=False, id="app.next_pane"),
         Binding("shift+tab", "step(-1)", "Previous pane", show=False, id="app.previous_pane"),
@@ -90,7 +113,7 @@ class MainScreen(Screen[None]):
     def on_resize(self, event: events.Resize) -> None:
         width, height = event.size
         for panes in self.query(Panes):
-            panes.cramp(width < _ALL_PANES[0] or height < _ALL_PANES[1], short=height < _TALL)
+            panes.cramp(width, height)
             message = (
                 f"This terminal is {width}x{height}, which is too small. Make it 80x24 or more. "
                 f"{key_hint(self.app, 'app.quit')} quits."

@@ -30,6 +30,8 @@ from palapa_tui.dashboard.widgets.pane import Pane
 from palapa_tui.dashboard.widgets.text import plain, toast
 from palapa_tui.runtime import USER_ERRORS
 
+_FRAME, _COMPOSING = 3, 11  # rows
+
 
 class ChatPane(Pane):
     BORDER_TITLE = "Chat"
@@ -47,6 +49,9 @@ class ChatPane(Pane):
     class TurnEnded(Message):
         pass
 
+    class Grown(Message):
+        """It may need more rows, or fewer."""
+
     @dataclass
     class CallChosen(Message):
         call_id: str
@@ -58,12 +63,14 @@ class ChatPane(Pane):
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
         self.transcript = ChatLog()
+        self.transcript.changed = lambda: self.post_message(self.Grown())
         self.prompt = Prompt(lambda: backend.commands, self._send_typed, self.transcript.page)
         self.learner = IdleLearner(backend.runtime, lambda: self.busy, self.tell)
         self._narrator = Narrator(self.transcript)
         self._inputs = backend.runtime.state_dir / "input_history"
         self._turn: Worker[None] | None = None
         self._began = 0.0
+        self._composing = False
 
     @property
     def busy(self) -> bool:
@@ -80,6 +87,22 @@ class ChatPane(Pane):
 
     def on_unmount(self) -> None:
         self.learner.stop()
+
+    def on_text_area_changed(self) -> None:
+        if self._composing != (composing := self._is_composing()):
+            self._composing = composing
+            self.post_message(self.Grown())
+
+    def rows_needed(self, most: int) -> tuple[int, bool]:
+        """With its border and its input; and whether it holds more than notices."""
+        talking = any(entry.kind in ("user", "answer") for entry in self.transcript.entries)
+        rows = self.transcript.lines_needed(most) + _FRAME
+        return max(rows, _COMPOSING) if self._composing else rows, talking
+
+    def _is_composing(self) -> bool:
+        """Once the input has needed room for completions or more lines, it keeps it until it is empty."""
+        prompt = self.prompt
+        return bool(prompt.text) and (self._composing or prompt.menu.display or prompt.wrapped_document.height > 1)
 
     def commands(self) -> Iterable[SystemCommand]:
         yield SystemCommand("New conversation", "Store this one and start afresh", partial(self.send, "/clear"))

@@ -1,6 +1,7 @@
 """What has been said. Only the entries in view are laid out, so the length of a chat costs a key nothing."""
 
 import time
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from rich.style import Style
@@ -34,6 +35,7 @@ class ChatLog(VerticalScroll, can_focus=False):
     def __init__(self) -> None:
         super().__init__()
         self.entries: list[ChatEntry] = []
+        self.changed: Callable[[], object] = lambda: None  # called when it may need more lines, or fewer
         self._top: _Place | None = None  # None follows the end
         self._sheets: dict[ChatEntry, EntryLines] = {}
         self._palette: dict[str, Style] = {}
@@ -84,6 +86,16 @@ class ChatLog(VerticalScroll, can_focus=False):
         if kind == "user":
             self._top = None
         self.refresh()
+        self.changed()
+
+    def lines_needed(self, most: int) -> int:
+        """Up to `most`. The welcome makes way for whatever follows it."""
+        lines = 0
+        for index in reversed(range(len(self.entries) if self.size.width else 0)):
+            if lines >= most or (lines and self.entries[index].kind == "welcome"):
+                break
+            lines += len(self._lines(index))
+        return min(most, max(1, lines))
 
     def extend(self, kind: Kind, text: str) -> None:
         """Add a streamed piece to the last entry, if that is of the same kind. Pieces are drawn in batches."""
@@ -143,6 +155,11 @@ class ChatLog(VerticalScroll, can_focus=False):
     def scroll_page_down(self, *_: Any, **__: Any) -> None:
         self.page(1)
 
+    def on_resize(self) -> None:
+        if self._top:
+            self._go(self._top)  # with more room, the end may have come into view
+        self.changed()
+
     def on_mouse_scroll_up(self) -> None:
         self._scroll_lines(-_WHEEL_LINES)
 
@@ -186,10 +203,12 @@ class ChatLog(VerticalScroll, can_focus=False):
     def _draw_growth(self) -> None:
         self._growing = False
         self.refresh()
+        self.changed()
 
     def _lay_out_anew(self) -> None:
         self._sheets.clear()
         self.refresh()
+        self.changed()
 
     def _last_question(self) -> int:
         return next((at for at in reversed(range(len(self.entries))) if self.entries[at].kind == "user"), 0)

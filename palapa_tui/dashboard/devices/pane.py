@@ -22,6 +22,7 @@ from palapa_tui.dashboard.devices.rows import COLUMNS, DeviceRows
 from palapa_tui.dashboard.devices.table import STYLES, DeviceList
 from palapa_tui.dashboard.devices.watching import Watching
 from palapa_tui.dashboard.widgets.key_names import key_hint
+from palapa_tui.dashboard.widgets.messages import OpenDiscovery
 from palapa_tui.dashboard.widgets.pane import FilterBar, Pane
 from palapa_tui.dashboard.widgets.text import Note, dotted, plain, toast
 from palapa_tui.runtime import USER_ERRORS
@@ -75,6 +76,7 @@ class DevicesPane(Pane):
         Binding("p", "act('password')", "Set the password", show=False, id="devices.password"),
         Binding("x,delete", "act('remove')", "Remove from the inventory", show=False, id="devices.remove"),
         Binding("P", "poll", "Watch the network, or stop", show=False, id="devices.poll"),
+        Binding("D", "discover", "Discover the network", show=False, id="devices.discover"),
         Binding("R", "reload", "Read the inventory again", show=False, id="devices.reload"),
         Binding("escape", "back", "Clear filter, then marks, then leave", show=False, id="devices.back"),
     ]
@@ -85,11 +87,12 @@ class DevicesPane(Pane):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
-        self.board = DeviceRows(backend.findings, self._catch_up_soon)
+        self.board = DeviceRows({}, self._catch_up_soon)
         self.actions = Actions(self, backend, self.board, lambda name: self.load(show=name))
         self.grid = DeviceList(self.board.finding_of)
         self.grid.is_marked = lambda row: row["name"] in self._marks
         self.grid.chosen = partial(self.action_act, "open")
+        self.grid.is_stale = lambda name, column: (name, column) in self.board.stale
         self.grid.moved = self._tell_of_current
         self._watching = Watching(self, backend, self.board, self._count)
         self._bar = FilterBar(self.grid, "core-*  site=north  or any word")
@@ -99,8 +102,9 @@ class DevicesPane(Pane):
         self._faults_only = False
         self._behind = False
         self._loaded = False
+        self._visited = False  # until then the cursor keeps to the top, where the worst device is
         backend.state_observers.append(self.board.note)
-        backend.findings_observers.append(self._catch_up_soon)
+        backend.feed.observers.append(self._catch_up_soon)
 
     def compose(self) -> ComposeResult:
         yield self._note
@@ -133,17 +137,18 @@ class DevicesPane(Pane):
         except USER_ERRORS as error:
             self._note.say(f"✗ {error}\nPress R here to read it again.", "$text-error")
             return
+        self.board.follow(self.backend.feed.state)
         self.board.fill(inventory)
         self.grid.measure(self.board.rows.values())
         self._marks &= self.board.rows.keys()
         if show:
+            self._visited = True
             self._faults_only = False
             self._bar.value, self._bar.display = "", False
         self._watching.begin()
         self._loaded = True
         go, add = key_hint(self.app, "app.devices"), key_hint(self.app, "devices.add")
         advice = f"To add one, press {go} and then {add}.\n\nTo read a list:\npalapa devices import FILE"
-        advice += "\n\nTo try a simulated campus:\npalapa --demo"
         self._note.say(f"No devices yet. {advice}" if self.is_empty else "")
         self._about.display = bool(self.board.rows)
         self._arrange(show, stay=True)
@@ -177,6 +182,9 @@ class DevicesPane(Pane):
     def action_poll(self) -> None:
         self._watching.toggle()
         self._count()
+
+    def action_discover(self) -> None:
+        self.post_message(OpenDiscovery())
 
     def action_reload(self) -> None:
         self.load(again=True)
@@ -219,6 +227,14 @@ class DevicesPane(Pane):
         else:
             await self.app.run_action("go('chat')")
 
+    def enter(self) -> None:
+        super().enter()
+        self._visited = True
+        self.grid.action_move(0)
+
+    def on_descendant_focus(self) -> None:
+        self._visited = True
+
     def on_resize(self) -> None:
         self._tell_of_current()
 
@@ -229,9 +245,12 @@ class DevicesPane(Pane):
 
     def _catch_up(self) -> None:
         self._behind = False
-        self.board.note_findings()
-        self.grid.measure(self.board.rows.values(), ("state", "finding"))
-        self._arrange(stay=True)
+        self.board.follow(self.backend.feed.state)
+        if self.board.catch_up():
+            self.grid.measure(self.board.rows.values(), ("state", "finding"))
+            self._arrange(stay=True)
+            if not self.has_focus_within:  # the faults are at the top
+                self.grid.scroll_to(y=0, animate=False, immediate=True)
 
     def _arrange(self, show: str = "", stay: bool = False) -> None:
         """The cursor keeps to its device. If that has gone, it goes to the top, or with `stay` keeps its place."""
@@ -241,7 +260,7 @@ class DevicesPane(Pane):
             rows = self.board.select(typed, self._faults_only, self.grid.order)
         except InputError as error:
             rows, why_none = [], str(error)
-        show = show or (self.grid.current or {}).get("name", "")
+        show = show or ((self.grid.current or {}).get("name", "") if self._visited else "")
         cursor = next((at for at, row in enumerate(rows) if row["name"] == show), self.grid.cursor if stay else 0)
         # Neither the columns nor the note change with a filter, so that no key lays the screen out again.
         self.grid.remark = why_none if self.board.rows else ""
@@ -252,10 +271,13 @@ class DevicesPane(Pane):
         """What is wrong, or else what the columns may have had no room for; and the style for it."""
         row, finding = self.board.rows[name], self.board.finding_of(name)
         if not row["state"].startswith("●") and (error := self.board.errors.get(name)):
-            return [f"{row['state']}: {error}"], STYLES[row["state"][0]]
+            old = self.board.dated(name, "state")
+            return [f"{row['state']}: {old}{error}"], "" if old else STYLES[row["state"][0]]
         if finding:
-            return [f"{row['finding']} ·{finding[1:]}"], STYLES[finding[0]]
+            old = self.board.dated(name, "finding")
+            return [f"{row['finding']} · {old}{finding[2:]}"], "" if old else STYLES[finding[0]]
         state = row["state"] if self.board.statuses.get(name) else "○ not asked yet"
+        state = f"○ last answered {state[2:]}" if state.endswith(" ago") else state
         lines = (state, row["host"]), (row["site"], row["role"], row["platform"])
         return [dotted(*line) for line in lines], ""
 

@@ -30,6 +30,7 @@ class DeviceList(Grid):
         """`sentence` gives a device's finding in full, for a table that has the room."""
         super().__init__(whole_columns=True)
         self.remark = ""  # shown while there are no rows
+        self.is_stale: Callable[[str, str], bool] = lambda name, column: False
         self._sentence = sentence
         self._needs = {column: len(column) for column in COLUMNS} | {"short": 2}
         self._plans: dict[int, tuple[dict[str, int], set[str], int]] = {}
@@ -64,11 +65,23 @@ class DeviceList(Grid):
                 base += self._style("cursor" if lit else "marked")
             gutter = ("▌" if lit else " ") + ("*" if marked else " ")
             texts = {column: self._cell(row, column, column in abbreviated, size) for column, size in widths.items()}
+        tones = {} if lit else self._tones(self.rows[index])
         line = [Segment(gutter, base)]
         for column, text in texts.items():
-            tone = None if lit or column not in ("state", "finding") else _GRID_TONES.get(text[:1])
+            tone = tones.get(column)
             line.append(Segment(to_width(text, widths[column]) + " " * gap, base + self._style(tone) if tone else base))
         return Strip(line).adjust_cell_length(width, base)
+
+    def _tones(self, row: Row) -> dict[str, str | None]:
+        """A device that answers and has a fault is not green. Its name has the fault's colour."""
+        tones = {
+            column: "muted" if self.is_stale(row["name"], column) else _GRID_TONES.get(row[column][:1])
+            for column in ("state", "finding")
+        }
+        if row["finding"] and tones["state"] == "good":
+            tones["state"] = None
+        fault = tones["state"] if row["state"][0] == "✗" else tones["finding"]
+        return tones | {"name": None if self.is_marked(row) else fault}
 
     def _widen(self, rows: Sequence[Row]) -> None:
         """`measure` sizes the columns. The screen is laid out again only when the scrollbar comes or goes."""

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
-from memory.network.glance import Glance
+from memory.network.glance import Change, Glance
 from netops.checks.lifecycle.listing import rows_of
 from netops.errors import StoreError
 from netops.history.heartbeat import last_heartbeat
-from palapa_tui.dashboard.feed.state import NetworkState, gravest_of_each_device
+from palapa_tui.dashboard.feed.state import GRAVITY, NetworkState, gravest_of_each_device
 
 if TYPE_CHECKING:
     from memory.network.busiest import BusiestLinks
     from netops.history import HistoryStore
 
-CHANGES_SECONDS = 7 * 86_400
-MOST_CHANGES = 500
+_CHANGES_SECONDS = 7 * 86_400
+_MOST_CHANGES = 1000
+_TOGETHER, _REPEATED = 120, 3600  # seconds between two changes of one group
 _MOST_LINKS = 20
 _REST = 30  # a part rests this many times as long as it took to read
 
@@ -85,6 +86,7 @@ class StoreReader:
             return {}
         lives = self._glance.ledger.lives(now)
         problems, opened = rows_of(lives), {life.id: life.opened_at for life in lives.by_number.values()}
+        problems.sort(key=lambda row: (row["state"] != "open", GRAVITY.index(row["severity"]), -opened[row["id"]]))
         gone = [int(name[1:]) for name in self.state.opened.keys() - opened.keys()]
         mended = frozenset(f"f{number}" for number in self._glance.mended(gone))
         self._read_at["findings"] = version
@@ -95,5 +97,24 @@ class StoreReader:
 
     def _devices(self, now: float) -> dict[str, Any]:
         glance = self._glance
-        changes = glance.changes(now - CHANGES_SECONDS, MOST_CHANGES)
+        changes = folded(glance.changes(now - _CHANGES_SECONDS, _MOST_CHANGES))
         return {"answers": glance.answers(), "checked": glance.checked(), "changes": changes}
+
+
+def folded(changes: Iterable[Change]) -> list[list[Change]]:
+    """A port that flaps is one line, and so are the devices of a building that go together. All newest first."""
+    groups: list[list[Change]] = []
+    known: dict[tuple[str, ...], list[Change]] = {}
+    for change in changes:
+        repeated = change.kind, change.device, change.subject
+        together = change.kind, change.message.partition(":")[0] if change.kind != "cleared" else change.message
+        keys = {repeated: _REPEATED, together: _TOGETHER}
+        near = (
+            known[key] for key, within in keys.items() if key in known and known[key][-1].time - change.time <= within
+        )
+        if (group := next(near, None)) is None:
+            groups.append(group := [])
+            known[together] = group
+        group.append(change)
+        known[repeated] = group
+    return groups

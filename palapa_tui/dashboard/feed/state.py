@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -15,22 +16,43 @@ if TYPE_CHECKING:
     from memory.network.busiest import LinkLoad
 
 GRAVITY = ("critical", "unknown", "warning", "ok")
+HEALTHS = ("down", "critical", "unknown", "warning", "stale", "ok")  # of a device, the worst first
 _FRESH_SECONDS = 360  # so that a check from cron every five minutes keeps up
 _FRESH_INTERVALS = 20  # while nothing moves, a watcher stores and checks only as its views take their turns
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    name: str  # empty for the devices that have none
+    devices: Sequence[str]
+    counts: Counter[str]  # of its devices, by their health
+    stale_since: float | None  # the oldest check of a device that is stale
+    silenced_until: float  # 0 unless all its devices are
+
+    @property
+    def health(self) -> str:
+        return next(each for each in HEALTHS if self.counts[each])
+
+    @property
+    def selector(self) -> str:
+        name = f'"{self.name}"' if "," in self.name else self.name
+        return f"site={name}" if name else ",".join(self.devices)
 
 
 @dataclass(frozen=True, slots=True)
 class NetworkState:
     now: float = 0  # 0 until the store has been read
     revision: int = 0  # it rises whenever a finding, a note or a silence has changed
-    problems: Sequence[Row] = ()  # as `findings` lists them
+    problems: Sequence[Row] = ()  # the rows of `findings`: the open first, then by severity, then the newest
     opened: Mapping[str, float] = field(default_factory=dict)  # when each last appeared, by its id
     worst: Mapping[str, Row] = field(default_factory=dict)  # each device's gravest, at either end of a link
     mended: frozenset[str] = frozenset()  # the ids of those that have cleared since the revision before
     silences: Mapping[str, Silence] = field(default_factory=dict)
     checked: Mapping[str, float] = field(default_factory=dict)
     answers: Mapping[str, Answer] = field(default_factory=dict)
-    changes: Sequence[Change] = ()
+    counts: Counter[str] = field(default_factory=Counter)  # of the inventory's devices, by their health
+    sites: Sequence[Site] = ()  # the worst first
+    changes: Sequence[Sequence[Change]] = ()  # in groups that tell of one thing, the newest first
     links: Sequence[LinkLoad] | None = None  # None until they have been worked out
     watcher: Heartbeat | None = None
     error: str = ""  # why the store cannot be read

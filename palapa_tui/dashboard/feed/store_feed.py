@@ -3,12 +3,13 @@
 import asyncio
 import contextvars
 import threading
-from collections.abc import Callable, Container
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 
 from memory.db.database import Database
 from memory.network.database import NetworkDatabase
 from memory.network.glance import Glance
+from palapa_tui.dashboard.feed.health import with_health
 from palapa_tui.dashboard.feed.reader import StoreReader
 from palapa_tui.dashboard.feed.state import NetworkState
 from palapa_tui.runtime import Runtime
@@ -23,11 +24,12 @@ class StoreFeed:
 
     def __init__(self, runtime: Runtime) -> None:
         self.state = NetworkState()
+        self.sites: Mapping[str, str] | None = None  # of each device, once the inventory has been read
         self.observers: list[Callable[[], None]] = []
         # Not `runtime.history`, whose imports the first paint would wait for.
         self._database = NetworkDatabase.beside(Database(runtime.memory_settings.db_path, lazily=True))
-        self._devices: Container[str] | None = None
         self._newest = self.state
+        self._offered = self.state, self.sites
         self._deliver: Callable[[NetworkState], object] = lambda state: None
         self._poked, self._has_read, self._closed = threading.Event(), threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="store-feed", daemon=True)
@@ -40,9 +42,10 @@ class StoreFeed:
         self._has_read.wait(_FIRST_PAINT_SECONDS)
         self.state = self._newest
 
-    def follow(self, devices: Container[str]) -> None:
+    def follow(self, sites: Mapping[str, str]) -> None:
         """Name the inventory's devices. The busiest links, which take the longest, are worked out only then."""
-        self._devices = devices
+        self.sites = sites
+        self._publish(self.state)
         self.poke()
 
     def poke(self) -> None:
@@ -62,7 +65,7 @@ class StoreFeed:
                 observer()
 
     def _wanted(self, device: str) -> bool:
-        return not self._closed.is_set() and device in (self._devices or ())
+        return not self._closed.is_set() and device in (self.sites or ())
 
     def _run(self) -> None:
         with closing(StoreReader(Glance(self._database), self._wanted)) as reader:
@@ -71,13 +74,13 @@ class StoreFeed:
                 self._poked.clear()
                 self._offer(reader.read(poked))
                 self._has_read.set()
-                if self._devices:
+                if self.sites:
                     self._offer(reader.read_links(poked))
                 self._poked.wait(_POLL_SECONDS)
 
     def _offer(self, state: NetworkState) -> None:
-        last = self._newest
-        if not 0 <= state.now - last.now < _AGE_SECONDS or not state.is_like(last):
-            self._newest = state
+        (last, known), sites = self._offered, self.sites
+        if sites is not known or not 0 <= state.now - last.now < _AGE_SECONDS or not state.is_like(last):
+            self._offered, self._newest = (state, sites), with_health(state, sites or {})
             with suppress(RuntimeError):  # the app's loop has closed
-                self._deliver(state)
+                self._deliver(self._newest)

@@ -11,8 +11,9 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widgets import Static
 
-from netops.wording import count
 from palapa_tui.dashboard.backend import Backend
+from palapa_tui.dashboard.feed.state import NetworkState
+from palapa_tui.dashboard.widgets.ages import age
 from palapa_tui.dashboard.widgets.column_widths import NARROW
 from palapa_tui.dashboard.widgets.dialogs import Box, TextDialog
 from palapa_tui.dashboard.widgets.grid import Grid
@@ -31,6 +32,10 @@ class StatusBar(Static):
 
     def on_mount(self) -> None:
         self.set_interval(0.5, self._draw)
+        self._backend.feed.observers.append(self._draw)
+
+    def on_unmount(self) -> None:
+        self._backend.feed.observers.remove(self._draw)
 
     def on_resize(self) -> None:
         self._draw()
@@ -46,19 +51,50 @@ class StatusBar(Static):
             label = "PASTED OUTPUTS, saved" if recording.pasted else "RECORDING of"
             left.append(plain(f"{label} {recording.when}", "bold $text-warning"))
         left.append(plain("read-only", "$text-success"))
-        counts = Counter(row["severity"] for row in backend.findings.values())
-        present = [name for name in SYMBOLS if counts[name]]
-        for name in present:  # these count devices, where Findings counts causes
-            many = count(counts[name], "device") if name == present[-1] else f"{counts[name]:,}"
-            left.append(plain(f"{SYMBOLS[name]} {f'{name} on ' if roomy else ''}{many}", f"bold {COLOURS[name]}"))
+        left += _counts(backend.feed.state, roomy)
         right = [
+            *([] if backend.runtime.recording or not backend.feed.sites else [_watching(backend, roomy)]),
             plain(f"{connections} ssh"),
             plain(f"ctx {used:.0%}", "bold $text-warning" if used >= _NEARLY_FULL else ""),
         ]
         right.append(plain(" ".join((backend.runtime.config.model.name or "no model").split())))
-        content = _spread(plain("  ").join(left), plain(" · ", "dim").join(right) + " ", self.size.width)
+        start = plain("  ").join(left)
+        for spare in right[-3:] if right[:-3] else ():  # what the network does matters more than these
+            if start.cell_length + plain(" · ").join(right).cell_length + 3 > self.size.width:
+                right.remove(spare)
+        content = _spread(start, plain(" · ", "dim").join(right) + " ", self.size.width)
         if content != self.content:
             self.update(content, layout=False)
+
+
+def _counts(state: NetworkState, roomy: bool) -> list[Content]:
+    """The devices that are down or stale, and the problems that nobody has in hand."""
+    severities = Counter(row["severity"] for row in state.problems if row["state"] == "open")
+    old = state.is_stale(max(state.checked.values(), default=None))
+    counts = [(f"✗ {state.counts['down']:,} down", "critical")] if state.counts["down"] else []
+    counts += (
+        (f"{symbol} {severities[name]:,}{f' {name}' if roomy else ''}", name)
+        for name, symbol in SYMBOLS.items()
+        if severities[name]
+    )
+    parts = [plain(text, "$text-muted" if old else f"bold {COLOURS[name]}") for text, name in counts]
+    if old and state.checked:
+        parts.append(plain(f"○ {age(state.now - max(state.checked.values()))} old", "$text-muted"))
+    elif state.counts["stale"] and state.checked:
+        parts.append(plain(f"○ {state.counts['stale']:,} stale", "$text-muted"))
+    return parts
+
+
+def _watching(backend: Backend, roomy: bool) -> Content:
+    state = backend.feed.state
+    if state.error:
+        return plain("✗ no store", "bold $text-error")
+    if not (beat := state.watcher) or not beat.running:
+        return plain("○ starting to watch" if backend.supervisor.on else "○ not watching", "$text-muted")
+    if beat.behind:
+        return plain(f"▲ {'watcher ' if roomy else ''}{age(beat.behind)} behind", "bold $text-warning")
+    part = f" {beat.devices:,} of {total:,}" if beat.devices < (total := state.counts.total()) else ""
+    return plain(f"● watching{part}{f' every {beat.interval:g} s' if roomy else ''}", "$text-success")
 
 
 class KeyBar(Static):

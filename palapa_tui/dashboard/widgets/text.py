@@ -1,9 +1,10 @@
 """Outside text, made ready for the screen. A plain `str` would be read as markup."""
 
-from typing import Any, Literal
+from typing import Any
 
 from textual.app import App
 from textual.content import Content
+from textual.notifications import SeverityLevel
 from textual.widgets import Static
 
 from netops.text import strip_controls
@@ -32,10 +33,10 @@ def spelled_out(text: str) -> Content:
     return Content.assemble(*parts)
 
 
-def toast(app: App[Any], text: str, severity: Literal["information", "warning", "error"] = "information") -> None:
+def toast(app: App[Any], text: str, severity: SeverityLevel = "information", seconds: float | None = None) -> None:
     """It takes the place of the one before, so that toasts never pile up over the data."""
     app.clear_notifications()
-    app.notify(strip_controls(text), severity=severity, markup=False)
+    app.notify(strip_controls(text), severity=severity, timeout=seconds, markup=False)
 
 
 class Note(Static):

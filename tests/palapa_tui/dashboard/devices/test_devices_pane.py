@@ -1,9 +1,12 @@
+import time
+
 import pytest
 
 from netops.inventory import Device, Inventory
 from palapa_tui.dashboard.devices.rows import DeviceRows
 from palapa_tui.demo import serve_demo
 from tests.netops.ssh.scripted import Scripted
+from tests.palapa_tui.dashboard.overview.stored import store_finding
 
 FINDING = {"check": "errors", "severity": "warning", "device": "b-2", "subject": "1/1/2", "message": "[/x] <HUAWEI>"}
 
@@ -48,9 +51,7 @@ async def test_a_narrow_pane_shows_state_platform_site_and_finding(dashboard, ho
         await user.sees("[b]核心", "ros", "<HQ>", "not asked yet")
         await user.press("tab", "t")
         await user.sees("Logged in to 0 of 1", "unreachable")
-        user.app.backend.findings["b-2"] = FINDING
-        for observer in user.app.backend.findings_observers:
-            observer()
+        store_finding(user.app.backend.runtime.history, time.time(), **FINDING)
         await user.press("escape", "f")
         await user.sees("2 of 3", without=["fine"])
         await user.press("j")

@@ -1,13 +1,9 @@
 import asyncio
 import json
 
-import pytest
 from textual.events import Key
 
-from agent.events import ToolCall, ToolProgress, ToolStart
 from netops.operations import OPERATIONS
-from netops.report import Report
-from palapa_tui.dashboard.device_findings import CheckFollower
 from palapa_tui.dashboard.navigation import TITLES
 from palapa_tui.dashboard.themes import switch_theme
 from tests.scripted_model import says
@@ -70,35 +66,6 @@ async def test_a_background_read_is_guarded_and_audited_and_leaves_no_other_mark
     assert not seen and not runtime.archive.latest(5)
 
 
-def finding(device, severity, **more):
-    return {"device": device, "severity": severity, **more}
-
-
-@pytest.mark.parametrize(
-    ("asked", "rows", "summary", "arguments", "left"),
-    [
-        (["a"], [], "OK", "{}", {"b": "warning"}),
-        (["b"], [finding("b", "ok")], "OK", "{}", {"a": "critical", "c": "critical"}),
-        (["a"], [finding("a", "warning"), finding("a", "unknown")], "UNKNOWN", "{}", {"a": "unknown", "b": "warning"}),
-        (["a", "b"], [], "", "{}", {"a": "critical", "b": "warning", "c": "critical"}),
-        (["a", "b"], [], "OK", '{"changes_only": true}', {"a": "critical", "b": "warning", "c": "critical"}),
-    ],
-)
-def test_a_later_check_replaces_the_findings_of_its_devices(asked, rows, summary, arguments, left):
-    findings = {}
-    follower = CheckFollower(findings)
-
-    def check(asked, rows, summary, arguments):
-        follower.follow(ToolStart("1", "check", arguments))
-        for name in asked:
-            follower.follow(ToolProgress("1", name, "ok", 1, 1))
-        follower.follow(ToolCall("1", "check", arguments, 0, "ok", "", Report(summary, rows=rows)))
-
-    check("abc", [finding("a", "critical", far_device="c", effects=[finding("b", "warning")])], "CRITICAL", "{}")
-    check(asked, rows, summary, arguments)
-    assert {name: row["severity"] for name, row in findings.items()} == left
-
-
 async def test_the_theme_is_remembered(dashboard, home):
     (home / "theme").write_text("no such theme")
     async with dashboard() as user:
@@ -114,7 +81,7 @@ async def test_a_small_terminal(dashboard):
         await user.sees("50x12", "80x24", without=["Chat"])
         await user.pilot.resize_terminal(70, 20)
         await user.sees("Chat", without=["too small", "Skills"])
-        await user.press("shift+tab")
+        await user.press("shift+tab", "shift+tab")
         await user.sees("Skills", without=["Chat ─"])
         await user.pilot.resize_terminal(80, 23)
         await user.sees("Chat ─", "Devices ─", "Trace ─", "Skills ─")

@@ -1,0 +1,66 @@
+"""The overview's list of what changed lately."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rich.cells import cell_len
+
+from memory.network.glance import Change
+from palapa_tui.dashboard.feed.state import NetworkState
+from palapa_tui.dashboard.overview.canvas import Entry, fit, remark, stacked
+from palapa_tui.dashboard.widgets.ages import moment
+from palapa_tui.dashboard.widgets.column_widths import short_ports, to_width
+from palapa_tui.dashboard.widgets.messages import OpenTimeline
+
+_DAY = 86_400
+_COLUMNS_FROM = 60
+_WELL = ("up", "answers again", "established", "full")
+_MARKS = {"cleared": ("✓", "good"), "config": ("±", "accent"), "restart": ("↻", "warning")}
+
+
+def changes(state: NetworkState, seen: float, width: int, height: int) -> list[Entry]:
+    if not (groups := state.changes[:height]):
+        return [remark("No change was seen in the last week", width)]
+    times = [moment(group[0].time, state.now) for group in groups]
+    places = [_place(group) for group in groups]
+    column = min(max(map(cell_len, places)), width // 3) if width >= _COLUMNS_FROM else 0
+    entries = []
+    for group, time, place in zip(groups, times, places, strict=True):
+        last, new = group[0], group[0].time > seen
+        symbol, tone = _mark(last)
+        line = [
+            (f"{symbol} ", tone),
+            (time.rjust(max(map(len, times))), "accent bold" if new else "muted"),
+            ("•" if new else " ", "accent"),
+            (f" {to_width(place, column)}  " if column else f" {place} ", "bold"),
+            (short_ports(_words(last)), ""),
+        ]
+        repeats = sum(each.device == last.device and each.subject == last.subject for each in group)
+        tail = [(f" {repeats:,} times", "muted")] if repeats > 1 else []
+        opens = partial(OpenTimeline, since=min(state.now - _DAY, group[-1].time - 1), at=last.time)
+        key = "changes", last.device, last.kind, last.subject, str(group[-1].time)
+        entries.append(Entry([fit(line, width, tail)], width, key, opens, last.device))
+    return stacked(entries)
+
+
+def _place(group: Sequence[Change]) -> str:
+    last, others = group[0], len({(each.device, each.subject) for each in group}) - 1
+    subject = "" if last.kind in ("config", "restart", "reachability") else short_ports(last.subject)
+    return f"{last.device} {subject}".strip() + (f" +{others:,}" if others else "")
+
+
+def _words(change: Change) -> str:
+    if change.kind == "reachability":
+        return change.message.partition(":")[0].replace("_", " ")
+    lead = {"cleared": "cleared: ", "config": "config ", "link": "link ", "session": "session "}.get(change.kind, "")
+    return change.message if change.message.startswith(lead) else lead + change.message
+
+
+def _mark(change: Change) -> tuple[str, str]:
+    if change.kind in _MARKS:
+        return _MARKS[change.kind]
+    now = change.message.partition(" (was")[0].casefold()
+    well = now.startswith("new") or now in _WELL or not set(now.split()).isdisjoint(_WELL)
+    return (
+        ("↑", "good") if well else ("↓", "bad") if change.kind == "reachability" or "down" in now else ("↕", "warning")
+    )
