@@ -1,7 +1,6 @@
 from netops.inventory import load_inventory
 from netops.lab.campus import build_campus
 from netops.lab.server import Lab
-from palapa_tui.dashboard.widgets.messages import OpenDiscovery
 
 
 async def test_an_empty_inventory_is_filled_wave_by_wave(dashboard, home):
@@ -10,7 +9,9 @@ async def test_an_empty_inventory_is_filled_wave_by_wave(dashboard, home):
         seed, second, *beyond = lab.devices
         async with dashboard(size=(120, 30)) as user:
             await user.until(lambda: user.app.devices.is_empty)
-            user.app.post_message(OpenDiscovery())
+            user.app.action_go("devices")
+            await user.sees("No devices yet")
+            await user.press("D")
             await user.sees("Discover the network")
             for text in (f"{seed.host}:{seed.port}", "127.1.0.0/24", lab.username):
                 await user.type(text)
