@@ -149,7 +149,8 @@ class DevicesPane(Pane):
         self._loaded = True
         go, add = key_hint(self.app, "app.devices"), key_hint(self.app, "devices.add")
         discover = key_hint(self.app, "devices.discover")
-        advice = f"Press {go}, then {discover} to discover them or {add} to add one.\n\nTo read a list:\npalapa devices import FILE"
+        advice = f"Press {go}, then {discover} to discover them or {add} to add one."
+        advice += "\n\nTo read a list:\npalapa devices import FILE"
         self._note.say(f"No devices yet. {advice}" if self.is_empty else "")
         self._about.display = bool(self.board.rows)
         self._arrange(show, stay=True)
