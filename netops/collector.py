@@ -4,9 +4,8 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Self
 
@@ -65,13 +64,12 @@ class Collector:
         self._digesters = digesters
         self._digester: Digester | None = None
         self._left = {steps[0]: len(steps) for steps in work if steps}
-        self._safe_once = cache(safe)  # commands and errors repeat, thousands of times when a sweep is cancelled
 
     def __enter__(self) -> Self:
         for steps in self._work:
             for step in steps:
                 if not (step.verdict.decision == "allow" or (step.verdict.decision == "ask" and self._job.allow_heavy)):
-                    self._settle(step, _refused(step), Reply(), time.time())
+                    self._settle(step, partial(replace, _refused(step)), Reply(), time.time())
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -98,9 +96,12 @@ class Collector:
         """The same, for a transport."""
         devices = [{Request(step.device, step.verdict.command): step for step in steps} for steps in self.unanswered()]
         self._steps = {request: step for steps in devices for request, step in steps.items()}
-        if len(self._steps) >= LARGE_SWEEP and has_spare_core() and not self._stop.cancelled:
-            with suppress(OSError):
-                self._digester = self._digesters.take()
+        large = len(self._steps) >= LARGE_SWEEP
+        if self._steps and (large or not self._job.routine) and not self._stop.cancelled:
+            self._digester = self._digesters.take(may_start=large and has_spare_core())
+        if self._digester:
+            kinds = dict.fromkeys((request.device.platform, request.command) for request in self._steps)
+            self._digester.prepare(Raw(*kind, "", None, b"", self._templates_dir) for kind in kinds)
         return [list(steps) for steps in devices]
 
     def adopt(self, step: Step, result: CommandResult) -> None:
@@ -121,9 +122,9 @@ class Collector:
 
     def _fail(self, step: Step, reply: Reply, ended: float) -> None:
         text = reply.conceal(safe(step.device.platform, reply.text, step.verdict.command)) if reply.text else ""
-        why = self._safe_once(None, reply.error)
+        why = _safe_once(None, reply.error)
         result = CommandResult(step.device.name, "", reply.status, text=text, error=why, login_fault=reply.login_fault)
-        self._settle(step, result, reply, ended)
+        self._settle(step, partial(replace, result), reply, ended)
 
     def _raw(self, step: Step, reply: Reply) -> Raw:
         keys = self._job.fingerprint_key, self._job.comparison_key
@@ -138,7 +139,7 @@ class Collector:
     def _read(self, step: Step, reply: Reply, ended: float, digested: Digested | None = None) -> None:
         device, command = step.device, step.verdict.command
         if self._job.recall and (known := self._job.recall(command, hash(reply.text))):
-            return self._settle(step, known, reply, ended)
+            return self._settle(step, partial(replace, known), reply, ended)
         try:
             # A child process is given no password, so a reply that shows the login's own is done again here.
             if digested is None or reply.conceal(digested.text) != digested.text:
@@ -149,9 +150,11 @@ class Collector:
             )
         except Exception as error:  # the other devices keep their results
             return self._fail(step, replace(Reply.of_fault(error), conceal=reply.conceal), ended)
-        result = CommandResult(device.name, "", "ok", parsed.rows if parsed else None, text, secrets=secrets)
+        result = partial(
+            CommandResult, device.name, status="ok", rows=parsed and parsed.rows, text=text, secrets=secrets
+        )
         if parsed and parsed.missed:
-            result = replace(result, error=parsed.message, missed=parsed.missed)
+            result = partial(result, error=parsed.message, missed=parsed.missed)
         elif parsed and parsed.kind == "error":
             next_step = "Check the command and the account's rights."
             if reply.can_enable:
@@ -161,12 +164,12 @@ class Collector:
                 )
             message = f"{device.name} answered: {parsed.message} {next_step}"
             rejection = Rejection(parsed.message, next_step)
-            result = CommandResult(device.name, "", "device_error", text=text, error=message, rejection=rejection)
+            result = partial(result, status="device_error", rows=None, secrets=(), error=message, rejection=rejection)
         return self._settle(step, result, reply, ended)
 
-    def _settle(self, step: Step, result: CommandResult, reply: Reply, ended: float) -> None:
-        command = reply.conceal(self._safe_once(step.device.platform, step.typed))
-        result = replace(result, command=command, duration=reply.duration, received=reply.received, timed=reply.timed)
+    def _settle(self, step: Step, make: Callable[..., CommandResult], reply: Reply, ended: float) -> None:
+        command = reply.conceal(_safe_once(step.device.platform, step.typed))
+        result = make(command=command, duration=reply.duration, received=reply.received, timed=reply.timed)
         step.below_enable = reply.can_enable
         self._keep(step, result, ended)
 
@@ -189,6 +192,9 @@ class Collector:
 
 def safe(platform: str | None, text: str, command: str = "") -> str:
     return mask(platform, strip_controls(text), command)
+
+
+_safe_once = lru_cache(4096)(safe)  # commands and errors repeat, thousands of times when a sweep is cancelled
 
 
 def _refused(step: Step) -> CommandResult:

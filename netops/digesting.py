@@ -9,9 +9,10 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
+from operator import attrgetter
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ _CHILD = "import sys; sys.path[:] = sys.argv[1:]; from netops.digesting import s
 _YOUNG_OBJECTS = 50_000
 _BATCH_SECONDS = 0.02  # Replies travel in batches, since waking a thread costs more than reading a short reply.
 _IDLE_SECONDS = 3.0  # for which a child is kept, so that it serves all the rounds of one question
+_FIELDS = attrgetter(*Parsed.__match_args__)  # a dataclass with slots is slow to unpickle
 _LENGTH = 8  # bytes before each message
 _SHORT_REPLY = 20_000  # characters. Many devices give the same short reply, such as an empty table or a rejection.
 
@@ -94,6 +96,11 @@ class Digester:
                 return self._unsent.put(raw)
         return done(None)
 
+    def prepare(self, empty_replies: Iterable[Raw]) -> None:
+        """Have the child compile their templates, while it would only wait for the logins."""
+        for raw in empty_replies:
+            self.submit(raw, lambda _: None)
+
     def drain(self) -> None:
         """Wait for all that was submitted."""
         with self._changed:
@@ -109,11 +116,11 @@ class Digester:
     def _send(self) -> None:
         with suppress(OSError):
             while first := self._unsent.get():
-                time.sleep(_BATCH_SECONDS)
                 batch = [first, *(self._unsent.get() for _ in range(self._unsent.qsize()))]
                 if None in batch:
                     return
                 _write(self._link, batch)
+                time.sleep(_BATCH_SECONDS)
 
     def _receive(self) -> None:
         with suppress(Exception):
@@ -129,10 +136,10 @@ class Digester:
         self._sender.join()
         self._link.close()
 
-    def _finish(self, answer: tuple[str | None, Any, Parsed | None] | None) -> None:
+    def _finish(self, answer: tuple[Any, ...] | None) -> None:
         raw, done = self._waiting[0]
         try:
-            done(Digested(raw.text if answer[0] is None else answer[0], *answer[1:]) if answer else None)
+            done(_digested(raw, *answer) if answer else None)
         finally:
             with self._changed:
                 self._waiting.popleft()
@@ -147,9 +154,12 @@ class Digesters:
         self._lock = threading.Lock()
         self._idle: tuple[Digester, threading.Timer] | None = None
 
-    def take(self) -> Digester:
-        kept = self._swap(None)
-        return kept if kept and kept.open else Digester()
+    def take(self, may_start: bool) -> Digester | None:
+        if (kept := self._swap(None)) and kept.open:
+            return kept
+        with suppress(OSError):
+            return Digester() if may_start else None
+        return None
 
     def give_back(self, digester: Digester) -> None:
         timer = threading.Timer(_IDLE_SECONDS, self.close)
@@ -196,9 +206,13 @@ def _search_path() -> list[str]:
 def _answer(raw: Raw) -> bytes:
     try:
         text, secrets, parsed = digest(raw)
-        return pickle.dumps((None if text == raw.text else text, secrets, parsed))
+        return pickle.dumps((None if text == raw.text else text, secrets, parsed and _FIELDS(parsed)))
     except Exception:  # the parent meets it again, and reports it
         return pickle.dumps(None)
+
+
+def _digested(raw: Raw, text: str | None, secrets: Any, parsed: tuple[Any, ...] | None) -> Digested:
+    return Digested(raw.text if text is None else text, secrets, Parsed(*parsed) if parsed else None)
 
 
 def serve() -> None:

@@ -80,12 +80,13 @@ class StoreSurvey(Survey):
         asked = [each for each in requests if each not in known]
         self._unsaved, self._held_back = set(asked), []
         fresh = list(super().read(asked))
-        self._save([*(each for each in fresh if each[0] in self._unsaved), *self._configs_at_hand(fresh)])
+        configs = [each for each in self._held_back if each[0] not in self._unsaved]  # those that nobody asked for
+        self._save([*(each for each in fresh if each[0] in self._unsaved), *configs, *self._configs_at_hand(fresh)])
         yield from known.items()
         yield from fresh
 
     def _read_early(self, readings: Sequence[tuple[Request, Reading[Any]]]) -> None:
-        found, self._held_back = [*self._held_back, *readings], []
+        found, self._held_back = [*self._held_back, *readings, *self._configs_behind(readings)], []
         to_come = self._unsaved.difference(request for request, _ in found)
         ready: list[tuple[Request, Reading[Any]]] = []
         for request, reading in found:
@@ -158,6 +159,17 @@ class StoreSurvey(Survey):
             if (reading := self.at_hand(request := Request(device, Config))) and reading.rows:
                 self._backed_up.add(device)
                 yield request, reading
+
+    def _configs_behind(self, early: Sequence[tuple[Request, Reading[Any]]]) -> Iterator[tuple[Request, Reading[Any]]]:
+        """The same during a sweep, when only the readings' own evidence is at hand."""
+        for asked, reading in early if self._config_key else ():
+            request = Request(asked.device, Config)
+            if asked.schema is Config:
+                self._backed_up.add(asked.device)
+            elif reading.evidence and asked.device not in self._backed_up and request not in self._unsaved:
+                if (config := self.at_hand(request, reading.evidence)) and config.rows:
+                    self._backed_up.add(asked.device)
+                    yield request, config
 
     def _save(self, fresh: Sequence[tuple[Request, Reading[Any]]]) -> None:
         # The answer for one address is not the table, and a read that was called off says nothing of the device.

@@ -158,12 +158,11 @@ class SshClient:
         device, stop, timeouts, shell = requests[0].device, sweep.stop, 0, None
         started, routine, patience = time.monotonic(), sweep.job.routine, sweep.job.patience
 
-        def deliver(reply: Reply, *answered: Request) -> None:
+        def deliver(make: Callable[..., Reply], *answered: Request) -> None:
             nonlocal started
             before, started = started, time.monotonic()
-            reply = replace(reply, duration=started - before)
-            if shell:
-                reply = replace(reply, conceal=shell.conceal, can_enable=shell.can_enable)
+            session = {"conceal": shell.conceal, "can_enable": shell.can_enable} if shell else {}
+            reply = make(duration=started - before, **session)
             for request in answered:
                 sweep.deliver(request, reply)
 
@@ -183,9 +182,8 @@ class SshClient:
                             with waiting, stop.on_cancel(shell.transport.abort):
                                 if reused and not command:
                                     shell.press_enter()
-                                reply = Reply(
-                                    shell.execute(command, reused=reused, patience=patience) if command else ""
-                                )
+                                text = shell.execute(command, reused=reused, patience=patience) if command else ""
+                                reply = partial(Reply, text)
                         except SshError as error:
                             lease.discard()
                             if reused and isinstance(error, StaleConnectionError) and not stop.cancelled:
@@ -215,7 +213,7 @@ class SshClient:
             self._warn(message)
 
 
-def _failure(error: Exception) -> Reply:
+def _failure(error: Exception) -> partial[Reply]:
     if isinstance(error, SshError):
-        return Reply(error.text, error.status, str(error), error.login_fault)
-    return Reply.of_fault(error)
+        return partial(Reply, error.text, error.status, str(error), error.login_fault)
+    return partial(replace, Reply.of_fault(error))

@@ -88,7 +88,7 @@ class Connector:
         session = self._log_in(route, visit, lambda server: dialect_for(server).username_suffix, wire)
         login = session.login
         shell = Shell(session.transport, dialect_for(session.transport.remote_version), self._settings)
-        shell.secrets = tuple(secret for secret in (login.password, login.enable) if secret)
+        shell.conceal_later(login.password, login.enable)
         try:
             with self._watched(session.transport, route):
                 shell.establish_connection()

@@ -5,6 +5,7 @@ import glob
 import re
 import shlex
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -47,6 +48,11 @@ class _Config(paramiko.SSHConfig):  # type: ignore[misc]
     TOKENS_BY_CONFIG_KEY = paramiko.SSHConfig.TOKENS_BY_CONFIG_KEY | {"proxycommand": []}
 
 
+@lru_cache(maxsize=1)
+def _parsed(text: str) -> paramiko.SSHConfig:
+    return _Config.from_text(text)
+
+
 class Routes:
     def __init__(self, inventory: Inventory) -> None:
         self._inventory = inventory
@@ -55,7 +61,7 @@ class Routes:
         self._problem: Exception | None = None
         try:
             if self._path.is_file():
-                self._config = _Config.from_text(self._read(self._path, depth=0))
+                self._config = _parsed(self._read(self._path, depth=0))
         except (OSError, ValueError, RuntimeError, paramiko.SSHException) as error:  # RuntimeError: `~nobody`
             self._problem = error
 

@@ -17,6 +17,7 @@ class Screen:
         self._blocks: list[str] = []
         self._open_line = ""
         self._erased = False
+        self._cursor_line = "", ""  # the open line, and how it looks
 
     def feed(self, data: str) -> None:
         finished, newline, self._open_line = (self._open_line + data).rpartition("\n")
@@ -33,7 +34,9 @@ class Screen:
 
     @property
     def cursor_line(self) -> str:
-        return _render(self._open_line[-_LONGEST_PROMPT:]).strip()
+        if self._cursor_line[0] is not self._open_line:
+            self._cursor_line = self._open_line, _render(self._open_line[-_LONGEST_PROMPT:]).strip()
+        return self._cursor_line[1]
 
     def erase_cursor_line(self) -> None:
         self._open_line, self._erased = "", True

@@ -75,7 +75,7 @@ class Shell(BaseConnection):
     def __init__(self, transport: Transport, dialect: Dialect, settings: NetworkSettings) -> None:
         super().__init__(host=transport.address, default_enter=dialect.enter, auto_connect=False)
         self.transport = transport
-        self.secrets: tuple[str, ...] = ()  # those that this login has sent
+        self._concealed: list[str] = []
         self._dialect = dialect
         self._settings = settings
         self._screen = Screen()
@@ -154,11 +154,18 @@ class Shell(BaseConnection):
                     return
         raise StaleConnectionError("timeout", "The open connection has gone silent.")
 
+    def conceal_later(self, *secrets: str | None) -> None:
+        """Those that this login sends. One like `cisco` stays: hiding that word would give it away."""
+        self._concealed = [
+            secret
+            for secret in sorted(filter(None, secrets), key=len, reverse=True)
+            if len(secret) >= 12 or (len(secret) >= 6 and not secret.isalpha() and not secret.isdigit())
+        ]
+
     def conceal(self, text: str) -> str:
-        """`text` without this login's own secrets. One like `cisco` stays: hiding that word would give it away."""
-        for secret in sorted(self.secrets, key=len, reverse=True):
-            if len(secret) >= 12 or (len(secret) >= 6 and not secret.isalpha() and not secret.isdigit()):
-                text = text.replace(secret, MASK)
+        """`text` without this login's own secrets."""
+        for secret in self._concealed:
+            text = text.replace(secret, MASK)
         return text
 
     def is_alive(self) -> bool:

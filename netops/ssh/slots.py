@@ -70,10 +70,12 @@ class Slots:
             if time.monotonic() < self._refreshed + unless_within:
                 return
             with suppress(OSError):
-                for path in self._folder.glob(f"*{_SUFFIX}"):
-                    records = b"" if path.name == self._name else _read_if_live(path)
+                for name in os.listdir(self._folder):  # noqa: PTH208 - ten times a second, and `glob` is slow
+                    records = (
+                        _read_if_live(self._folder / name) if name.endswith(_SUFFIX) and name != self._name else b""
+                    )
                     for at in range(0, len(records), _RECORD):
-                        others[records[at : at + _RECORD]].add(path.name)
+                        others[records[at : at + _RECORD]].add(name)
             self._others, self._refreshed = dict(others), time.monotonic()
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """The SSH protocol, on Paramiko: which algorithms are offered, and one request for each way of logging in."""
 
+import hmac
 import logging
 import threading
 from collections.abc import Callable
@@ -22,6 +23,10 @@ _LEGACY = {
     "ciphers": ["aes128-cbc", "aes192-cbc", "aes256-cbc", "3des-cbc"],
     "macs": ["hmac-md5", "hmac-sha1-96", "hmac-md5-96"],
 }
+
+
+# Paramiko compares each packet's MAC byte by byte in Python, which is a third of the cost of receiving it.
+paramiko.util.constant_time_bytes_eq = hmac.compare_digest
 
 
 @cache

@@ -14,6 +14,7 @@ from netops.ssh.proxy import Proxy
 from netops.ssh.route import Route
 
 _UNACKNOWLEDGED_MS = 60_000
+_FIRST_BYTES = 16  # a cipher's block
 
 
 class Wire:
@@ -94,7 +95,8 @@ class Wire:
 
     def recv(self, size: int) -> bytes:
         if not self._buffer and self._stream:
-            self._buffer = self._stream.recv(1 << 16)
+            # An idle session waits here for a packet's first bytes, and holds the buffer meanwhile.
+            self._buffer = self._stream.recv(1 << 16 if size > _FIRST_BYTES else 1 << 12)
         data, self._buffer = self._buffer[:size], self._buffer[size:]
         return data
 

@@ -1,5 +1,6 @@
 """A subcommand for each network operation."""
 
+import gc
 import inspect
 import sys
 from collections.abc import Callable
@@ -21,6 +22,7 @@ from palapa_tui.tables import plain_report
 if TYPE_CHECKING:
     from palapa_tui.runtime import Runtime
 
+_YOUNG_OBJECTS = 400_000  # between collections: nearly all that one operation makes lives until its end
 _LONG_SWEEP = 20  # devices
 _TYPES = {"text": str, "texts": list[str], "switch": bool}
 
@@ -87,6 +89,7 @@ def _declared(parameter: Parameter) -> inspect.Parameter:
 
 
 def _perform(operation: Operation, runtime: "Runtime", arguments: dict[str, Any]) -> Report:
+    gc.set_threshold(_YOUNG_OBJECTS)
     job = Job(caller="cli", progress=_show_progress if sys.stderr.isatty() else None)
     if not operation.monitoring:  # a check must report whatever becomes of the database
         runtime.database.open()

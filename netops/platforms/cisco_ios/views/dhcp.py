@@ -39,7 +39,7 @@ def dhcp(source: Source) -> Iterator[Dhcp]:
     clock = read_clock(source) if leases else None
     for row in leases:
         with source.reading(row):
-            address, vrf = int(IPv4Address(row["ip_address"])), row["vrf"] or DEFAULT_VRF
+            address, vrf = int(identifiers.parse_ip(row["ip_address"])), row["vrf"] or DEFAULT_VRF
             name = None if row["interface"] in ("", "Unknown") else identifiers.interface_name(row["interface"])
             expiry = wall_time(row["expiration"], "%b %d %Y %I:%M %p")
             yield Dhcp(

@@ -85,7 +85,7 @@ def items(text: str | None) -> list[str]:
 
 
 def flagged(row: Row, letters: str) -> bool:
-    return any(letter in row.get("flags", "") for letter in letters)
+    return not set(letters).isdisjoint(row.get("flags", ""))
 
 
 def enabled(rows: Iterable[Row]) -> list[Row]:

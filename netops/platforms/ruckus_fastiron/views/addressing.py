@@ -1,7 +1,7 @@
 """Addresses, ARP and DHCP."""
 
 from collections.abc import Iterator
-from ipaddress import IPv4Address, IPv4Network, ip_address, ip_interface
+from ipaddress import IPv4Address, IPv4Network, ip_interface
 
 from netops import identifiers
 from netops.platforms.ruckus_fastiron.views.config import RUNNING, section_port, statements, ve_vlans
@@ -93,7 +93,7 @@ class _Subnets:
         self._networks = [(ip_interface((own.ip, own.prefix_length or 0)).network, own) for own in known]
 
     def holding(self, ip: str, vrf: str | None = None) -> Address | None:
-        address = ip_address(ip)
+        address = identifiers.parse_ip(ip)
         return next((own for network, own in self._networks if vrf in (None, own.vrf) and address in network), None)
 
     def on(self, interface: str | None, vlan: int | None) -> Address | None:
@@ -152,7 +152,7 @@ def dhcp(source: Source) -> Iterator[Dhcp]:
         )
     for row in bindings:
         with source.reading(row):
-            address = IPv4Address(row["ip_address"])
+            address = identifiers.parse_ip(row["ip_address"])
             home = next((network for network in pools if address in network), None)
             own, client = owners[home] if home else None, row["mac_address"].replace(".", "")
             yield Dhcp(

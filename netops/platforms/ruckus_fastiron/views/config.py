@@ -14,7 +14,7 @@ def statements(source: Source, start: str) -> Iterator[tuple[str, list[str]]]:
     An account that may not read the configuration gets none, and so rows with fewer fields.
     """
     for row in source.result(RUNNING).rows or ():
-        if f"{row['line']} ".startswith(f"{start} "):
+        if row["line"].startswith(start) and f"{row['line']} ".startswith(f"{start} "):
             yield "" if row["section"] == row["line"] else row["section"], row["line"].removeprefix(start).split()
 
 
