@@ -109,6 +109,8 @@ class Scheduler:
             self._batches.insert(len(self._batches) if routine else 0, batch)  # the latest question goes first
         try:
             with cancellation.on_cancel(batch.wake.set), _fewer_switches() if len(work) > _CROWD else nullcontext():
+                if routine and len(work) == 1 and not cancellation.cancelled:
+                    self._serve_here(batch)
                 while batch.unfinished and not cancellation.cancelled:
                     self._start(self._admit())
                     batch.wake.wait(patience / 2)
@@ -125,6 +127,15 @@ class Scheduler:
         if batch.error:
             raise batch.error
 
+    def _serve_here(self, batch: _Batch) -> None:
+        """The watcher's many visits save a thread each. Nobody waits for one, so a cancel may take its time."""
+        admitted = self._admit()
+        self._start([visit for visit in admitted if visit._batch is not batch])
+        for visit in admitted:
+            if visit._batch is batch:
+                self._visit(visit)
+                self._start(self._admit())
+
     def _admit(self) -> list[Visit]:
         """Fill the free places: first with devices that have answered at last, then with new visits."""
         with self._lock:
@@ -139,6 +150,8 @@ class Scheduler:
                     visit._placed_again.set()
             admitted = []
             for batch in self._batches:
+                if self._placed >= _share(self._places, batch):  # so there is no room for any later batch either
+                    break
                 for jump, queue in batch.queues.items():
                     while queue and self._running < _share(self.most_sockets, batch) and self._has_room(jump, batch):
                         admitted.append(queue.popleft())
@@ -163,18 +176,21 @@ class Scheduler:
 
     def _serve(self, visit: Visit) -> None:
         while True:
-            batch = visit._batch
-            try:
-                visit._work(visit)
-            except BaseException as error:
-                batch.error = error
-            with self._lock:
-                self._place(visit, False)
-                self._running -= 1
-                batch.unfinished -= 1
-                if not batch.unfinished:
-                    batch.wake.set()
+            self._visit(visit)
             if not (admitted := self._admit()):
                 return
             visit = admitted.pop()
             self._start(admitted)
+
+    def _visit(self, visit: Visit) -> None:
+        batch = visit._batch
+        try:
+            visit._work(visit)
+        except BaseException as error:
+            batch.error = error
+        with self._lock:
+            self._place(visit, False)
+            self._running -= 1
+            batch.unfinished -= 1
+            if not batch.unfinished:
+                batch.wake.set()

@@ -21,6 +21,7 @@ _RETRY = 0.5  # intervals from a lost poll to the second try
 _TOLD_BY = 1.8  # intervals from the last quiet visit to the checks, at most
 _PAUSE = 0.1  # intervals between two visits, at least
 _MOST_INTERVALS = 10  # between two visits to a slow device, or to one that refuses the login
+_MOST_VISITS = 500  # at once: enough for 2,000 devices that have all gone silent, and each takes a thread
 _FIRST_LOGINS = 32  # at once, for the signs alone
 _FIRST_READINGS = 12  # at once, of every view
 _FIRST_SECONDS = 3  # after which a first visit is waiting for its device, and no longer counts among those
@@ -93,9 +94,11 @@ class Schedule:
                 slot.watched.turns.hurry([Route])
         self._rerouted = False
         first = self._first_visits(now) if newcomers else []
-        due = [slot for slot in slots if not slot.visiting and (slot.due <= now or slot.extra <= now)]
+        idle = [slot for slot in slots if not slot.visiting]
+        due = [slot for slot in idle if (slot.due <= now or slot.extra <= now) and slot.started > -math.inf]
+        due.sort(key=lambda slot: min(slot.due, slot.extra))
         visits: list[tuple[Slot, Callable[[], Outcome]]] = []
-        for slot in dict.fromkeys([*(slot for slot in due if slot.started > -math.inf), *first]):
+        for slot in dict.fromkeys([*due[: max(0, _MOST_VISITS - len(slots) + len(idle))], *first]):
             slot.visiting, slot.regular, slot.started, slot.extra = True, slot.due <= now, now, math.inf
             also, slot.first, slot.routes = [Route] if slot.routes else [], slot in first, False
             visits.append((slot, partial(slot.watched.visit, slot.regular, also, slot.queued)))

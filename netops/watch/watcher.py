@@ -29,6 +29,7 @@ from netops.views.schemas import RECORDS, Config, Log
 from netops.views.survey import Request
 from netops.watch.device import Outcome, WatchedDevice
 from netops.watch.latest import Detail, LatestSurvey
+from netops.watch.process import Workers, give_back_memory, share_one_heap
 from netops.watch.replies import Replies
 from netops.watch.resuming import LastWatch
 from netops.watch.schedule import Schedule, Slot, far_ends_of
@@ -86,7 +87,7 @@ class Watcher:
     ) -> None:
         self._home, self._selection, self._interval, self._clock = home, selection, interval, clock
         self._say, self._warn, self._explain, self._follow = say, warn, explain, follow
-        self._spawn = spawn or _in_thread
+        self._spawn = spawn or Workers().start
         self._network, self._history, self._wall = home.network, home.history, home.network.clock
         self._inventory = home.inventory
         self._troubles: dict[str, str] = {}
@@ -98,7 +99,7 @@ class Watcher:
         self._unsaved: deque[tuple[Device, Schema, Reading[Any]]] = deque()
         self._saving = threading.Lock()
         self._busy: set[str] = set()
-        self._due = dict.fromkeys(("store", "heartbeat", "inventory", "notify", "checks"), -math.inf)
+        self._due = dict.fromkeys(("store", "heartbeat", "inventory", "notify", "checks", "memory"), -math.inf)
         self._details: dict[Request, Detail] = {}
         self._checked, self._check_seconds, self._has_news = -math.inf, 0.0, False
         self._seen: set[str] = set()  # the devices of the last run
@@ -117,6 +118,7 @@ class Watcher:
         self._finished.append(lambda: self._schedule.retry_logins(self._clock()))
 
     def run(self, until: Callable[[], bool]) -> None:
+        share_one_heap()
         with self._history.kept_open():
             try:
                 while not until():
@@ -147,6 +149,7 @@ class Watcher:
         self._chore("heartbeat", now, min(self._interval, BEAT_SECONDS), partial(self._beat.save, self._history))
         self._chore("store", now, 1, self._store)
         self._chore("inventory", now, 1, self._read_inventory)
+        self._chore("memory", now, self._interval, give_back_memory)
         self._chore("notify", now, self._interval, self._notify)
 
     def _chore(self, name: str, now: float, every: float, work: Callable[[], None], force: bool = False) -> None:
@@ -334,7 +337,3 @@ def _routine_views(platform: str, judged: frozenset[Schema]) -> list[Schema]:
     """Those that the checks need from every device, and every table that the platform has."""
     turns = {schema for schema in readers_of(platform) if schema.compact}
     return [schema for schema in RECORDS.values() if schema in judged or schema in turns or schema is Config]
-
-
-def _in_thread(work: Callable[[], None]) -> None:
-    threading.Thread(target=work, name="netops-watch", daemon=True).start()

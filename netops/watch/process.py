@@ -1,0 +1,46 @@
+"""What a process needs that runs for months with a thread for each device."""
+
+import ctypes
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+
+_MOST_IDLE = 32  # threads
+_M_ARENA_MAX = -8
+
+
+class Workers:
+    """Threads that are used again. Work never waits for one, and none holds up the exit as a pool's would."""
+
+    def __init__(self) -> None:
+        self._waiting: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._lock = threading.Lock()
+        self._idle = 0
+
+    def start(self, work: Callable[[], None]) -> None:
+        with self._lock:
+            has_idle, self._idle = self._idle > 0, max(0, self._idle - 1)
+        self._waiting.put(work)
+        if not has_idle:
+            threading.Thread(target=self._serve, name="netops-watch", daemon=True).start()
+
+    def _serve(self) -> None:
+        while True:
+            self._waiting.get()()
+            with self._lock:
+                if self._idle >= _MOST_IDLE:
+                    return
+                self._idle += 1
+
+
+def share_one_heap() -> None:
+    """glibc gives threads eight heaps a core, and each keeps the most that it ever held. With the GIL, one will do."""
+    with suppress(AttributeError):  # another C library
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def give_back_memory() -> None:
+    """Return the heap's free pages to the system."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).malloc_trim(0)
