@@ -42,6 +42,7 @@ class Report:
     sent: Sequence[Row] = ()  # the device commands behind it, for the trace and the stored session
     as_of: float | None = None  # when its oldest row was read, where any comes from the store
     basis: Any = None  # the typed result that it words, where `rows` does not hold all of that
+    markdown: str = ""  # the whole answer as a document, which is printed in place of the summary and sections
 
     @classmethod
     def of_text(cls, text: str, status: int = 0) -> "Report":

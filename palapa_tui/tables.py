@@ -35,6 +35,8 @@ def _padded(cell: str, width: int, right: bool) -> str:
 
 def plain_report(report: Report) -> str:
     """The answer as a person reads it, without its problems, which go to another stream."""
+    if report.markdown:
+        return report.markdown
     blocks = [report.summary] if report.summary else []
     for section in report.sections:
         body = section.text.rstrip() if section.rows is None else plain_table(section.rows, section.columns)

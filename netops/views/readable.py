@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from netops.results import Row
 
-DURATIONS = ("uptime", "age", "last_change", "expires_in")
+DURATIONS = ("uptime", "age", "last_change", "expires_in", "idle")
 
 
 class _Duration(int):

@@ -142,6 +142,8 @@ class Table:
             states = Counter(row["state"] for row in rows if row.get("state"))
             counts = ", ".join(f"{number} {state}" for state, number in states.most_common())
             lines.append(f"{line} ({counts})." if counts else f"{line}.")
+        if self._matches.remark:
+            lines.append(self._matches.remark)
         if view.failures:
             lines.append(f"Incomplete: {count(len(view.failures), 'device')} could not be read in full.")
         if empty := [name for name, found in view.by_device.items() if not found and name not in view.failures]:

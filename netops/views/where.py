@@ -3,13 +3,15 @@
 import operator
 import re
 import shlex
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
 from netops.errors import InputError
 from netops.results import Row
 from netops.rows import cell_text
+from netops.wording import count, some
 
 # Limit: `--where` filter (characters).
 MAX_FILTER = 2000
@@ -23,7 +25,41 @@ ORDER = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "<=": operator.l
 _TRUTH = {"true": "yes", "false": "no"}
 
 
-def matcher(expression: str, columns: Sequence[str], meaning: Meaning = lambda *_: None) -> Test:
+class _Term(NamedTuple):
+    holds: Test
+    column: str | None = None  # the one that must have a value for the term to be judged
+
+
+class Matcher:
+    """A test for rows. It counts those whose fate a blank value decided, since a blank may be anything."""
+
+    def __init__(self, terms: Sequence[_Term]) -> None:
+        self._terms = terms
+        self._blanks: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+
+    def __call__(self, row: Row) -> bool:
+        blank, matches = None, True
+        for holds, column in self._terms:
+            if column and row.get(column) in (None, ""):
+                if matches:
+                    blank, matches = column, holds(row)
+            elif not holds(row):
+                return False
+        if blank:
+            self._blanks[blank, matches][cell_text(row.get("device"))] += 1
+        return matches
+
+    @property
+    def remark(self) -> str:
+        """On the rows that it has tested, or empty if no blank mattered."""
+        return " ".join(
+            f"{'Included' if matches else 'Left out'}: {count(devices.total(), 'row')} with no {column}"
+            + (f", on {some(names, 3)}." if (names := list(filter(None, devices))) else ".")
+            for (column, matches), devices in self._blanks.items()
+        )
+
+
+def matcher(expression: str, columns: Sequence[str], meaning: Meaning = lambda *_: None) -> Matcher:
     """A test for rows, from terms such as `vlan=10`, `state!=up`, `crc>0`, `name~core` or a bare word."""
     if len(expression) > MAX_FILTER:
         raise InputError(f"The filter passes the limit of {MAX_FILTER:,} characters. Use fewer terms.")
@@ -31,8 +67,14 @@ def matcher(expression: str, columns: Sequence[str], meaning: Meaning = lambda *
         terms = shlex.split(_SPACED_OPERATOR.sub(r"\1", expression))
     except ValueError:
         raise InputError(f"The filter {expression!r} has a quote that is not closed.") from None
-    tests = [_test(term, columns, meaning) for term in terms if term.lower() != "and" or len(terms) == 1]
-    return lambda row: all(test(row) for test in tests)
+    terms = [term for term in terms if term.lower() != "and" or len(terms) == 1]
+    return Matcher([_Term(_test(term, columns, meaning), _compared(term, columns)) for term in terms])
+
+
+def _compared(term: str, columns: Sequence[str]) -> str | None:
+    """`vlan=` asks for the blanks themselves."""
+    parts = _TERM.fullmatch(term)
+    return column_named(parts[1], columns) if parts and parts[3] else None
 
 
 def _test(term: str, columns: Sequence[str], meaning: Meaning) -> Test:

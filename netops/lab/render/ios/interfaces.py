@@ -6,10 +6,17 @@ from collections.abc import Iterator
 from netops.identifiers import short_name
 from netops.lab.campus import Port
 from netops.lab.render.device import View
-from netops.lab.render.formats import dotted, packets
+from netops.lab.render.formats import dotted, packets, split_time
 from netops.lab.render.grammar import Handler, RejectedError
 
 _DOM_LEGEND = "++ : high alarm, +  : high warning, -  : low warning, -- : low alarm."
+
+
+def age(seconds: int) -> str:
+    days, hours, minutes, seconds = split_time(seconds)
+    if days:
+        return f"{days // 7}w{days % 7}d" if days >= 7 else f"{days}d{hours:02}h"
+    return f"{hours:02}:{minutes:02}:{seconds:02}"
 
 
 def ordered(view: View) -> list[Port]:
@@ -66,7 +73,8 @@ def _detail(view: View, port: Port) -> Iterator[str]:
         yield "  input flow-control is off, output flow-control is unsupported "
     if port.members:
         yield "  Members in this channel: " + " ".join(short_name(one.name) for one in port.members if one.up)
-    received, sent, last = packets(totals.rx_bytes), packets(totals.tx_bytes), "00:00:01" if up else "never"
+    received, sent = packets(totals.rx_bytes), packets(totals.tx_bytes)
+    last = "00:00:01" if up else age(view.since(port.changed)) if sent else "never"
     yield f"""\
   ARP type: ARPA, ARP Timeout 04:00:00
   Last input {last}, output {last}, output hang never

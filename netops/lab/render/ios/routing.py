@@ -11,9 +11,9 @@ from netops.lab.campus.model import LEASE_SECONDS
 from netops.lab.campus.routing import DEFAULT, Route
 from netops.lab.render import policy
 from netops.lab.render.device import View
-from netops.lab.render.formats import dotted, split_time
+from netops.lab.render.formats import dotted
 from netops.lab.render.grammar import Handler
-from netops.lab.render.ios.interfaces import ordered, state
+from netops.lab.render.ios.interfaces import age, ordered, state
 from netops.lab.render.lookup import longest_match
 
 _CODES = """\
@@ -26,13 +26,6 @@ Codes: L - local, C - connected, S - static, R - RIP, M - mobile, B - BGP
        o - ODR, P - periodic downloaded static route, H - NHRP, l - LISP
        + - replicated route, % - next hop override
 """
-
-
-def age(seconds: int) -> str:
-    days, hours, minutes, seconds = split_time(seconds)
-    if days:
-        return f"{days // 7}w{days % 7}d" if days >= 7 else f"{days}d{hours:02}h"
-    return f"{hours:02}:{minutes:02}:{seconds:02}"
 
 
 def _brief(view: View) -> Iterator[str]:

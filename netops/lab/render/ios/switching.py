@@ -9,8 +9,7 @@ from netops.lab.campus.switching import path_cost
 from netops.lab.render.device import View
 from netops.lab.render.formats import dotted
 from netops.lab.render.grammar import Handler
-from netops.lab.render.ios.interfaces import named
-from netops.lab.render.ios.routing import age
+from netops.lab.render.ios.interfaces import age, named
 from netops.views.normalize import vlan_ranges
 
 _RESERVED = {1002: "fddi-default", 1003: "token-ring-default", 1004: "fddinet-default", 1005: "trnet-default"}

@@ -6,6 +6,7 @@ from typing import Literal
 
 from netops import identifiers
 from netops.identifiers import interface_name
+from netops.platforms.cisco_ios.views.idle import down_for
 from netops.results import Row
 from netops.views import normalize
 from netops.views.common import vlan_of
@@ -89,6 +90,7 @@ def interfaces(source: Source) -> Iterator[Interface]:
             vlans=vlans,
             lag=lag,
             parent=name.rpartition(".")[0] or None,
+            last_change=down_for(source, row) if kind == "ethernet" and not up else None,
         )
 
 

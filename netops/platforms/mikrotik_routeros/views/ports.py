@@ -31,6 +31,7 @@ from netops.views import normalize
 from netops.views.reader import Source, Unreadable, reads
 from netops.views.schemas import Counters, Duplex, Interface, InterfaceKind, Optic, Poe, PoeState, PortMode
 
+_RESOURCE = "/system resource print"
 _STATS = listing("/interface", "stats-detail")
 _ETHERNET_STATS = SideBySide(
     listing("/interface ethernet", "stats"), listing("/interface ethernet", "stats") + " where name={}"
@@ -96,7 +97,7 @@ def interfaces(source: Source) -> Iterator[Interface]:
                 vlans=normalize.vlan_ranges(port.tagged | port.untagged) if port and port.tagged else None,
                 lag=lags.get(name),
                 parent=carriers.get(name) or (port.bridge if port and name not in lags else None),
-                last_change=_last_change(row, now),
+                last_change=_last_change(source, row, now),
             )
 
 
@@ -104,7 +105,11 @@ def _mode(port: BridgePort) -> PortMode | None:
     return None if port.tagged is None else "trunk" if port.tagged or not port.native else "access"
 
 
-def _last_change(row: Row, now: datetime | None) -> int | None:
+def _last_change(source: Source, row: Row, now: datetime | None) -> int | None:
+    """A port that has had no link since the start has no times, and has never gone down."""
+    had_link = flagged(row, "R") or row.get("last_link_up_time") or row.get("last_link_down_time")
+    if row.get("type") == "ether" and row.get("link_downs") == "0" and not had_link:
+        return next((normalize.duration(each.get("uptime")) for each in source.result(_RESOURCE).rows or ()), None)
     return seconds_since(moment(row.get("last_link_up_time" if flagged(row, "R") else "last_link_down_time")), now)
 
 

@@ -1,0 +1,1 @@
+"""Documents for people: the handover, free ports and the inventory."""
