@@ -150,9 +150,8 @@ class Collector:
             )
         except Exception as error:  # the other devices keep their results
             return self._fail(step, replace(Reply.of_fault(error), conceal=reply.conceal), ended)
-        result = partial(
-            CommandResult, device.name, status="ok", rows=parsed and parsed.rows, text=text, secrets=secrets
-        )
+        rows = parsed.rows if parsed else None
+        result = partial(CommandResult, device.name, status="ok", rows=rows, text=text, secrets=secrets)
         if parsed and parsed.missed:
             result = partial(result, error=parsed.message, missed=parsed.missed)
         elif parsed and parsed.kind == "error":

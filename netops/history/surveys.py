@@ -166,10 +166,11 @@ class StoreSurvey(Survey):
             request = Request(asked.device, Config)
             if asked.schema is Config:
                 self._backed_up.add(asked.device)
-            elif reading.evidence and asked.device not in self._backed_up and request not in self._unsaved:
-                if (config := self.at_hand(request, reading.evidence)) and config.rows:
-                    self._backed_up.add(asked.device)
-                    yield request, config
+            if asked.device in self._backed_up or request in self._unsaved or not reading.evidence:
+                continue
+            if (config := self.at_hand(request, reading.evidence)) and config.rows:
+                self._backed_up.add(asked.device)
+                yield request, config
 
     def _save(self, fresh: Sequence[tuple[Request, Reading[Any]]]) -> None:
         # The answer for one address is not the table, and a read that was called off says nothing of the device.

@@ -71,9 +71,8 @@ class Slots:
                 return
             with suppress(OSError):
                 for name in os.listdir(self._folder):  # noqa: PTH208 - ten times a second, and `glob` is slow
-                    records = (
-                        _read_if_live(self._folder / name) if name.endswith(_SUFFIX) and name != self._name else b""
-                    )
+                    theirs = name.endswith(_SUFFIX) and name != self._name
+                    records = _read_if_live(self._folder / name) if theirs else b""
                     for at in range(0, len(records), _RECORD):
                         others[records[at : at + _RECORD]].add(name)
             self._others, self._refreshed = dict(others), time.monotonic()
