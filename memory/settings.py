@@ -26,6 +26,7 @@ class AuditSettings(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     enabled: bool = True  # False keeps the audit record off.
+    watch_mb: int = Field(500, ge=1, le=10_000_000)  # The watcher's commands are kept in the newest this many MB.
 
 
 class HistorySettings(BaseModel):

@@ -16,7 +16,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from memory.audit.blocks import Entry, pack, unpack
 from netops.errors import StoreError
@@ -24,11 +24,21 @@ from netops.errors import StoreError
 COLUMNS = ", ".join(Entry._fields)
 ERASED = "(erased)"
 ERASURE = "erase"  # an action: its target is the session, and its detail the joint before and after, if that changed
+EXPIRY = "expire"  # an action: its target is a range of entries, and its detail a digest of the gaps made there
 _REFERENCE = "\x01"  # starts a detail that is a session's id and a digest
 _MOST_ROWS = 64
 _ROWS_AT_ONCE = 100
 _JSON = json.JSONEncoder(default=repr).encode
 _MOST_PACKED = 16_384  # entries in a block
+
+
+class Gap(NamedTuple):
+    """Entries that have expired, with the hashes of the one before them and of their last."""
+
+    first: int
+    last: int
+    before: str
+    after: str
 
 
 def link(previous: str, entry: Sequence[Any]) -> str:
@@ -79,7 +89,7 @@ def latest(connection: sqlite3.Connection, limit: int) -> list[tuple[int, Entry]
     first = joint(connection)[0]
     found = _entries(connection, max(_issued(connection) - limit, 0))
     return [(n, e._replace(detail=_text(connection, n, e.detail) or ERASED) if _refers(e) and n >= first else e)
-            for n, e, _ in found][-limit:]  # fmt: skip
+            for n, e, _ in found if isinstance(e, Entry)][-limit:]  # fmt: skip
 
 
 def hashes(connection: sqlite3.Connection) -> Iterator[str]:
@@ -88,11 +98,16 @@ def hashes(connection: sqlite3.Connection) -> Iterator[str]:
     count, vouched, previous = 0, 0, ""
     actual = expected = digest
     missing: dict[str, int] = {}  # by session, the first entry whose text is gone with no erasure on record so far
+    gaps: list[Gap] = []  # that no entry has vouched for so far
     for number, entry, stored in _entries(connection, 0):
-        if number != (count := count + 1):
+        if (entry.first if isinstance(entry, Gap) else number) != (count := count + 1):
             raise _broken(f"entry {count} was removed")
-        if number == first:
+        if count == first:
             actual, previous = salted(previous, salt)[1], digest
+        if isinstance(entry, Gap):
+            gaps.append(entry._replace(before=previous))
+            count, vouched, previous = number, number, entry.after
+            continue
         previous = link(previous, entry)
         if stored is not None:
             if stored != previous:
@@ -102,23 +117,37 @@ def hashes(connection: sqlite3.Connection) -> Iterator[str]:
             missing.pop(entry.target, None)
             before, _, after = entry.detail.partition(" ")
             expected = after if before == expected else expected
+        elif number >= first and entry.action == EXPIRY:
+            gaps = _unvouched(gaps, entry)
         elif number >= first and _refers(entry) and _text(connection, number, entry.detail) is None:
             missing.setdefault(entry.detail[65:], number)
         yield previous
     if _issued(connection) != count or (digest and count < first):
         raise _broken(f"the entries after {count} were removed")
+    if gaps:
+        raise _broken(f"entries {gaps[0].first} to {gaps[0].last} were removed, or one just before them was changed")
     if actual != expected:
         raise _changed(1, first - 1)
     if missing:
         raise _broken(f"the text of entry {min(missing.values())} was removed")
 
 
-def _entries(connection: sqlite3.Connection, after: int) -> Iterator[tuple[int, Entry, str | None]]:
-    """Each with its number and, where that is stored, its hash."""
+def _unvouched(gaps: list[Gap], expiry: Entry) -> list[Gap]:
+    """Gaps are made oldest first."""
+    ends = (place for place, gap in enumerate(gaps, 1) if str(expiry.target).endswith(f"-{gap.last}"))
+    made = next(ends, 0)
+    return gaps[made:] if link("", gaps[:made]) == expiry.detail else gaps
 
-    def packed() -> Iterator[tuple[int, Entry, str | None]]:
+
+def _entries(connection: sqlite3.Connection, after: int) -> Iterator[tuple[int, Entry | Gap, str | None]]:
+    """Each with its number and, where that is stored, its hash. A gap has the number of its last entry."""
+
+    def packed() -> Iterator[tuple[int, Entry | Gap, str | None]]:
         query = "SELECT first, last, hash, entries FROM audit_blocks WHERE last > ? ORDER BY last"
         for first, last, stored, block in connection.execute(query, (after,)):
+            if block == b"":
+                yield last, Gap(first, last, "", stored), stored
+                continue
             try:
                 numbered = list(zip(range(first, last + 1), unpack(block), strict=True))
             except (ValueError, TypeError):

@@ -4,17 +4,18 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
-from memory.audit import chain
+from memory.audit import chain, expiry
 from memory.audit.blocks import Entry, time_text
 from memory.db.database import Database
 from memory.db.migrations import AUDIT_TABLES
 from netops.errors import StoreError
 
 _BATCH = 500  # entries that a crash in mid-sweep can lose
+_MOST_PENDING = 20_000  # entries that wait in memory while the record cannot be written
 
 
 class AuditLog:
@@ -27,7 +28,12 @@ class AuditLog:
         self._pending: list[tuple[str, Entry]] = []
         self._writing = threading.Lock()
         self._unpacked = False
+        self._lost = 0  # entries that there was no room to keep
+        self._expired = 0  # the entry that `expire` has reached
         self.behind = False
+
+    def kept_open(self) -> AbstractContextManager[None]:
+        return self._database.kept_open()
 
     def record(
         self,
@@ -68,14 +74,33 @@ class AuditLog:
             try:
                 with self._database.writing() as connection:
                     erasable = [chain.erasable(connection, *each) for each in entries]
-                    chain.append_entries(connection, erasable, more_to_come)
+                    chain.append_entries(connection, [*self._loss(), *erasable], more_to_come)
             except StoreError as error:
                 if not self.behind:
                     self._warn(f"The audit record is behind: what is sent now may not be stored. {error}")
                 self.behind = True
+                if len(entries) > _MOST_PENDING:  # the watcher's go first
+                    kept = [each for each in entries if not expiry.is_routine(each[1])][-_MOST_PENDING:]
+                    self._pending[: len(entries)] = kept
+                    self._lost += len(entries) - len(kept)
             else:
-                self.behind, self._unpacked = False, more_to_come
+                self.behind, self._unpacked, self._lost = False, more_to_come, 0
                 del self._pending[: len(entries)]
+
+    def _loss(self) -> list[Entry]:
+        """So that a gap has its reason."""
+        said = f"{self._lost} entries were lost while the record could not be written"
+        now = time_text(datetime.now(UTC))
+        return [Entry(now, "user", "audit", "", said, "allow", "error", 0)] if self._lost else []
+
+    def expire(self, megabytes: float) -> None:
+        """Drop some of the watcher's commands that lie before the record's newest `megabytes`. Call it often."""
+        self._expired = expiry.expire(self._database, megabytes * 2**20, self._expired)
+
+    def last_expired(self) -> int:
+        """The number of the newest entry that has expired, or 0."""
+        with self._reading() as connection:
+            return connection.execute("SELECT max(last) FROM audit_blocks WHERE NOT length(entries)").fetchone()[0] or 0
 
     def latest(self, limit: int) -> list[dict[str, Any]]:
         """The last `limit` entries, oldest first."""
@@ -93,7 +118,8 @@ class AuditLog:
                 count, found = count + 1, found or last == noted
         if not found:
             raise StoreError(
-                "No entry has that hash. Either it is mistyped, or the record up to it was rewritten. "
+                "No entry has that hash. It is mistyped, or was that of a watcher's command which has expired, "
+                "or the record up to it was rewritten. "
                 "Deleting a session that an earlier release stored also changes that release's later hashes."
             )
         return count, last

@@ -68,6 +68,7 @@ class Watcher:
     """`say` gets a line for each finding that opens or clears, and `warn` each problem, once while it lasts.
 
     `follow` gives the inventory if it has been edited, else None. A NetopsError from it leaves the devices as they are.
+    `tidy` is called once an interval, to keep the audit record within its size.
     `explain` words an error that nothing foresaw. Tests give `clock` and `spawn`, and call `tick` in place of `run`.
     """
 
@@ -82,11 +83,12 @@ class Watcher:
         explain: Callable[[Exception], str],
         follow: Callable[[], Inventory | None] = lambda: None,
         targets: Sequence[Target] = (),
+        tidy: Callable[[], None] = lambda: None,
         clock: Callable[[], float] = time.monotonic,
         spawn: Callable[[Callable[[], None]], None] | None = None,
     ) -> None:
         self._home, self._selection, self._interval, self._clock = home, selection, interval, clock
-        self._say, self._warn, self._explain, self._follow = say, warn, explain, follow
+        self._say, self._warn, self._explain, self._follow, self._tidy = say, warn, explain, follow, tidy
         self._spawn = spawn or Workers().start
         self._network, self._history, self._wall = home.network, home.history, home.network.clock
         self._inventory = home.inventory
@@ -99,7 +101,7 @@ class Watcher:
         self._unsaved: deque[tuple[Device, Schema, Reading[Any]]] = deque()
         self._saving = threading.Lock()
         self._busy: set[str] = set()
-        self._due = dict.fromkeys(("store", "heartbeat", "inventory", "notify", "checks", "memory"), -math.inf)
+        self._due = dict.fromkeys(("store", "heartbeat", "inventory", "notify", "checks", "memory", "audit"), -math.inf)
         self._details: dict[Request, Detail] = {}
         self._checked, self._check_seconds, self._has_news = -math.inf, 0.0, False
         self._seen: set[str] = set()  # the devices of the last run
@@ -150,6 +152,7 @@ class Watcher:
         self._chore("store", now, 1, self._store)
         self._chore("inventory", now, 1, self._read_inventory)
         self._chore("memory", now, self._interval, give_back_memory)
+        self._chore("audit", now, self._interval, self._tidy)
         self._chore("notify", now, self._interval, self._notify)
 
     def _chore(self, name: str, now: float, every: float, work: Callable[[], None], force: bool = False) -> None:

@@ -26,6 +26,9 @@ def verify(
     noted: Annotated[str, typer.Argument(metavar="[HASH]", help="A last hash that you noted earlier.")] = "",
 ) -> None:
     """Check that no entry was changed or removed."""
-    count, last = get_runtime(ctx).audit.verify(noted.strip().lower())
+    audit = get_runtime(ctx).audit
+    count, last = audit.verify(noted.strip().lower())
     holds = ", and holds that hash" if noted else ""
     say(f"The chain of {count} entries is whole{holds}." + (f" Last hash: {last}" if last else ""))
+    if expired := audit.last_expired():
+        say(f"The watcher's commands up to entry {expired} have expired. `audit.watch_mb` sets how many are kept.")

@@ -59,7 +59,7 @@ def _watch(runtime: "Runtime", devices: str, interval: float, notify: str | None
 
 def _stamped(line: str) -> None:
     with suppress(OSError):  # the output may go to the disk that is full
-        say(f"{datetime.now().astimezone():%Y-%m-%d %H:%M:%S} {line}")
+        say(f"{datetime.now().astimezone():%Y-%m-%d %H:%M:%S %Z} {line}")
 
 
 def _warn(message: str) -> None:

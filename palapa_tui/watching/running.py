@@ -21,10 +21,10 @@ def watching(
     interval = int(interval) if interval == int(interval) else interval
     watcher = Watcher(
         runtime, devices, interval, say=say, warn=runtime.warn, explain=explained, follow=_follower(runtime),
-        targets=targets,
+        targets=targets, tidy=lambda: runtime.audit.expire(runtime.config.audit.watch_mb),
     )  # fmt: skip
     gc.set_threshold(*_COLLECTIONS)
-    with runtime.as_watcher(watcher.status):
+    with runtime.as_watcher(watcher.status), runtime.audit.kept_open():
         yield watcher
 
 
