@@ -15,6 +15,8 @@ from netops.views.schemas import Counters, Interface, Neighbor
 
 _TREND_SECONDS = 86_400
 _RATES = ("rx_bps", "tx_bps")
+# Time, load, name, speed and the two rates. The garbage collector, which stops every thread, skips plain tuples.
+_Port = tuple[float, float, str, float, float, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,7 @@ class BusiestLinks:
 
     def __init__(self, glance: Glance, most: int, wanted: Callable[[str], bool]) -> None:
         self._glance, self._most, self._wanted = glance, most, wanted
-        self._loads: dict[str, tuple[object, list[LinkLoad]]] = {}
+        self._loads: dict[str, tuple[object, list[_Port]]] = {}
         self._detailed: dict[LinkLoad, LinkLoad] = {}
 
     def read(self, fresh_since: float) -> list[LinkLoad]:
@@ -52,7 +54,13 @@ class BusiestLinks:
             for device, state in read.items():
                 if device not in self._loads and self._wanted(device):
                     self._loads[device] = state, self._fullest(connection, device, state[0])
-            loads = (load for _, own in self._loads.values() for load in own)
+            # The fullest ports are all on the devices whose own fullest port is among them.
+            ranked = ((own[0][0] >= fresh_since, own[0][1], name) for name, (_, own) in self._loads.items() if own)
+            loads = (
+                LinkLoad(name, port, speed, received, sent, time)
+                for *_, name in heapq.nlargest(2 * self._most, ranked)
+                for time, _, port, speed, received, sent in self._loads[name][1]
+            )
             fullest = heapq.nlargest(2 * self._most, loads, lambda load: (load.time >= fresh_since, load.share))
             known, self._detailed, far_ends = self._detailed, {}, set()
             for load in fullest:
@@ -61,7 +69,7 @@ class BusiestLinks:
                     far_ends.add(_end(link.far_device, link.far_port))
         return list(self._detailed.values())
 
-    def _fullest(self, connection: sqlite3.Connection, device: str, time: float) -> list[LinkLoad]:
+    def _fullest(self, connection: sqlite3.Connection, device: str, time: float) -> list[_Port]:
         rates = series.values_at(connection, device, Counters.view, time, time)
         ports = connection.execute(
             f"""SELECT interface, speed FROM {current_of(table_of(Interface))} AND device = ?
@@ -69,12 +77,12 @@ class BusiestLinks:
             (device,),
         )
         loads = (
-            LinkLoad(device, port, speed * 1e6, received, sent, time)
+            (time, max(received, sent) / speed, port, speed * 1e6, received, sent)
             for port, speed in ports.fetchall()
             for received, sent in [(rates.get((port, "rx_bps"), 0), rates.get((port, "tx_bps"), 0))]
             if received or sent
         )
-        return heapq.nlargest(self._most, loads, lambda load: load.share)
+        return heapq.nlargest(self._most, loads)
 
 
 def _end(device: str, port: str) -> tuple[str, str]:

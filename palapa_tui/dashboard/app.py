@@ -63,6 +63,7 @@ class Dashboard(Navigation):
         self.animation_level = "none"
         self.asker = Asker(self)
         self.backend = Backend(runtime, self.asker.approve)
+        self.backend.feed.start()
         self._resumed = resume
         self._type_ahead = TypeAhead(self, self._deliver)
         self._theme_file = runtime.state_dir / "theme"
@@ -77,7 +78,7 @@ class Dashboard(Navigation):
 
     def compose(self) -> ComposeResult:
         self.set_keymap(self._remapped)
-        self.backend.feed.start()
+        self.backend.feed.attach()
         self.chat, self.devices = ChatPane(self.backend), DevicesPane(self.backend)
         self.trace, self.skills = TracePane(self.backend), SkillsPane(self.backend)
         self.overview = OverviewPane(self.backend)

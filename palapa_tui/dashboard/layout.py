@@ -36,6 +36,7 @@ class Panes(Container):
         self._zoomed = self._cramped = self._short = False
 
     def on_mount(self) -> None:
+        self.cramp(*self.app.size)  # or the first paint would be laid out twice
         self.app.theme_changed_signal.subscribe(self, lambda theme: self._outline())
         for pane in self.all:
             pane.border_title = plain(f"{key_hint(self.app, f'app.{pane.id}')} ", "not bold dim") + pane.BORDER_TITLE
@@ -75,7 +76,7 @@ class Panes(Container):
         """A conversation grows in two steps, since each step lays the screen out again."""
         height, below = self._height, self._selected in self._lower
         needed, talking = self._chat_needs(height)
-        lower = (height * 2 // 5 if below else _LOWER) if self._short else height // 4 if talking or below else _LOWER
+        lower = (height * 2 // 5 if below else _LOWER) if self._short else height // (4 if talking else 6)
         half, most = (height - lower) // 2, height - lower - _LEAST_OVERVIEW[self._short]
         chat = half if talking and needed <= half else most if talking else min(needed, most)
         if self._selected is self._overview:

@@ -16,7 +16,7 @@ from palapa_tui.runtime import Runtime
 
 _POLL_SECONDS = 0.5
 _AGE_SECONDS = 5  # with nothing new, observers are still called this often, since what they show grows older
-_FIRST_PAINT_SECONDS = 0.25
+_FIRST_PAINT_SECONDS = 0.5
 
 
 class StoreFeed:
@@ -35,10 +35,13 @@ class StoreFeed:
         self._thread = threading.Thread(target=self._run, name="store-feed", daemon=True)
 
     def start(self) -> None:
+        """Call it early, so that the store is read while the app is being built."""
+        self._thread.start()
+
+    def attach(self) -> None:
         """Call it in the app, before the first paint. That waits a moment for the first reading, and no longer."""
         loop, context = asyncio.get_running_loop(), contextvars.copy_context()
         self._deliver = lambda state: loop.call_soon_threadsafe(self._publish, state, context=context)
-        self._thread.start()
         self._has_read.wait(_FIRST_PAINT_SECONDS)
         self.state = self._newest
 

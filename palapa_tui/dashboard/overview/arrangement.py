@@ -21,14 +21,15 @@ class Section(NamedTuple):
     title: str
     draw: Callable[[NetworkState, float, int, int], list[Entry]]
     total: Callable[[NetworkState], int]
-    weight: int
+    weight: int = 1
+    is_list: bool = False  # of one line each, the first few of many
 
 
 SECTIONS = {
     "problems": Section("Problems", problems, lambda state: len(state.problems), 3),
-    "sites": Section("Sites", sites, lambda state: len(state.sites), 1),
-    "changes": Section("Changed lately", changes, lambda state: 0, 1),
-    "links": Section("Busiest links", links, lambda state: 0, 1),
+    "sites": Section("Sites", sites, lambda state: len(state.sites)),
+    "changes": Section("Changed lately", changes, lambda state: len(state.changes), is_list=True),
+    "links": Section("Busiest links", links, lambda state: len(state.links or ()), is_list=True),
 }
 
 
@@ -55,14 +56,16 @@ def _column(state: NetworkState, seen: float, names: Sequence[str], width: int, 
     # The others give way until the first has two lines of its own.
     names = names[: max(1, (height - 1 + gap) // (2 + gap))]
     spare = height - len(names) * (2 + gap) + gap
-    drawn = {name: SECTIONS[name].draw(state, seen, width, 1 + spare) for name in names}
-    wanted, given = {name: _height(drawn[name]) for name in names}, dict.fromkeys(names, 1)
+    drawn = {name: SECTIONS[name].draw(state, seen, width, 1 + spare) for name in names if not SECTIONS[name].is_list}
+    wanted = {name: _height(drawn[name]) if name in drawn else SECTIONS[name].total(state) for name in names}
+    given = dict.fromkeys(names, 1)
     for _ in range(spare):
         if needy := [name for name in names if given[name] < wanted[name]]:
             given[min(needy, key=lambda name: given[name] / SECTIONS[name].weight)] += 1
     entries, y = [], 0
     for name in names:
-        own = drawn[name] if given[name] >= wanted[name] else SECTIONS[name].draw(state, seen, width, given[name])
+        whole = name in drawn and given[name] >= wanted[name]
+        own = drawn[name] if whole else SECTIONS[name].draw(state, seen, width, given[name])
         entries += [_heading(state, name, len(own), width).moved(0, y), *(each.moved(0, y + 1) for each in own)]
         y += 1 + _height(own) + gap
     return entries
@@ -74,7 +77,7 @@ def _height(entries: Sequence[Entry]) -> int:
 
 def _heading(state: NetworkState, name: str, shown: int, width: int) -> Entry:
     section = SECTIONS[name]
-    aside = f"{shown:,} of {total:,}" if (total := section.total(state)) > shown else ""
+    aside = f"{shown:,} of {total:,}" if (total := section.total(state)) > shown and not section.is_list else ""
     aside = f"trend: {trend_seconds(state) // 3600} h" if name == "links" and state.links else aside
     left = [("¹²³⁴"[list(SECTIONS).index(name)], "accent"), (f"{section.title} ", "heading bold")]
     right = [(f" {aside}", "muted")] if aside else []

@@ -1,12 +1,13 @@
 """Drawing the overview's entries, with a cursor among them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar
 
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -60,8 +61,13 @@ class Board(Widget, can_focus=True):
         return max(stops, key=lambda each: (each.key == self._key, each.key[:1] == self._key[:1]), default=None)
 
     def outdate(self) -> None:
-        self._arranged_for = None
-        self.refresh()
+        """Only the lines that differ are drawn again, and none while the board is out of sight."""
+        if self.is_on_screen and self.screen.is_current:
+            before, self._arranged_for = self._looks(), None
+            self._draw_again((y, len(lines)) for _, y, _, lines in before ^ self._looks())
+        else:
+            self._arranged_for = None
+            self.refresh()
 
     def go_to(self, section: str) -> None:
         self._stand_on(next((each for each in self.entries if each.key[:1] == (section,)), None))
@@ -86,7 +92,7 @@ class Board(Widget, can_focus=True):
 
     def watch_has_focus(self, _has_focus: bool) -> None:
         """No style depends on the focus, and Textual would work out those of every tone again."""
-        self.refresh()
+        self._stand_on(self.current)
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -103,10 +109,18 @@ class Board(Widget, can_focus=True):
             x = entry.x + entry.width + 1
         return Strip(segments).adjust_cell_length(self.size.width, base).simplify()
 
+    def _looks(self) -> set[tuple[int, int, bool, tuple[object, ...]]]:
+        current = self.current
+        return {(each.x, each.y, each is current, tuple(map(tuple, each.lines))) for each in self.entries}
+
     def _stand_on(self, entry: Entry | None) -> None:
         if entry:
-            self._key = entry.key
-            self.refresh()
+            left, self._key = self.current, entry.key
+            self._draw_again((each.y, len(each.lines)) for each in (left, entry) if each)
+
+    def _draw_again(self, stretches: Iterable[tuple[int, int]]) -> None:
+        if regions := [Region(0, y, self.size.width, height) for y, height in stretches]:
+            self.refresh(*regions)
 
     def _style(self, tones: str) -> Style:
         if tones not in self._styles:
