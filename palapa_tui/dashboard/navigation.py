@@ -42,7 +42,7 @@ TITLES = {
     "findings": "List stored findings",
     "ack": "Acknowledge a finding",
     "silence": "Silence devices",
-    "timeline": "What happened",
+    "timeline": "List events with options",
     "trend": "Chart a port or a reading",
     "sql": "Query the store with SQL",
     "snapshot": "Snapshot with options",
@@ -87,7 +87,9 @@ class Navigation(App[None]):
         self.push_screen(FindingsScreen(self.backend, message.devices, message.finding, message.check))
 
     def on_open_port(self, message: OpenPort) -> None:
-        self.on_open_device(OpenDevice(message.device, message.port))
+        from palapa_tui.dashboard.devices.port.page import PortScreen
+
+        self.push_screen(PortScreen(self.backend, message.device, message.port))
 
     def on_open_timeline(self, message: OpenTimeline) -> None:
         from palapa_tui.dashboard.timeline.screen import TimelineScreen

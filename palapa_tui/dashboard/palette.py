@@ -1,22 +1,34 @@
-"""The command palette: every screen, operation and view by its name."""
+"""The command palette: every screen, operation, view, device and port by its name."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from textual.app import SystemCommand
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
+from netops.inventory import Device
 from netops.operations import OPERATIONS
 from netops.rows import cell_text
 from palapa_tui.dashboard.navigation import TITLES, Navigation
 from palapa_tui.dashboard.themes import switch_theme
 from palapa_tui.dashboard.widgets.key_names import key_hint
-from palapa_tui.dashboard.widgets.messages import Draft, OpenDiscovery, OpenOperation
-from palapa_tui.dashboard.widgets.text import plain
+from palapa_tui.dashboard.widgets.messages import (
+    Draft,
+    OpenDevice,
+    OpenDiscovery,
+    OpenOperation,
+    OpenPort,
+    SilenceDevices,
+)
+from palapa_tui.dashboard.widgets.text import dotted, plain
+from palapa_tui.runtime import USER_ERRORS, Runtime
 
 _TITLE_WIDTH = 28
+_MOST_PLACES = 8
+_PLACES_SCORE = 11.5  # under an entry whose title fits, and above one whose help does
 
 
 def entries(app: Navigation) -> Iterator[SystemCommand]:
@@ -33,15 +45,20 @@ def entries(app: Navigation) -> Iterator[SystemCommand]:
         return SystemCommand(title, f"{key_hint(app, f'app.{name}')}  {does}", action)
 
     yield bound(TITLES["find"], "find", "Its switch port, by MAC, IP address or name", app.action_find)
-    yield bound("Findings", "findings", "Check every device, and list what is wrong", app.action_findings)
+    yield bound("Findings", "findings", "What is wrong: acknowledge, silence or accept it", app.action_findings)
+    yield bound("Timeline", "timeline", "What happened overnight, and any table as it was", app.action_timeline)
+    yield bound(TITLES["path"], "path", "Why one host cannot reach another", app.action_path)
     yield bound("Topology", "topology", "How the devices are cabled, with faulty links", app.action_topology)
     yield bound("Sessions", "sessions", "Search earlier conversations, and resume one", app.action_sessions)
-    for name in sorted(OPERATIONS.keys() - {"find"}, key=[*TITLES, *OPERATIONS].index):
+    for name in sorted(OPERATIONS.keys() - {"find", "path"}, key=[*TITLES, *OPERATIONS].index):
         yield SystemCommand(
             TITLES.get(name, name), _first_sentence(OPERATIONS[name].summary), partial(app.action_operation, name)
         )
     for pane in app.panes.all:
         yield from (each._replace(callback=at_home(each.callback)) for each in pane.commands())
+    for site in sorted({device.site for device in app.devices.board.inventory if device.site}):
+        silence = partial(app.post_message, SilenceDevices(f"site={site}"))
+        yield SystemCommand(f"Silence site {site}", "For maintenance", silence, discover=False)
     for view in OPERATIONS["show"].parameters[0].choices:
         yield SystemCommand(
             f"Show {view}", "On all devices", partial(app.on_open_operation, OpenOperation("show", {"view": view}))
@@ -86,6 +103,43 @@ class PaletteProvider(Provider):
             if fit := _fit(entry, words):
                 score = (0 if entry.title.startswith("/") else 10) + fit - place / len(self._entries)
                 yield Hit(score, _line(entry, words), entry.callback, text=entry.title)
+        for place, entry in enumerate(await self._places(words)):
+            yield Hit(_PLACES_SCORE - place / 100, _line(entry, words), entry.callback, text=entry.title)
+
+    async def _places(self, words: list[str]) -> list[SystemCommand]:
+        """Devices by the start of their name or, after a device's whole name, its ports."""
+        app = cast(Navigation, self.app)
+        inventory = app.devices.board.inventory
+        if words[1:] and (device := inventory.get(words[0])):
+            ports = await asyncio.to_thread(_ports, app.backend.runtime, device, words[1:])
+            return [
+                SystemCommand(f"{device.name} {port}", about, partial(app.post_message, OpenPort(device.name, port)))
+                for port, about in ports[:_MOST_PLACES]
+            ]
+        names = (each.name for each in inventory if len(words) == 1 and each.name.casefold().startswith(words[0]))
+        return [
+            SystemCommand(
+                name, "Its page. Type a port after it for that one's", partial(app.post_message, OpenDevice(name))
+            )
+            for name in sorted(names, key=len)[:_MOST_PLACES]
+        ]
+
+
+def _ports(runtime: Runtime, device: Device, words: list[str]) -> list[tuple[str, str]]:
+    """The stored ports that fit, by their name in any spelling, their description or their neighbour."""
+    from netops.identifiers import same_interface
+    from netops.views.schemas import Interface, Neighbor
+
+    try:
+        survey = runtime.survey([device], stored=True, last_known=True)
+        ports, neighbors = (survey.rows(schema, device.name) for schema in (Interface, Neighbor))
+    except USER_ERRORS:
+        ports = neighbors = []
+    typed, peers = " ".join(words), {each.interface: f"to {each.neighbor}" for each in neighbors if each.neighbor}
+    about = {each.interface: dotted(each.state, each.description, peers.get(each.interface)) for each in ports}
+    named = [name for name in about if same_interface(name, typed)]
+    others = [name for name, text in about.items() if all(word in f"{name} {text}".casefold() for word in words)]
+    return [(name, about[name]) for name in dict.fromkeys(named + others)] if ports else [(typed, "Read this port")]
 
 
 def _fit(entry: SystemCommand, words: list[str]) -> int:

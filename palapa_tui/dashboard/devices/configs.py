@@ -18,6 +18,7 @@ from netops.history.times import local
 from netops.rows import cell_text
 from netops.wording import count
 from palapa_tui.dashboard.widgets.grid import TEXT, Grid
+from palapa_tui.dashboard.widgets.severity import DIFF_TONES
 from palapa_tui.dashboard.widgets.text import Note, plain
 from palapa_tui.runtime import USER_ERRORS, Runtime
 
@@ -74,7 +75,7 @@ class ConfigsPart(Vertical):
         except USER_ERRORS as error:
             self._note.say(f"✗ {error}", "$text-error")
             return
-        tones = {"+": "good", "-": "bad"} if is_diff else {}
+        tones = DIFF_TONES if is_diff else {}
         self._grid.show([{TEXT: line, "tone": tones.get(line[:1])} for line in text.expandtabs().splitlines()], [TEXT])
         self._note.say(remark)
         self._list.update(self._listing(versions))

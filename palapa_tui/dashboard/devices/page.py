@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -13,7 +14,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from netops.errors import InputError
+from netops.errors import InputError, StoreError
 from netops.inventory import Device
 from netops.job import Job
 from netops.questions.identity import Directory, match_port
@@ -21,16 +22,27 @@ from netops.report import Report, Section
 from netops.rows import cell_text
 from netops.views import Failure, Reading, View
 from netops.views.readable import readable
-from netops.views.schemas import Counters, Facts, Interface, Log, Neighbor
+from netops.views.schemas import Counters, Facts, Health, Interface, Log, Neighbor
+from netops.wording import span
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.devices.configs import ConfigsPart
-from palapa_tui.dashboard.devices.page_parts import ASKING, NeighborsPart, PortsPart, facts_line, trouble
+from palapa_tui.dashboard.devices.page_parts import (
+    ASKING,
+    NO_LOGIN,
+    NeighborsPart,
+    PortsPart,
+    facts_line,
+    load_line,
+    trouble,
+)
 from palapa_tui.dashboard.devices.pane import DevicesPane
+from palapa_tui.dashboard.devices.port_map import PortMap
 from palapa_tui.dashboard.devices.table import STYLES
+from palapa_tui.dashboard.feed.state import with_effects
 from palapa_tui.dashboard.results.table import ResultTable
 from palapa_tui.dashboard.widgets.bars import KeyBar, StatusBar
+from palapa_tui.dashboard.widgets.messages import OpenPort
 from palapa_tui.dashboard.widgets.overlay import Overlay
-from palapa_tui.dashboard.widgets.severity import with_causes
 from palapa_tui.dashboard.widgets.text import plain
 from palapa_tui.runtime import USER_ERRORS
 
@@ -39,14 +51,15 @@ _REST = 5  # times as long as a reading took, so that a slow device is left most
 _TITLES = ("Ports", "Neighbours", "Log", "Config")
 _LOG_TITLE = "3 Log, newest first"
 _ROOM_FOR_ALL = 140, 36
-_NO_LOGIN = {"auth_failed", "skipped", "host_key_changed", "ssh_incompatible"}
+_VIEWS = (Facts, Interface, Neighbor, Counters, Log, Health)
+_LOAD_SECONDS = 60  # between two readings of CPU and memory, which take several commands
 
 
 class DeviceScreen(Overlay[None]):
     """`port` is the one to start on, in any spelling."""
 
     DEFAULT_CSS = """
-    DeviceScreen #facts { height: auto; max-height: 7; padding: 0 1; }
+    DeviceScreen #facts { height: auto; max-height: 8; padding: 0 1; }
     DeviceScreen #tabs { height: 1; border: round $primary; border-bottom: none; }
     DeviceScreen #tabs:nocolor { border: double $primary; border-bottom: none; }
     DeviceScreen #parts { height: 1fr; }
@@ -81,6 +94,8 @@ class DeviceScreen(Overlay[None]):
         self._configs = ConfigsPart(backend.runtime, name)
         self._parts: list[Widget] = [self._ports, self._neighbors, self._log_table, self._configs]
         self._facts_text = plain(ASKING, "$foreground 60%")
+        self._kept: dict[type[Any], Reading[Any]] = {}  # the latest of each view that the page has shown
+        self._load_asked = 0.0
         self._chosen = 0
         self._zoomed = False
         self.add_class("tabbed")
@@ -138,6 +153,9 @@ class DeviceScreen(Overlay[None]):
         self._configs.load()
         self._keep_reading()
 
+    def on_port_map_chosen(self, message: PortMap.Chosen) -> None:
+        self.app.post_message(OpenPort(self._device_name, message.port))
+
     def on_neighbors_part_followed(self, message: NeighborsPart.Followed) -> None:
         far, inventory = message.neighbor, self._pane.board.inventory
         if device := inventory.get(Directory(inventory).identify(far) or ""):
@@ -158,62 +176,84 @@ class DeviceScreen(Overlay[None]):
 
     @work(exclusive=True, group="reading")
     async def _keep_reading(self) -> None:
-        """Each part shows as it arrives. One survey serves all, so a dead device is waited for only once."""
-        job, schemas = Job(caller="dashboard"), (Facts, Interface, Neighbor, Counters, Log)
+        """The store paints first. One survey then reads each part, so a dead device is waited for only once."""
+        job, runtime = Job(caller="dashboard"), self._runtime
         try:
             if not (device := self._device):
                 raise InputError(f"The inventory has no {self._device_name}. In Devices, n adds it.")
-            survey = await asyncio.to_thread(self._runtime.survey, [device], job)
-            statuses = [self._show(each, await asyncio.to_thread(survey.view, each), device.name) for each in schemas]
+            for schema, reading in (await asyncio.to_thread(self._stored, device)).items():
+                self._show(schema, reading)
+            survey, statuses = await asyncio.to_thread(runtime.survey, [device], job), []
+            for schema in _VIEWS:
+                if schema is not Health or self._is_load_old():
+                    statuses.append(self._show(schema, await asyncio.to_thread(survey.reading, schema, device.name)))
             rest, unattended = SAMPLE_SECONDS / 2, replace(job, may_prompt=False)
-            while _NO_LOGIN.isdisjoint(statuses):  # trying a login again and again could lock the account
+            while NO_LOGIN.isdisjoint(statuses):  # trying a login again and again could lock the account
                 await asyncio.sleep(rest)
                 if self.is_active:
-                    began, survey = time.monotonic(), self._runtime.survey([device], unattended)
-                    await asyncio.to_thread(survey.load, Interface, Counters)
-                    statuses = [self._show(each, survey.view(each), device.name) for each in (Interface, Counters)]
+                    began, survey = time.monotonic(), runtime.survey([device], unattended)
+                    schemas = (Interface, Counters, *([Health] if self._is_load_old() else []))
+                    await asyncio.to_thread(survey.load, *schemas)
+                    statuses = [self._show(each, survey.reading(each, device.name)) for each in schemas]
                     rest = max(SAMPLE_SECONDS, _REST * (time.monotonic() - began))
         except USER_ERRORS as error:
-            for schema in schemas:
-                self._show(
-                    schema, View({self._device_name: Reading(failure=Failure("failed", str(error)))}), self._device_name
-                )
+            for schema in _VIEWS:
+                self._show(schema, Reading(failure=Failure("failed", str(error))))
         finally:
             job.cancellation.cancel()
 
-    def _show(self, schema: type[Any], view: View[Any], name: str) -> str:
-        """Returns the status of the reading."""
+    def _stored(self, device: Device) -> dict[type[Any], Reading[Any]]:
+        """Counters are left out: a rate since an old reading would pass for a present one."""
+        with suppress(StoreError), self._runtime.history.kept_open():
+            survey = self._runtime.survey([device], stored=True, last_known=True)
+            readings = {schema: survey.reading(schema, device.name) for schema in _VIEWS if schema is not Counters}
+            return {schema: each for schema, each in readings.items() if each.rows and schema not in self._kept}
+        return {}
+
+    def _is_load_old(self) -> bool:
+        return time.time() - self._load_asked > _LOAD_SECONDS
+
+    def _show(self, schema: type[Any], reading: Reading[Any]) -> str:
+        """Returns the status of the reading. If it has failed, the last rows stay, beside the failure."""
+        name, failure = self._device_name, reading.failure
+        if failure and not reading.rows and schema is not Counters and schema in self._kept:
+            shown = replace(self._kept[schema], failure=failure, stored=True)
+        else:
+            shown = self._kept[schema] = replace(reading, failure=None) if reading.stored else reading
+        view = View({name: shown})
         if schema is Facts:
             line = facts_line(view.rows[0].as_dict()) if view.rows else ""
             self._facts_text = plain(line) if line else plain(*trouble(view, name, "facts"))
         elif schema is Interface:
             names = [each.interface for each in view.rows]
-            start, self._first_port = match_port(self._first_port, names), ""
+            start, self._first_port = match_port(self._first_port, names), "" if names else self._first_port
             self._ports.map.faulty = {port for each in self._subjects() if (port := match_port(each, names))}
-            self._ports.show_ports(view, name, start or "")
+            stale = shown.stored and bool(failure or self._backend.feed.state.is_stale(shown.time))
+            self._ports.show_ports(view, name, start or "", stale)
+            self._facts.border_subtitle = (
+                f"read {span(max(0, time.time() - shown.time))} ago" if names and shown.stored else ""
+            )
         elif schema is Counters:
             self._ports.show_counters(view, name)
         elif schema is Neighbor:
             self._neighbors.show(view, name)
             self._ports.neighbors = view.rows
+        elif schema is Health:
+            self._load_asked = reading.time
         else:
             self._show_log(view, name)
-        failure = view.failures.get(name)
         status = failure.status if failure and failure.status != "not_understood" else "ok"
-        if view.evidence(name):
+        if reading.evidence:
             self._pane.board.note(name, status, failure.reason if failure else None)
         self._draw_facts()
         return status
 
     def _subjects(self) -> set[str]:
         """What the findings name on this device, at either end of a link."""
-        if not (gravest := self._backend.findings.get(self._device_name)):
-            return set()
-        found, last = [gravest], self._backend.readings.get("check")
-        others = [finding for finding, _ in with_causes(last.report.rows)] if last else []
-        if any(each is gravest for each in others):  # or a later check has replaced them
-            found = [each for each in others if each["severity"] != "ok"]
-        ends = (("device", "subject"), ("far_device", "far_subject"))
+        found, ends = (
+            with_effects(self._backend.feed.state.problems),
+            (("device", "subject"), ("far_device", "far_subject")),
+        )
         return {each[port] for each in found for end, port in ends if each.get(end) == self._device_name and each[port]}
 
     def _show_log(self, view: View[Log], name: str) -> None:
@@ -229,6 +269,10 @@ class DeviceScreen(Overlay[None]):
         if row := board.rows.get(self._device_name):
             about = " · ".join(cell_text(row[key]) for key in ("platform", "host", "site", "role") if row[key])
             lines.insert(0, plain(row["state"], STYLES[row["state"][0]]) + plain(f" · {about}"))
+        if (health := self._kept.get(Health)) and health.rows:
+            age = time.time() - health.time
+            dated = plain(f"   {span(age)} ago" if age > 2 * _LOAD_SECONDS else "", "$text-muted")
+            lines.append(load_line(health.rows, self._backend.feed.state.is_stale(health.time)) + dated)
         if finding := board.finding_of(self._device_name):
             lines.append(plain(finding, STYLES[finding[0]]))
         if (content := Content("\n").join(lines)) != self._facts.content:

@@ -12,11 +12,12 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
+from netops.history.store import NOT_STORED
 from netops.rows import cell_text
 from netops.views import View
 from netops.views.normalize import natural_key
 from netops.views.readable import readable
-from netops.views.schemas import Counters, Interface, Neighbor
+from netops.views.schemas import Counters, Health, Interface, Neighbor
 from netops.wording import count, span
 from palapa_tui.dashboard.devices.port_map import (
     MUTED,
@@ -28,9 +29,11 @@ from palapa_tui.dashboard.devices.port_map import (
     sparkline,
 )
 from palapa_tui.dashboard.widgets.grid import Grid
-from palapa_tui.dashboard.widgets.text import Note, plain
+from palapa_tui.dashboard.widgets.text import Note, plain, progress_bar
 
 ASKING = "Asking the device…"
+NO_LOGIN = {"auth_failed", "skipped", "host_key_changed", "ssh_incompatible"}
+_HIGH_LOAD = 80  # percent
 _BESIDE_SPARKLINE = 38
 _RECENT_SECONDS = 7 * 86_400  # why a device restarted is told for this long
 
@@ -38,6 +41,8 @@ _RECENT_SECONDS = 7 * 86_400  # why a device restarted is told for this long
 def trouble(view: View[Any], name: str, what: str) -> tuple[str, str]:
     """What to say of a reading that gave no rows, or not all of them, and in which style."""
     if failure := view.failures.get(name):
+        if failure.status == NOT_STORED:
+            return ASKING, ""
         if failure.partial:
             return f"▲ Some {what} may be missing. {failure.reason}", "$text-warning"
         if failure.status == "not_understood":
@@ -70,9 +75,10 @@ class PortsPart(Vertical):
         yield self.map
         yield self._details
 
-    def show_ports(self, view: View[Interface], name: str, at: str = "") -> None:
-        """A failed reading empties the map, so that old states never pass for present ones."""
+    def show_ports(self, view: View[Interface], name: str, at: str = "", stale: bool = False) -> None:
+        """A `stale` map is grey, so that old states never pass for present ones."""
         self._note.say(*trouble(view, name, "ports"))
+        self.map.stale = stale
         self.map.show(view.rows, at)
         self._details.display = bool(view.rows)
 
@@ -85,7 +91,7 @@ class PortsPart(Vertical):
     def on_port_map_moved(self) -> None:
         states = Counter(map(self.map.state_of, self.map.ports))
         legend = [
-            plain(f"{symbol} {states[state]} {state}", STYLES.get(state, MUTED))
+            plain(f"{symbol} {states[state]} {state}", MUTED if self.map.stale else STYLES.get(state, MUTED))
             for state, symbol in SYMBOLS.items()
             if states[state]
         ]
@@ -94,21 +100,12 @@ class PortsPart(Vertical):
             self._details.update(Content("\n").join([*self._about(port), *self._charts(port)]), layout=False)
 
     def _about(self, port: Interface) -> list[Content]:
-        state = self.map.state_of(port)
-        first = plain(cell_text(port.interface), "bold") + "  "
-        first += plain(f"{SYMBOLS[state]} {port.state}", STYLES.get(state, MUTED))
-        since = None if port.last_change is None else f"for {span(port.last_change)}"
-        link = port.speed and f"{_bits(port.speed * 1e6, 'g')} {port.duplex or ''}".strip()
-        carried = f"VLANs {port.vlans}" if port.vlans else port.vlan and f"VLAN {port.vlan}"
         far = next((each for each in self.neighbors if each.interface == port.interface), None)
         peer = far and f"to {far.neighbor or far.mac} {short_name(far.neighbor_interface or '')}"
+        state, link = port_lines(port, self.map.stale, self.map.state_of(port))
         return [
-            first + plain(f"  {_listed(since, port.reason, port.description)}"),
-            plain(
-                _listed(
-                    link, port.mode, carried, port.lag and f"in {short_name(port.lag)}", port.mtu and f"MTU {port.mtu}"
-                )
-            ),
+            plain(cell_text(port.interface), "bold") + "  " + state,
+            link,
             plain(_listed(*self._totals(port), peer)),
         ]
 
@@ -126,17 +123,18 @@ class PortsPart(Vertical):
         if not rates:
             absent = self.traffic.latest and port.interface not in self.traffic.latest
             return [plain("The device has no counters for it." if absent else "Measuring the traffic…", MUTED)]
-        lines = []
-        for label, values, shown, style in (
-            ("in", [each.bits_in for each in rates], _bits, "$text-primary"),
-            ("out", [each.bits_out for each in rates], _bits, "$text-success"),
-            ("errors", [each.errors for each in rates], "{:,.0f}/min".format, "$text-warning"),
+        lines, speed = [], port.speed and port.speed * 1e6
+        for label, values, top, shown, style in (
+            ("in", [each.bits_in for each in rates], speed, _bits, "$text-primary"),
+            ("out", [each.bits_out for each in rates], speed, _bits, "$text-accent"),
+            ("errors", [each.errors for each in rates], None, "{:,.0f}/min".format, "$text-warning"),
         ):
             peak = max(filter(None, values), default=0)
             line = plain(f"{label:7}", MUTED) + f"{'unknown' if values[-1] is None else shown(values[-1]):>12} "
             line += plain("┈" * (room - len(values)), "$foreground 25%")  # the time still to be filled
-            line += plain(sparkline(values), style if peak else MUTED)
-            lines.append(line + plain(f" max {shown(peak)}" if peak else "", MUTED))
+            line += plain(sparkline(values, top), style if peak else MUTED)
+            most = f" max {peak / top:.0%} of link" if top else f" max {shown(peak)}"
+            lines.append(line + plain(most if peak else "", MUTED))
         return lines
 
 
@@ -176,6 +174,35 @@ class NeighborsPart(Vertical):
     def action_follow(self) -> None:
         if self._neighbors:
             self.post_message(self.Followed(self._neighbors[self._grid.cursor]))
+
+
+def port_lines(port: Interface, stale: bool, state: str = "") -> list[Content]:
+    """Its state, and what it carries. `state` is as the port map has it, if that knows more than the port."""
+    state = state or port.state
+    since = None if port.last_change is None else f"for {span(port.last_change)}"
+    link = port.speed and f"{_bits(port.speed * 1e6, 'g')} {port.duplex or ''}".strip()
+    carried = f"VLANs {port.vlans}" if port.vlans else port.vlan and f"VLAN {port.vlan}"
+    return [
+        plain(f"{SYMBOLS[state]} {port.state}", MUTED if stale else STYLES.get(state, MUTED))
+        + plain(f"  {_listed(since, port.reason, port.description)}"),
+        plain(
+            _listed(link, port.mode, carried, port.lag and f"in {short_name(port.lag)}", port.mtu and f"MTU {port.mtu}")
+        ),
+    ]
+
+
+def load_line(rows: Sequence[Health], stale: bool) -> Content:
+    """CPU and memory as bars. Of several processors or units, the busiest counts."""
+    parts = []
+    for kind, label in (("cpu", "CPU"), ("memory", "memory")):
+        if known := [row.value for row in rows if row.kind == kind and row.value is not None and row.unit == "%"]:
+            style = MUTED if stale else "$text-warning" if max(known) >= _HIGH_LOAD else "$text-primary"
+            parts.append(
+                plain(f"{label} ") + plain(progress_bar(round(max(known)), 100, 10), style) + f" {max(known):.0f}%"
+            )
+        else:
+            parts.append(plain(f"{label} not known", MUTED))
+    return Content("   ").join(parts)
 
 
 def facts_line(row: dict[str, Any]) -> str:

@@ -60,9 +60,9 @@ class Traffic:
         return any(each.errors for each in self.rates.get(port, ()))
 
 
-def sparkline(values: Sequence[float | None]) -> str:
-    """Scaled from zero, so that a steady rate looks steady. Only zero is the lowest bar, and a gap is a dot."""
-    peak = max(filter(None, values), default=1)
+def sparkline(values: Sequence[float | None], top: float | None = None) -> str:
+    """Scaled from zero to `top`, or else to the peak. Only zero is the lowest bar, and a gap is a dot."""
+    peak = max(filter(None, [*values, top]), default=1)
     return "".join("·" if value is None else _BARS[ceil(value / peak * (len(_BARS) - 1))] for value in values)
 
 
@@ -83,16 +83,22 @@ class PortMap(ScrollView, can_focus=True):
         Binding("k,up", "line(-1)", "Up", show=False, id="ports.up"),
         Binding("g,home", "jump(0)", "First port", show=False, id="ports.first"),
         Binding("G,end", "jump(-1)", "Last port", show=False, id="ports.last"),
+        Binding("enter", "open", "Port", tooltip="Its charts, hosts, config and log", id="ports.open"),
         Binding("f", "faulty", "Next faulty port", id="ports.faulty"),
     ]
 
     class Moved(Message):
         """The cursor is on another port."""
 
+    @dataclass
+    class Chosen(Message):
+        port: str
+
     def __init__(self, traffic: Traffic) -> None:
         super().__init__()
         self.ports: list[Interface] = []
         self.faulty: set[str] = set()  # the ports that a finding names
+        self.stale = False
         self._traffic = traffic
         self._cursor = 0
         self._groups: list[tuple[str, list[str]]] = []  # a title, and a label for each of its ports
@@ -156,7 +162,9 @@ class PortMap(ScrollView, can_focus=True):
         line = [Segment(title, base)]
         for index, _, label in cells:
             state, here = self.state_of(self.ports[index]), index == self._cursor
-            style = self.get_component_rich_style(f"port-map--{state if state in STYLES else 'muted'}")
+            style = self.get_component_rich_style(
+                f"port-map--{state if state in STYLES and not self.stale else 'muted'}"
+            )
             style += self.get_component_rich_style("port-map--cursor", partial=True) if here else None
             line += [Segment(SYMBOLS[state] + label, style), Segment("  ", base)]
         return Strip(line).crop_extend(0, self.size.width, base)
@@ -171,6 +179,10 @@ class PortMap(ScrollView, can_focus=True):
         number, column = self._place()
         self._point(number + step, column)
 
+    def action_open(self) -> None:
+        if self.current:
+            self.post_message(self.Chosen(self.current.interface))
+
     def action_faulty(self) -> None:
         faulty = [at for at, port in enumerate(self.ports) if self.state_of(port) in _FAULTS]
         if faulty:
@@ -180,6 +192,8 @@ class PortMap(ScrollView, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         self._point(self.scroll_offset.y + event.y, event.x)
+        if event.chain == 2:
+            self.action_open()
 
     def _point(self, number: int, column: int) -> None:
         if 0 <= number < len(self._lines):

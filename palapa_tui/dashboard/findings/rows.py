@@ -9,6 +9,7 @@ from netops.views.readable import readable
 from palapa_tui.dashboard.widgets.column_widths import short_ports
 from palapa_tui.dashboard.widgets.severity import SYMBOLS, place_of
 
+MARK = " "  # the column of a narrow screen that has the severity as its symbol alone
 _BRIEF_STATES = {"open": "", "acknowledged": "acked"}
 _COUNTED_STATES = ("acknowledged", "silenced", "cleared")
 
@@ -65,7 +66,9 @@ def _row(finding: Row, cause: Row | None, guide: str, fold: str, now: float) -> 
     severity, state, seen = finding["severity"], finding.get("state", "open"), finding.get("first_seen")
     if state == "cleared" and finding["note"].startswith("accepted"):
         state = "accepted"
-    return {name: finding[name] for name in ("device", "check", "subject", "message")} | {
+    return {name: finding[name] for name in ("device", "check", "message")} | {
+        "subject": short_ports(finding["subject"]),
+        MARK: f"{guide}{SYMBOLS[severity]}{fold}",
         "severity": f"{guide}{SYMBOLS[severity]} {severity}{fold}",
         "age": seen and max(0, round(now - datetime.fromisoformat(seen).timestamp())),
         "state": _BRIEF_STATES.get(state, state),

@@ -18,7 +18,7 @@ from netops.wording import count, span
 from palapa_tui.dashboard.backend import Backend, TimedReport
 from palapa_tui.dashboard.findings.coverage import coverage, passed
 from palapa_tui.dashboard.findings.forms import AcceptForm
-from palapa_tui.dashboard.findings.rows import concerning, counted, key_of, rows_of
+from palapa_tui.dashboard.findings.rows import MARK, concerning, counted, key_of, rows_of
 from palapa_tui.dashboard.widgets import exporting
 from palapa_tui.dashboard.widgets.column_widths import NARROW
 from palapa_tui.dashboard.widgets.dialogs import TextDialog
@@ -29,6 +29,7 @@ from palapa_tui.dashboard.widgets.severity import TONES, account, question_about
 from palapa_tui.dashboard.widgets.text import dotted, plain, toast
 from palapa_tui.runtime import USER_ERRORS
 
+_GRADES = ("severity", MARK)
 _CLEARED_SECONDS = 7 * 86_400
 _BEFORE_SECONDS = 3600  # of the timeline, ahead of a finding
 
@@ -176,8 +177,10 @@ class FindingsScreen(ListScreen):
                 grid.current.update(rows[cursor])  # the same row keeps its place in the details
                 rows[cursor] = grid.current
         states = ("state",) if any(row["state"] for row in rows) else ()
-        about = ("problem",) if self.app.size.width < NARROW else ("check", "subject", "message")
-        columns = ("severity", "age", *states, "device", *about) if findings else ("severity", "message")
+        grade, *about = (
+            (MARK, "problem") if self.app.size.width < NARROW else ("severity", "check", "subject", "message")
+        )
+        columns = (grade, "age", *states, "device", *about) if findings else ("severity", "message")
         checked = [at for name, at in state.checked.items() if self.devices == "all" or name in self._names]
         latest = max([*checked, self._last_check.at] if self._last_check else checked, default=None)
         self._stale = state.is_stale(latest)
@@ -218,8 +221,8 @@ class FindingsScreen(ListScreen):
 
     def _tone(self, row: Row, column: str) -> str | None:
         if not (finding := row["finding"]):
-            return "good" if column == "severity" and not self._stale and row["passed"] else "muted"
-        if column == "severity" and finding.get("state") != "cleared":
+            return "good" if column in _GRADES and not self._stale and row["passed"] else "muted"
+        if column in _GRADES and finding.get("state") != "cleared":
             return TONES[finding["severity"]]
         return "muted" if row["cause"] or row["state"] or self._stale else None
 
@@ -243,6 +246,7 @@ class FindingsScreen(ListScreen):
         checks = count(number, "check")
         return dict.fromkeys(("finding", "cause", "state")) | {
             "severity": "✓ ok" if number else "· none",
+            MARK: "✓" if number else "·",
             "device": "the rest",
             "check": f"{checks} passed",
             "problem": f"{checks} passed",

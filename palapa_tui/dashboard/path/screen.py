@@ -93,13 +93,23 @@ class PathScreen(Overlay[None]):
         self._show(self._report)
 
     def _show(self, report: Report) -> None:
-        lines = [
-            plain(cell_text(line), "bold" if line.startswith("The path") else "")
-            for line in report.summary.splitlines()
-        ]
+        said = [cell_text(line) for line in report.summary.splitlines()]
+        verdict = next(
+            (line for line in said if line.startswith("The path")), ""
+        )  # a stored answer starts with its age
+        rest = [line for line in said if line != verdict]
+        if report.rows:  # the chains of devices are drawn below
+            verdict = f"{verdict.partition(': ')[0]}."
+            rest = [line for line in rest if not line.startswith("The way back: ")]
+        _, tone = outcome(report.rows) if report.rows else ("", "warning")
+        lines = [plain(verdict, f"bold {self._colour(tone)}"), *map(plain, rest)] if verdict else list(map(plain, rest))
         lines += [plain(f"✗ {cell_text(each)}", "$text-error") for each in report.problems[:_MOST_PROBLEMS]]
         self._note.update(Content("\n").join(lines))
         self._draw(report)
+
+    def _colour(self, tone: str | None) -> str:
+        """Only a path that has just been traced is green."""
+        return _COLOURS[None if tone == "good" and not self._live else tone]
 
     def _draw(self, report: Report) -> None:
         width, broken = self.app.size.width // 2 - _AROUND_LINES, []
@@ -107,8 +117,9 @@ class PathScreen(Overlay[None]):
             hops = [row for row in report.rows if row["direction"] == direction]
             lines = lines_of(hops, ends[0], ends[1], width) if hops else []
             words, tone = outcome(hops) if hops else ("not traced", None)
-            colour = _COLOURS[None if tone == "good" and not self._live else tone]
-            grid.border_title = plain("There: " if direction == "forward" else "Back: ") + plain(words, colour)
+            grid.border_title = plain("There: " if direction == "forward" else "Back: ") + plain(
+                words, self._colour(tone)
+            )
             first = next((at for at, line in enumerate(lines) if line["breaks"]), None)
             # The lines under a break say why, so they are brought into view too.
             grid.show(lines, [TEXT], 0 if first is None else first + 4)

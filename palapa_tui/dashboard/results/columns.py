@@ -9,6 +9,7 @@ from netops.rows import cell_text
 _MANY_COLUMNS = 5
 _WHERE = ("place", "device", "interface", "vlan")
 _CHANGE_TONES = {"added": "good", "removed": "bad", "changed": "warning"}
+_SIDE_TONES = {"before": "bad", "after": "good"}
 _STATE_COLUMNS = ("state", "status", "severity", "outcome", "verdict", "lag_state", "link_status")
 _STATE_TONES = {
     **dict.fromkeys(("up", "ok", "full", "established", "connected", "allow"), "good"),
@@ -31,6 +32,8 @@ def arranged(rows: Sequence[Row], columns: Sequence[str]) -> tuple[Sequence[str]
 def tone_of(row: Row, column: str) -> str | None:
     if column == "change":
         return _CHANGE_TONES.get(cell_text(row.get(column)))
+    if column in _SIDE_TONES and "change" in row:
+        return _SIDE_TONES[column]
     if column not in _STATE_COLUMNS:
         return None
     state = cell_text(row.get(column)).casefold()

@@ -24,6 +24,7 @@ from palapa_tui.dashboard.results.columns import arranged, explained, tone_of
 from palapa_tui.dashboard.results.comparing import compare
 from palapa_tui.dashboard.results.links import addresses_in, follow, names_a_device
 from palapa_tui.dashboard.results.section import SectionRows, places, rows_of
+from palapa_tui.dashboard.results.summary import LEADS_TO, SUMMARY, is_diff, summarized
 from palapa_tui.dashboard.widgets import exporting
 from palapa_tui.dashboard.widgets.column_widths import NARROW
 from palapa_tui.dashboard.widgets.dialogs import TextDialog
@@ -31,6 +32,7 @@ from palapa_tui.dashboard.widgets.grid import TEXT, Grid
 from palapa_tui.dashboard.widgets.key_names import key_hint
 from palapa_tui.dashboard.widgets.outlined import Outlined
 from palapa_tui.dashboard.widgets.pane import FilterBar
+from palapa_tui.dashboard.widgets.severity import DIFF_TONES
 from palapa_tui.dashboard.widgets.slices import collected, in_slices
 from palapa_tui.dashboard.widgets.text import Note, dotted, plain, toast
 
@@ -102,7 +104,7 @@ class ResultTable(Outlined):
 
     def show(self, report: Report) -> None:
         self._sheet, self._position = None, 0
-        self._take(report, list(report.sections))
+        self._take(report, self._sections_of(report))
 
     def clear(self) -> None:
         """What comes next is another result, and is not compared with this one."""
@@ -111,7 +113,7 @@ class ResultTable(Outlined):
 
     def show_changes(self, report: Report, silent: Collection[str] = ()) -> None:
         """A later reading of the same result. The cursor, the order and the filter stay. `silent` devices failed."""
-        sections = list(report.sections)
+        sections = self._sections_of(report)
         # A device may answer, and not be understood.
         named = {name for each in report.problems if isinstance(each, Problem) for name in each.devices}
         self._silent = None if report.problems and not (sections or report.summary) else named.union(silent)
@@ -181,7 +183,10 @@ class ResultTable(Outlined):
     async def action_follow(self) -> None:
         column = self.grid.current_column
         text = cell_text((self.grid.current or {}).get(column))
-        if not await follow(self.app, self._backend, column, text):
+        titles = [each.title for each in self._sections]
+        if (details := (self.grid.current or {}).get(LEADS_TO)) and details in titles:
+            self.action_section(titles.index(details) - self._position)
+        elif not await follow(self.app, self._backend, column, text):
             self.action_open()
 
     def action_open(self) -> None:
@@ -210,6 +215,9 @@ class ResultTable(Outlined):
     async def _present(self) -> Sequence[Row]:
         await self.settled.wait()
         return await in_slices(collected(self.grid.rows, self._sheet.is_present)) if self._sheet else []
+
+    def _sections_of(self, report: Report) -> list[Section]:
+        return summarized(report) if self.source and self.source.name == "diff" else list(report.sections)
 
     def _take(self, report: Report, sections: list[Section]) -> None:
         self._report, self._sections = report, sections
@@ -338,6 +346,8 @@ class ResultTable(Outlined):
 
     def _hint(self) -> str:
         column = self.grid.current_column
+        if self._sections and self._sections[self._position].title == SUMMARY:
+            return "⏎ details" if (self.grid.current or {}).get(LEADS_TO) else ""
         if not (text := cell_text((self.grid.current or {}).get(column))):
             return ""
         return "⏎ device" if names_a_device(column) else "⏎ find host" if addresses_in(text) else ""
@@ -348,6 +358,8 @@ class ResultTable(Outlined):
     def _tone(self, row: Row, column: str) -> str | None:
         if self._sheet and (change := self._sheet.changes.get(id(row))):
             return "changed" if column in change.was else _TONES.get(change.kind)
+        if column == TEXT and self._sheet and is_diff(self._sheet.section):
+            return DIFF_TONES.get(row[TEXT][:1])
         return tone_of(row, column)
 
 

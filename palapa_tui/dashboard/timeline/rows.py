@@ -1,0 +1,65 @@
+"""The timeline's entries as the rows of a list."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from netops.history.timeline import Entry
+from netops.results import Row
+from palapa_tui.dashboard.widgets.column_widths import short_ports
+from palapa_tui.dashboard.widgets.severity import TONES
+
+_GOOD = ("cleared", "up", "answers")
+_BAD = ("down", "err-disabled", "gone", "restarted")
+_RAISED = ("opened", "worse", "returned")
+_TOLD = ("kind", "message", "event")
+
+
+def short_time(at: float) -> str:
+    return f"{datetime.fromtimestamp(at).astimezone():%a %H:%M:%S}"
+
+
+def rows_of(entries: Sequence[Entry], shown: Sequence[Row]) -> list[Row]:
+    """The newest first. A row that is `shown` already is used again, so that its details keep their place."""
+    known = {(row["entry"].time, row["entry"].device, row["entry"].subject, row["message"]): row for row in shown}
+    return [
+        known.pop((each.time, each.device, each.subject, each.message), None) or _row(each)
+        for each in reversed(entries)
+    ]
+
+
+def matching(rows: Sequence[Row], words: Sequence[str]) -> Sequence[Row]:
+    """A word after a minus must not be there."""
+    for word in words:
+        if word.startswith("-") and word[1:]:
+            rows = [row for row in rows if word[1:] not in row["words"]]
+        else:
+            rows = [row for row in rows if word in row["words"]]
+    return rows
+
+
+def tone_of(row: Row, column: str) -> str | None:
+    return "muted" if row["kind"] == "log" else row["tone"] if column in _TOLD else None
+
+
+def _row(entry: Entry) -> Row:
+    subject, time = short_ports(entry.subject), short_time(entry.time)
+    first = entry.message.partition(" ")[0].rstrip(":")
+    tone = "good" if first in _GOOD else "bad" if first in _BAD or entry.kind == "reachability" else None
+    event = entry.message if entry.kind == "log" else f"{subject} {entry.message}".strip()
+    if entry.finding:
+        # Where room is short, its id, severity and check give way to what is wrong.
+        head, _, what = entry.message.partition("] ")
+        event = f"{first}: {f'{subject} {what}'.strip()}"
+        tone = next((TONES[word] for word in head.split() if word in TONES), None) if first in _RAISED else tone
+    return {
+        "time": time,
+        "when": time[:-3],
+        "device": entry.device,
+        "kind": entry.kind,
+        "subject": subject,
+        "message": entry.message,
+        "event": short_ports(event),
+        "tone": "warning" if entry.kind == "config" else tone,
+        "words": f"{entry.device} {entry.kind} {entry.subject} {subject} {entry.message}".casefold(),
+        "entry": entry,
+    }
