@@ -28,6 +28,8 @@ class Coverage:
                 return f"Palapa has no {schema.view} view for {platform_title(platform)}."
             if index.failure(device, schema.view) and not self._suffices(check, device, schema.view):
                 return self.reason(device, schema.view)
+        if reason := next(filter(None, (index.detail_failure(each, device) for each in check.details)), None):
+            return reason
         if check.obstacle and (reason := check.obstacle(index, device)):
             return reason
         if undated := [line for event in check.events for line in index.undated(device, event)]:
@@ -40,6 +42,8 @@ class Coverage:
         """Whether the device has given anything for the check to judge."""
         if check.applies:
             return check.applies(self.index, device)
+        if check.details:
+            return any(self.index.has_detail(schema, device) for schema in check.details)
         if check.reading:
             return any(map(has_verdict, self._readings(check, device)))
         present = (self.index.has_view(device, schema.view) for schema in check.views or [Interface])

@@ -1,7 +1,7 @@
 """What a check is made of. Each file in `rules/` holds some, and nothing else lists them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from netops.checks.finding import Finding
@@ -22,6 +22,8 @@ class Check:
     when: str  # for the reference: when it is a finding, with thresholds in backticks
     next_step: str
     also_reads: Sequence[type[Record]] = ()  # views that help it, and that it can do without
+    # Views that it reads only from the devices for which a test holds, so that the others are sent nothing more.
+    details: Mapping[type[Record], Callable[[NetworkIndex, str], bool]] = field(default_factory=dict)
     order: int = 1000  # among equally severe findings
     hardening: bool = False  # it runs only with --hardening
     follows_up: bool = False  # it runs after the others, to look closer at what is in `index.found`

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
@@ -36,7 +36,7 @@ from netops.mending.remedy import mends
 from netops.views import Survey, View
 from netops.views.record import Record
 from netops.views.schemas import Counters
-from netops.views.survey import Sweeper
+from netops.views.survey import Request, Sweeper
 
 if TYPE_CHECKING:
     from netops.history import HistoryStore
@@ -97,6 +97,7 @@ def judge_survey(
             baseline = Baseline.load(history, started - settings.remember_days * 86_400, survey if interval else None)
     recalled = not problems
     index = NetworkIndex(survey, settings, baseline, started, list(views), key, again)
+    survey.load_each(_details(index, checks.values()))
     rules = (rule for rule in RULES if any(check.name in checks for check in rule.checks))
     for rule in sorted(rules, key=lambda rule: any(check.follows_up for check in rule.checks)):
         index.found.extend([finding.without_fingerprints() for finding in rule.find(index)])
@@ -118,6 +119,12 @@ def judge_survey(
         causes = with_antecedents(index, Past(survey, history, clock()), causes, lives, interval)
     run = CheckRun(coverage, checks, causes, list(excuses.items()), problems, clock, interval)
     return with_lives(run, history.ledger)
+
+
+def _details(index: NetworkIndex, checks: Iterable[Check]) -> Iterator[Request]:
+    for schema, is_wanted in dict.fromkeys(pair for check in checks for pair in check.details.items()):
+        wanted = (name for name in index.devices if index.can_read(schema, name) and index.answered(name))
+        yield from (Request(name, schema) for name in wanted if is_wanted(index, name))
 
 
 def _with_next_step(survey: Survey, finding: Finding) -> Finding:

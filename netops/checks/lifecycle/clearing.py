@@ -20,6 +20,8 @@ def is_shown_gone(run: CheckRun, finding: Finding) -> bool:
         return False
     if run.is_in_doubt(check, device, finding.subject) or not _is_healthy(run, check, finding):
         return False
+    if any(index.detail_failure(schema, device) for schema in check.details):
+        return False
     ends = [(device, finding.subject)]
     if check.compares_ends and finding.far_device in index.survey.inventory:
         ends.append((finding.far_device or "", finding.far_subject or ""))

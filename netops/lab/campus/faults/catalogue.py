@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from netops.lab.campus.faults import devices, ends, policy, ports
+from netops.lab.campus.faults import devices, ends, policy, ports, services
 from netops.lab.campus.faults.devices import setting
 from netops.lab.campus.faults.edit import Edit
 from netops.lab.campus.hardware import ROUTEROS
@@ -84,6 +84,13 @@ def _is_doubled(port: Port) -> bool:
     return port.node.role == "distribution"
 
 
+def _is_unmanaged(port: Port) -> bool:
+    return not port.hosts[0].managed
+
+
+_CONTROLLER = _device(lambda node: any(each.port and each.port.up for each in node.access_points))
+_CONCENTRATOR = _device(services.online)
+_STACK = _device(lambda node: node.units > 1)
 _ROUTED = _links(speaks_ospf)
 _ANY = _device()
 _COPPER = _links(lambda port: not port.fibre)
@@ -198,6 +205,24 @@ CATALOGUE: dict[str, Fault[Any]] = {
         lambda node: [pool for pool in node.pools if pool.name == "wifi"],
         devices.fill_pool,
     ),
+    "endpoint-down": Fault("An access point's cable is cut.", _sockets("ap"), services.unplug, _is_unmanaged),
+    "many-endpoints-down": Fault(
+        "Everything that a switch powers has gone dark.",
+        _device(lambda node: len(services.powered_ports(node)) > 3),
+        services.unplug_all,
+    ),
+    "managed-ap-gone": Fault("An access point has left its controller.", _CONTROLLER, services.leave_controller),
+    "weak-signal": Fault("All Wi-Fi clients have a weak signal.", _CONTROLLER, setting(weak_signals=True)),
+    "sessions-dropped": Fault("Most PPPoE sessions have dropped.", _CONCENTRATOR, services.drop_sessions),
+    "radius-timeout": Fault("The RADIUS server has stopped answering.", _CONCENTRATOR, services.silence_radius),
+    "pool-full": Fault("The subscribers' pool has no address left.", _CONCENTRATOR, services.shrink_pool),
+    "connections-full": Fault(
+        "The connection table is 97% full.",
+        _device(lambda node: node.platform == ROUTEROS and node.is_router),
+        setting(connections_percent=97),
+    ),
+    "stack-member-missing": Fault("A stack's second unit has lost power.", _STACK, services.lose_member),
+    "stack-link-down": Fault("One cable of a stack's ring is cut.", _STACK, setting(ring_open=True)),
     "clock-drift": Fault("The clock is 47 minutes slow.", _ANY, setting(clock_offset=-47 * 60)),
     "unsaved-config": Fault("A change has not been saved.", _device(_not_routeros), devices.unsaved_config),
     "odd-ntp": Fault("The NTP server is not the campus's.", _ANY, setting(ntp_server="198.51.100.123")),
