@@ -38,7 +38,12 @@ class OperationCall:
 
     @property
     def repeatable(self) -> bool:
-        return self.name in _REPEATABLE
+        return self.name in _REPEATABLE and not self.arguments.get("at")
+
+    @property
+    def is_past(self) -> bool:
+        """Whether it asks the store, and no device."""
+        return bool(self.arguments.get("at") or self.arguments.get("stored"))
 
     @property
     def title(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from datetime import datetime
 
 from netops.results import Row
-from netops.views.readable import readable
+from palapa_tui.dashboard.widgets.ages import age
 from palapa_tui.dashboard.widgets.column_widths import short_ports
 from palapa_tui.dashboard.widgets.severity import SYMBOLS, place_of
 
@@ -30,7 +30,7 @@ def concerning(findings: Sequence[Row], devices: Container[str]) -> list[Row]:
 
 def rows_of(findings: Sequence[Row], unfolded: Container[str], words: Sequence[str], now: float) -> Sequence[Row]:
     """An effect that fits the filter's `words` is shown under its cause, folded or not."""
-    return readable(list(_rows(findings, unfolded, words, now)))
+    return list(_rows(findings, unfolded, words, now))
 
 
 def counted(findings: Sequence[Row]) -> list[str]:
@@ -70,7 +70,7 @@ def _row(finding: Row, cause: Row | None, guide: str, fold: str, now: float) -> 
         "subject": short_ports(finding["subject"]),
         MARK: f"{guide}{SYMBOLS[severity]}{fold}",
         "severity": f"{guide}{SYMBOLS[severity]} {severity}{fold}",
-        "age": seen and max(0, round(now - datetime.fromisoformat(seen).timestamp())),
+        "age": seen and age(now - datetime.fromisoformat(seen).timestamp()),
         "state": _BRIEF_STATES.get(state, state),
         "problem": short_ports(": ".join(filter(None, (finding["subject"], finding["message"])))),
         "key": key_of(finding),

@@ -60,7 +60,7 @@ class FindingsScreen(ListScreen):
         self._feed, self._wanted, self._check_at_once = backend.feed, finding, check
         self._names: set[str] = set()
         self._unfolded: set[str] = set()
-        self._with_cleared: Sequence[Row] | None = None
+        self._cleared: Sequence[Row] | None = None
         self._just_found: Sequence[Row] | None = None  # by a check from here, until the feed has news
         self._last_check: TimedReport | None = None
         self._revision = self._feed.state.revision
@@ -97,11 +97,11 @@ class FindingsScreen(ListScreen):
             self.fill()
 
     def action_cleared(self) -> None:
-        if self._with_cleared is None:
+        if self._cleared is None:
             self._read_cleared()
         else:
             self.workers.cancel_group(self, "cleared")
-            self._with_cleared = None
+            self._cleared = None
             self.fill()
 
     def action_open(self) -> None:
@@ -186,9 +186,7 @@ class FindingsScreen(ListScreen):
         self._stale = state.is_stale(latest)
         grid.show(rows, columns if rows else (), min(grid.cursor, len(rows)) if cursor is None else cursor)
         title = "Findings" if self.devices == "all" else f"Findings: {self.devices[:60]}"
-        self.listing.border_title = plain(
-            title if self._with_cleared is None else f"{title}, and a week's cleared ones"
-        )
+        self.listing.border_title = plain(title if self._cleared is None else f"{title}, and a week's cleared ones")
         age = f"checked {span(max(0, time.time() - latest))} ago" if latest else ""
         self.listing.border_subtitle = dotted(*counted(findings), age)
         if not self._checking:
@@ -216,7 +214,7 @@ class FindingsScreen(ListScreen):
 
     def _findings(self) -> Sequence[Row]:
         found = self._feed.state.problems if self._just_found is None else self._just_found
-        found = found if self._with_cleared is None else self._with_cleared
+        found = [*found, *(self._cleared or ())]
         return found if self.devices == "all" else concerning(found, self._names)
 
     def _tone(self, row: Row, column: str) -> str | None:
@@ -259,7 +257,8 @@ class FindingsScreen(ListScreen):
     def _follow(self) -> None:
         if self._revision != (revision := self._feed.state.revision):
             self._revision, self._just_found = revision, None
-            if self._with_cleared is not None:
+            if self._cleared is not None:
+                self._cleared = [row for row in self._cleared if row["id"] not in self._feed.state.opened]
                 self._read_cleared()
         self.fill()
 
@@ -280,9 +279,8 @@ class FindingsScreen(ListScreen):
     async def _read_cleared(self) -> None:
         runtime, now = self.backend.runtime, time.time()
         try:
-            self._with_cleared = await asyncio.to_thread(
-                lambda: finding_rows(runtime.history, now, now - _CLEARED_SECONDS)
-            )
+            rows = await asyncio.to_thread(lambda: finding_rows(runtime.history, now, now - _CLEARED_SECONDS))
+            self._cleared = [row for row in rows if row["state"] == "cleared"]
         except USER_ERRORS as error:
             toast(self.app, str(error), "error")
         self.fill()
@@ -310,7 +308,8 @@ class FindingsScreen(ListScreen):
             if report.basis and report.basis.stored:  # or a full disk would hide what was found
                 with suppress(*USER_ERRORS):
                     found = await asyncio.to_thread(lambda: finding_rows(runtime.history, time.time()))
-            self._last_check, self._just_found = reading, found if revision == self._revision else None
+            is_news = set(map(key_of, found)) != set(map(key_of, self._feed.state.problems))
+            self._last_check, self._just_found = reading, found if is_news and revision == self._revision else None
         else:
             self._problems = f"✗ The check did not run. {' '.join(report.problems)} Press r to try again."
         self._checking = False

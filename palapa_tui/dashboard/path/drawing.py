@@ -13,23 +13,27 @@ from palapa_tui.dashboard.widgets.text import dotted
 
 # By a hop's status, the gravest first.
 MARKS = {"broken": "✗", "dropped": "✗", "unknown": "?", "left": "●", "reached": "●", "ok": "●"}
+_ASIDES = ("cause", "probe")  # rows that are no step of the way
 _TONES = {"broken": "bad", "dropped": "bad", "unknown": "warning"}
 
 
-def outcome(hops: Sequence[Row]) -> tuple[str, str | None]:
-    """A few words for one direction, and their tone."""
+def outcome(hops: Sequence[Row], doubted: bool) -> tuple[str, str | None]:
+    """A few words for one direction, and their tone. `doubted`: something that bears on it was not seen."""
     statuses = {hop["status"] for hop in hops}
     if failed := next((status for status in _TONES if status in statuses), None):
-        partly = "in part " if statuses & {"reached", "left"} else ""
+        steps = {hop["status"] for hop in hops if hop["action"] not in _ASIDES}
+        partly = "in part " if failed in steps and steps & {"reached", "left"} else ""
         return f"{MARKS[failed]} {partly}{'unknown' if failed == 'unknown' else 'broken'}", _TONES[failed]
     if "reached" not in statuses:
         return "leaves the inventory", None
-    return ("open as far as checked", None) if any(hop["unchecked"] for hop in hops) else ("✓ complete", "good")
+    return (
+        ("open as far as checked", None) if doubted or any(hop["unchecked"] for hop in hops) else ("✓ complete", "good")
+    )
 
 
 def lines_of(hops: Sequence[Row], start: str, end: str, width: int) -> list[Row]:
     """`hops` are `path`'s rows. A line has its `tone`, the `device` and `port` that it leads to, and `breaks`."""
-    steps = [hop for hop in hops if hop["action"] not in ("cause", "probe")]
+    steps = [hop for hop in hops if hop["action"] not in _ASIDES]
     lines = [_line(f"○ {start}")]
     if steps and steps[0]["in_interface"]:
         lines.append(_line(f"│ → {steps[0]['in_interface']}", "muted", steps[0], steps[0]["in_interface"]))
@@ -43,7 +47,7 @@ def lines_of(hops: Sequence[Row], start: str, end: str, width: int) -> list[Row]
     else:
         why = "beyond the inventory" if "left" in statuses else "not known" if "unknown" in statuses else "not reached"
         lines += [_line("┆", "muted"), _line(f"○ {end} ({why})", "muted")]
-    for hop in (hop for hop in hops if hop["action"] in ("cause", "probe")):
+    for hop in (hop for hop in hops if hop["action"] in _ASIDES):
         tone = _TONES.get(hop["status"])
         title = "Probe from" if hop["action"] == "probe" else "Cause on" if tone == "bad" else "Possible cause on"
         lines += [_line(""), _line(f"{MARKS[hop['status']]} {title} {hop['device']}", tone, hop, hop["interface"])]

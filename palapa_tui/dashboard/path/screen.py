@@ -101,7 +101,7 @@ class PathScreen(Overlay[None]):
         if report.rows:  # the chains of devices are drawn below
             verdict = f"{verdict.partition(': ')[0]}."
             rest = [line for line in rest if not line.startswith("The way back: ")]
-        _, tone = outcome(report.rows) if report.rows else ("", "warning")
+        _, tone = outcome(report.rows, bool(report.status)) if report.rows else ("", "warning")
         lines = [plain(verdict, f"bold {self._colour(tone)}"), *map(plain, rest)] if verdict else list(map(plain, rest))
         lines += [plain(f"✗ {cell_text(each)}", "$text-error") for each in report.problems[:_MOST_PROBLEMS]]
         self._note.update(Content("\n").join(lines))
@@ -113,10 +113,11 @@ class PathScreen(Overlay[None]):
 
     def _draw(self, report: Report) -> None:
         width, broken = self.app.size.width // 2 - _AROUND_LINES, []
+        doubted = bool(report.problems or (report.status and outcome(report.rows, False)[1] == "good"))
         for (direction, grid), ends in zip(self._ways.items(), (self._ends, self._ends[::-1]), strict=True):
             hops = [row for row in report.rows if row["direction"] == direction]
             lines = lines_of(hops, ends[0], ends[1], width) if hops else []
-            words, tone = outcome(hops) if hops else ("not traced", None)
+            words, tone = outcome(hops, doubted) if hops else ("not traced", None)
             grid.border_title = plain("There: " if direction == "forward" else "Back: ") + plain(
                 words, self._colour(tone)
             )

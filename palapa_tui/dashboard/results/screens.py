@@ -106,7 +106,9 @@ class ResultsScreen(Overlay[None]):
                 await asyncio.sleep(0.1)
 
     def _show(self, report: Report, silent: set[str]) -> None:
-        self._read_at = time.strftime("%H:%M:%S")
+        self._read_at = (
+            "from the store" if self.results.source and self.results.source.is_past else time.strftime("%H:%M:%S")
+        )
         self.results.show_changes(report, silent if report.problems else ())
         self._tell_state()
 

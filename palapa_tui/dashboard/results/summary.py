@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 
-from netops.history.snapshots import CONFIG
+from netops.history.snapshots import CONFIG, HOST_VIEWS
 from netops.report import Report, Section
 from netops.results import Row
 
 LEADS_TO = "details"  # the column that holds the title of a row's section
 SUMMARY = "Summary"
+_HOSTS = "hosts"  # they come and go all day, so one line does for all devices
 _COLUMNS = ("device", "part", "what")
 
 
@@ -23,7 +24,8 @@ def summarized(report: Report) -> list[Section]:
     groups: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for change in report.rows:
         if "change" in change and "view" in change:
-            groups[change["device"], change["view"]].append(change)
+            passing = change["view"] in HOST_VIEWS and change["change"] != "unknown"
+            groups[("", _HOSTS) if passing else (change["device"], change["view"])].append(change)
     titles = _titles(sections)
     rows = [
         {"device": device, "part": view, "what": _told(changes), LEADS_TO: titles.get((device, view), "")}
@@ -32,8 +34,13 @@ def summarized(report: Report) -> list[Section]:
     return [Section(SUMMARY, rows, columns=_COLUMNS), *sections] if rows else sections
 
 
+def summary_tone(row: Row) -> str | None:
+    return "bad" if row["what"].startswith("✗") else "muted" if row["part"] in (_HOSTS, "logs") else None
+
+
 def _titles(sections: list[Section]) -> dict[tuple[str, str], str]:
     titles = {(each.title.partition(": ")[0], CONFIG): each.title for each in sections if each.rows is None}
+    titles |= {("", _HOSTS): each.title for each in sections if each.title.startswith("Hosts")}
     return titles | {
         (row["device"], row.get("view", "logs")): each.title
         for each in sections
@@ -49,6 +56,7 @@ def _told(changes: list[Row]) -> str:
     if first["view"] == CONFIG:
         return f"{first['after']}" + (f", by {first['by']}" if first["by"] else "")
     if len(changes) == 1 and first["change"] != "logged":
-        before_and_after = " → ".join(filter(None, (first["before"], first["after"])))
+        before, after = first["before"], first["after"]
+        before_and_after = f"{before} → {after}" if before and after else f"was {before}" if before else after
         return f"{first['subject']} {first['change']}" + (f": {before_and_after}" if before_and_after else "")
     return ", ".join(f"{number:,} {kind}" for kind, number in Counter(each["change"] for each in changes).items())

@@ -24,7 +24,7 @@ from palapa_tui.dashboard.results.columns import arranged, explained, tone_of
 from palapa_tui.dashboard.results.comparing import compare
 from palapa_tui.dashboard.results.links import addresses_in, follow, names_a_device
 from palapa_tui.dashboard.results.section import SectionRows, places, rows_of
-from palapa_tui.dashboard.results.summary import LEADS_TO, SUMMARY, is_diff, summarized
+from palapa_tui.dashboard.results.summary import LEADS_TO, SUMMARY, is_diff, summarized, summary_tone
 from palapa_tui.dashboard.widgets import exporting
 from palapa_tui.dashboard.widgets.column_widths import NARROW
 from palapa_tui.dashboard.widgets.dialogs import TextDialog
@@ -308,7 +308,8 @@ class ResultTable(Outlined):
         if place and (following := self._sections[(self._position + 1) % len(self._sections)].title):
             title += plain(f" · next: {cell_text(following)}", "not bold $foreground 60%")
         self.border_title = title
-        lines = [fault or (self._report.summary if self._report else "")]
+        summed_up = self._position and self._sections[0].title == SUMMARY
+        lines = [fault or (self._report.summary if self._report and not summed_up else "")]
         if not self.grid.rows:
             lines.insert(0, "Nothing matches the filter. Escape clears it." if self._bar.value else "No rows.")
         # Above a long table the summary gives way to the rows. Above a short one it is the answer.
@@ -360,7 +361,10 @@ class ResultTable(Outlined):
             return "changed" if column in change.was else _TONES.get(change.kind)
         if column == TEXT and self._sheet and is_diff(self._sheet.section):
             return DIFF_TONES.get(row[TEXT][:1])
-        return tone_of(row, column)
+        if self._sheet and self._sheet.section.title == SUMMARY and LEADS_TO in row:
+            return summary_tone(row)
+        tone = tone_of(row, column)
+        return None if tone == "good" and self.source and self.source.is_past else tone
 
 
 def _successor(old: Section, sections: Sequence[Section]) -> int | None:

@@ -1,10 +1,13 @@
 """The timeline's entries as the rows of a list."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
+from itertools import groupby
 
 from netops.history.timeline import Entry
 from netops.results import Row
+from netops.wording import count
 from palapa_tui.dashboard.widgets.column_widths import short_ports
 from palapa_tui.dashboard.widgets.severity import TONES
 
@@ -23,7 +26,7 @@ def rows_of(entries: Sequence[Entry], shown: Sequence[Row]) -> list[Row]:
     known = {(row["entry"].time, row["entry"].device, row["entry"].subject, row["message"]): row for row in shown}
     return [
         known.pop((each.time, each.device, each.subject, each.message), None) or _row(each)
-        for each in reversed(entries)
+        for each in reversed(_one_for_each_silence(entries))
     ]
 
 
@@ -39,6 +42,19 @@ def matching(rows: Sequence[Row], words: Sequence[str]) -> Sequence[Row]:
 
 def tone_of(row: Row, column: str) -> str | None:
     return "muted" if row["kind"] == "log" else row["tone"] if column in _TOLD else None
+
+
+def _one_for_each_silence(entries: Sequence[Entry]) -> list[Entry]:
+    """The store has one for each device of a site."""
+    found = []
+    for silence, run in groupby(entries, lambda e: e.kind == "finding" and not e.finding and (e.time, e.message)):
+        first, *others = run
+        if silence and others:
+            message = f"{first.message}, with {count(len(others), 'more device')}"
+            found.append(replace(first, message=message, also=[each.device for each in others]))
+        else:
+            found += [first, *others]
+    return found
 
 
 def _row(entry: Entry) -> Row:

@@ -18,6 +18,7 @@ from netops.views.record import Record
 from netops.views.running import Statement, parse_config
 from netops.views.schemas import Arp, Config, Counters, Dhcp, Interface, Log, Mac, Neighbor, Optic, Poe
 from netops.wording import count, span
+from palapa_tui.dashboard.widgets.column_widths import short_ports
 from palapa_tui.dashboard.widgets.text import dotted, plain
 
 VIEWS: tuple[type[Record], ...] = (Interface, Counters, Neighbor, Mac, Poe, Optic, Log, Config)
@@ -116,7 +117,9 @@ def _cut(lines: Sequence[str]) -> list[str]:
 
 
 def _neighbor(row: Neighbor) -> str:
-    return " ".join(filter(None, (row.neighbor or row.mac, row.neighbor_interface, row.ip and f"({row.ip})")))
+    return " ".join(
+        filter(None, (row.neighbor or row.mac, short_ports(row.neighbor_interface or ""), row.ip and f"({row.ip})"))
+    )
 
 
 def _poe(row: Poe) -> str:

@@ -25,6 +25,7 @@ def test_rates_come_from_successive_readings_and_a_reset_is_a_gap():
     assert list(traffic.rates["p"]) == [Rates(8000, None, 0), Rates(None, None, None), Rates(0, None, 12)]
     assert traffic.has_errors("p")
     assert sparkline([0, 1, None, 50, 100]) == "▁▂·▄▇"
+    assert sparkline([94], top=1000) + sparkline([977], top=1000) == "▂▇"
 
 
 async def test_each_part_of_a_page(dashboard, serve):
@@ -43,7 +44,7 @@ async def test_each_part_of_a_page(dashboard, serve):
         await user.press("enter", "enter")
         await user.sees("● up", node.serial, "✗ err-disabled", "✗ 1 err-disabled", "▲ 2 errors")
         await user.press("g")
-        await user.sees(HOSTILE, "Mbit/s ┈", "▇")
+        await user.sees(HOSTILE, "Mbit/s ┈", "% of link", "CPU █", "memory █", without=["▇"])
         await user.press("G", "f")
         await user.sees("✗ err-disabled")
         await user.press("f")
