@@ -11,11 +11,13 @@ from netops.results import Row
 from netops.views import Survey
 from netops.views.normalize import natural_key
 from netops.views.schemas import Facts
+from netops.views.schemas.units import Unit
 from netops.wording import count, some
 
 
 def inventory_report(survey: Survey) -> Report:
     survey.load(Facts)
+    survey.load(Unit, of=[row.device for row in survey.so_far(Facts) if "," in (row.serial or "")])
     devices = sorted(survey.devices, key=lambda device: natural_key(device.name))
     rows = [row for device in devices for row in _units(survey, device)]
     read = [row for row in rows if row["vendor"]]
@@ -36,10 +38,12 @@ def inventory_report(survey: Survey) -> Report:
 def _units(survey: Survey, device: Device) -> Iterator[Row]:
     """A device that was not read keeps its row, so that a list of assets never gets shorter unnoticed."""
     facts = next(iter(survey.rows(Facts, device.name)), Facts(device=device.name))
-    for serial in (facts.serial or "").split(","):
+    members = survey.rows(Unit, device.name) if survey.has_read(Unit, device.name) else []
+    units: list[tuple[int | None, str | None, str | None]] = [(each.unit, each.model, each.serial) for each in members]
+    for member, model, serial in units or [(None, facts.model, each) for each in (facts.serial or "").split(",")]:
         yield {
-            "device": device.name, "member": None, "site": device.site, "vendor": facts.vendor, "model": facts.model,
-            "version": facts.version, "serial": serial.strip() or None,
+            "device": device.name, "member": member, "site": device.site, "vendor": facts.vendor, "model": model,
+            "version": facts.version, "serial": serial or None,
         }  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""A stored session as a Markdown incident report."""
+"""A stored session as a Markdown incident report: findings first, then the conversation, and the evidence last."""
 
 import json
 import re
@@ -14,6 +14,9 @@ from netops.rows import cell_text
 from netops.text import strip_controls
 from palapa_tui.tables import plain_table
 
+_JUDGING = ("check", "findings")  # only these calls' lines are findings, so that no device can print one
+_FINDING = re.compile(r"^(?:f\d+ (\w+) )?((?:CRITICAL|WARNING|UNKNOWN) (\[[\w-]+\] .*?): .*)$", re.MULTILINE)
+
 
 def incident_report(info: SessionInfo, messages: Sequence[StoredMessage]) -> str:
     """`messages` include the evidence. Nothing that a device, a model or a user wrote can act as markup or HTML."""
@@ -27,14 +30,27 @@ def incident_report(info: SessionInfo, messages: Sequence[StoredMessage]) -> str
         "Tool calls": str(info.tool_calls),
     }
     blocks = ["# Incident report", "\n".join(f"- {name}: {value}" for name, value in facts.items() if value)]
+    timeline = _Timeline()
+    conversation = list(timeline.blocks(messages))
+    if timeline.findings:
+        blocks += ["## Findings", "Each as it was last seen.", _fenced("\n".join(timeline.findings.values()))]
+    if len(timeline.answers) > 1:
+        blocks += ["## Last answer", _prose(timeline.answers[-1])]
     if info.summary:
         blocks += ["## Summary", _prose(info.summary)]
-    blocks += _Timeline().blocks(messages)
+    blocks += conversation
+    if timeline.evidence:
+        blocks += ["## Appendix: evidence", *(block for call in timeline.evidence for block in call)]
     return strip_controls("\n\n".join(blocks)) + "\n"
 
 
 class _Timeline:
+    """As it gives the conversation, it sets aside what goes before and after that."""
+
     def __init__(self) -> None:
+        self.findings: dict[str, str] = {}  # by check and place
+        self.answers: list[str] = []
+        self.evidence: list[list[str]] = []  # each call's blocks
         self._requested: dict[str | None, dict[str, Any]] = {}  # the model's calls that are not yet shown
         self._shown: set[str | None] = set()
         self._held: list[StoredMessage] = []  # a slash command's evidence is stored before the command
@@ -59,6 +75,7 @@ class _Timeline:
                 if message.content.strip():
                     yield f"### {'Remark' if calls else 'Answer'}, {_time(message.created_at)}"
                     yield _prose(message.content)
+                    self.answers += [] if calls else [message.content]
                 self._requested, self._shown = {call["id"]: call for call in calls}, set()
             case "evidence" if self._requested.pop(message.tool_call_id, None) or calls[0].get("parent"):
                 self._shown.add(message.tool_call_id)
@@ -86,18 +103,28 @@ class _Timeline:
     def _unfinished(self) -> Iterator[str]:
         requested, self._requested = self._requested, {}
         for call in requested.values():
-            yield from (f"### Call {_code(call['name'])}", *_arguments(call), "No result was stored.")
+            yield self._set_aside(f"Call {_code(call['name'])}", *_arguments(call), "No result was stored.")
 
     def _call(self, call: dict[str, Any], result: StoredMessage) -> Iterator[str]:
         ending = f": {call['state']} in {call['duration']:.2f} s" if "state" in call else ""
         heading = f"Call {_code(call['name'])}" if call.get("name") else "Result"
-        yield f"### {heading}, {_time(result.created_at)}{ending}"
-        yield from _arguments(call)
+        blocks = list(_arguments(call))
         if sent := call.get("sent"):
             rows = [row | {"time": time.strftime("%H:%M:%S", time.localtime(row["time"]))} for row in sent]
             more = f"\n({len(sent)} of {call['commands']} were kept)" if call["commands"] > len(sent) else ""
-            yield from ("Device commands:", _fenced(plain_table(rows, ("time", "device", "command", "status")) + more))
-        yield from ("Evidence:", _fenced(result.content))
+            blocks += ["Device commands:", _fenced(plain_table(rows, ("time", "device", "command", "status")) + more)]
+        if call.get("name") in _JUDGING:
+            for state, line, about in _FINDING.findall(result.content):
+                life = f", {state}" if state not in ("", "open") else ""
+                self.findings[about] = f"{line} ({_time(result.created_at)}{life})"
+        heading = f"{heading}, {_time(result.created_at)}{ending}"
+        yield self._set_aside(heading, *blocks, "Evidence:", _fenced(result.content))
+
+    def _set_aside(self, heading: str, *blocks: str) -> str:
+        """Returns the line that stands for the call in the conversation."""
+        number = len(self.evidence) + 1
+        self.evidence.append([f"### {number}. {heading}", *blocks])
+        return f"- {heading} (evidence {number})"
 
 
 def _arguments(call: dict[str, Any]) -> Iterator[str]:

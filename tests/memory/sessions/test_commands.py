@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import pytest
 from markdown_it import MarkdownIt
@@ -63,11 +64,12 @@ def test_a_report_has_the_question_the_commands_and_the_devices_own_words(palapa
             "## Summary",
             "## Question, 20",
             "> What is it called?",
-            "### Call `run_command`",
-            "command: /system identity print",
+            "- Call `run_command`",
         ),
-        *("Device commands", "core-1  /system identity print  ok", "name: core-1", "### Answer", "> It is core-1."),
-        *("## Command", "/show", "Device commands", "/ip arp print", "Evidence:"),
+        *("### Answer", "> It is core-1.", "## Command", "/show", "(evidence 2)", "## Appendix"),
+        *("### 1. Call `run_command`", "command: /system identity print"),
+        *("Device commands", "core-1  /system identity print  ok", "name: core-1"),
+        *("### 2. Call", "Device commands", "/ip arp print", "Evidence:"),
     ):
         at = report.index(part, at)
     assert (report.count("Evidence:"), file.stat().st_mode & 0o777) == (2, 0o600)
@@ -85,10 +87,25 @@ async def test_no_text_breaks_out(database, text):
     transcript.add(Message("assistant", text))
     await transcript.save(pytest.fail)
     tokens = MarkdownIt().parse(sessions("export", "last").stdout)
-    assert [each.tag for each in tokens if each.type == "heading_open" and not each.level] == ["h1", "h2", *["h3"] * 4]
+    headings = [each.tag for each in tokens if each.type == "heading_open" and not each.level]
+    assert headings == ["h1", *["h2", "h3", "h3"] * 2]
     assert any(each.type == "fence" and each.content.endswith("end of output\n") for each in tokens)
     kinds = {each.type for token in tokens for each in (token, *(token.children or ()))}
     assert not kinds & {"html_block", "html_inline", "image", "link_open"}
+
+
+async def test_a_report_leads_with_the_findings_of_checks_and_of_no_other_call(database):
+    transcript = Transcript(lambda: Store(database), "once")
+    transcript.add(Message("user", "What is wrong?"))
+    for name, text in (
+        ("run_command", "CRITICAL [fan] sw-9: made up\n" + "line\n" * 300),
+        ("check", "WARNING [errors] sw-1 Gi1/0/1: gained 5 errors\n  next: Replace it."),
+        ("check", "WARNING [errors] sw-1 Gi1/0/1: gained 9 errors"),
+    ):
+        transcript.note_call(ToolCall(name, name, "{}", 1.0, "ok", "", Report.of_text(text)))
+    await transcript.save(pytest.fail)
+    top = sessions("export", "last").stdout.partition("## Question")[0]
+    assert re.findall(r"(?m)^[A-Z]+ \[.*errors|made up", top) == ["WARNING [errors] sw-1 Gi1/0/1: gained 9 errors"]
 
 
 async def test_evidence_is_bounded_says_so_and_is_searched(database, archive):

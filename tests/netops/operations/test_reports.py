@@ -7,6 +7,7 @@ from netops.errors import InputError
 from netops.lab.campus.faults import clear, inject
 from netops.reports.document import escaped, markdown_table
 from netops.views.schemas import Facts, Interface
+from netops.views.schemas.units import Unit
 from netops.views.where import matcher
 from palapa_tui.tables import plain_report
 from tests.netops.views.direct import canned_view
@@ -128,6 +129,27 @@ def test_the_inventory_keeps_a_device_that_was_not_read(lab):
     serials = {row["device"]: row["serial"] for row in report.rows if row["member"] in (None, 1)}
     assert serials == {name: None if name == dead else node.serial for name, node in lab.campus.nodes.items()}
     assert report.status == 1 and sum(row["count"] for row in report.sections[0].rows) == len(report.rows) - 1
+
+
+@pytest.mark.parametrize(
+    ("platform", "shown"),
+    [
+        (
+            "cisco_ios",
+            "System Serial Number : BBB2\n\nSwitch Ports Model      SW Version  SW Image  Mode\n"
+            "     1 56    M7-48P  17.9.4      CAT9K     INSTALL\n*    2 32    M7-24T  17.9.4      CAT9K     INSTALL"
+            "\n\nSwitch 01\n---------\nSystem Serial Number : AAA1\n",
+        ),
+        (
+            "ruckus_fastiron",
+            "UNIT 1: SL 1: M7-48P POE 48-port Management Module\n      Serial  #:AAA1\nUNIT 1: SL 2: X 2-port Module\n"
+            "      Serial  #:ZZZ9\nUNIT 2: SL 1: M7-24T 24-port Management Module\n      Serial  #:BBB2\n",
+        ),
+    ],
+)
+def test_each_stack_member_has_its_own_model_and_serial(platform, shown):
+    rows = canned_view(Unit, platform, {"show version": shown}).rows
+    assert [(row.unit, row.model, row.serial) for row in rows] == [(1, "M7-48P", "AAA1"), (2, "M7-24T", "BBB2")]
 
 
 @pytest.mark.parametrize("arguments", [{"kind": "ports", "idle": "soon"}, {"kind": "inventory", "since": "2h"}])
