@@ -8,7 +8,7 @@ from itertools import count, cycle, islice
 
 from netops.errors import InputError
 from netops.lab.campus import hardware as hw
-from netops.lab.campus.model import BgpPeer, Event, Node
+from netops.lab.campus.model import BgpPeer, Counters, Event, Node
 from netops.lab.campus.population import VLAN_NAMES, Population
 from netops.lab.campus.services import add_services
 from netops.lab.campus.state import Campus
@@ -17,6 +17,7 @@ from netops.lab.campus.wiring import Wiring
 MAX_DEVICES = 10_000
 MAX_HOSTS = 500_000
 _HOSTS_PER_SWITCH = 18
+_UNPLUGGED_DAYS = (14, 105)
 _CORE_FAN_OUT = 10
 _SMALLEST_WITH_CORE_PAIR = 8
 _BUILDINGS = (
@@ -41,6 +42,14 @@ def build_campus(
     _Layout(wiring, size, seed).build(hosts)
     add_services(list(wiring.nodes.values()), wiring.epoch)
     return Campus(wiring.nodes, clock)
+
+
+def _unplug(switch: Node, today: float) -> None:
+    """Two of the free sockets were in use once. The others have had no link since the switch started."""
+    free = [port for port in switch.ports if port.poe and port.unused]
+    for port, days in zip(free[2:-2][::-1], _UNPLUGGED_DAYS, strict=False):
+        if (moment := today - days * 86_400) > port.changed:
+            port.changed, port.totals = moment, Counters(rx_bytes=4e9, tx_bytes=9e9, link_downs=1)
 
 
 class _Layout:
@@ -74,6 +83,8 @@ class _Layout:
         shares = (each + (index < extra) for index in count())
         for router, members in buildings:
             self._population.fill(router, {switch: next(shares) for switch in members})
+        for switch in (switch for _, members in buildings for switch in members):
+            _unplug(switch, self._wiring.epoch)
 
     def _plan(self) -> list[int]:
         """How many switches each building has, so that with the routers they make up the size."""

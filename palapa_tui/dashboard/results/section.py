@@ -11,7 +11,7 @@ from netops.report import Section
 from netops.results import Row
 from netops.views.record import Record
 from netops.views.terms import view_term
-from netops.views.where import Test, matcher
+from netops.views.where import Matcher, Test, matcher
 from palapa_tui.dashboard.widgets.grid import TEXT, sort_key
 from palapa_tui.dashboard.widgets.slices import Work, batches, collected
 
@@ -37,6 +37,7 @@ class SectionRows:
     changes: dict[int, RowChange] = field(default_factory=dict)  # by the id of a row
     successors: dict[int, Row] = field(default_factory=dict)  # by the id of a row of the reading before
     counts: dict[str, int] = field(default_factory=dict)  # how many changes there are of each kind
+    blanks: str = ""  # a remark on the rows that the last filter judged by a blank value
     _sorted: tuple[Order, Sequence[Row]] | None = None
 
     @property
@@ -54,7 +55,9 @@ class SectionRows:
         test = self._test(expression, schema) if expression.strip() else None
         if not self._sorted or self._sorted[0] != order:
             self._sorted = order, (yield from _sorted(self.rows, *order)) if order else self.rows
-        return (yield from collected(self._sorted[1], test, enough)) if test else self._sorted[1]
+        rows = (yield from collected(self._sorted[1], test, enough)) if test else self._sorted[1]
+        self.blanks = test.remark if isinstance(test, Matcher) else ""
+        return rows
 
     def _test(self, expression: str, schema: type[Record] | None) -> Test:
         if TEXT in self.known:

@@ -310,6 +310,8 @@ class ResultTable(Outlined):
         self.border_title = title
         summed_up = self._position and self._sections[0].title == SUMMARY
         lines = [fault or (self._report.summary if self._report and not summed_up else "")]
+        if self._sheet and self._sheet.blanks and not fault:
+            lines.insert(0, self._sheet.blanks)
         if not self.grid.rows:
             lines.insert(0, "Nothing matches the filter. Escape clears it." if self._bar.value else "No rows.")
         # Above a long table the summary gives way to the rows. Above a short one it is the answer.

@@ -56,6 +56,7 @@ def test_every_vendors_idle_ports_are_those_of_the_model(bare):
     shown = bare.ask("show", view="interfaces", where="state=down last_change>90d")
     for rows in (report.rows, shown.rows):
         assert {(row["device"], row["interface"]) for row in rows} == truth
+    assert {row["basis"] for row in report.rows} == {"the device", "the device's uptime"}
     assert "Cannot tell" in report.summary and " to Gi1/0/" in plain_report(report)
 
 

@@ -158,6 +158,8 @@ def test_a_filter_brings_out_its_fault(lab, name, fault, step):
     ("question", "name"),
     [
         ("which port is MAC 001b.0caa.0bff on?", "find-host"),
+        ("which switch has a different NTP server", "config-drift"),
+        ("which ports have been unused for 90 days", "free-ports"),
         ("where is the printer plugged in", "find-host"),
         ("ether5 keeps going up and down", "flapping-port"),
         ("lots of FCS errors on Gi1/0/24", "crc-errors"),
