@@ -71,6 +71,8 @@ class Dashboard(Navigation):
         runtime.ask_password, runtime.ask_shared_password = self.asker.password, self.asker.shared_password
         runtime.warn = self._warn
         restore_theme(self, self._theme_file)
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_for: str | None = self.theme
         self.backend.watch_demo()
 
     def get_default_screen(self) -> Screen[None]:
@@ -132,6 +134,12 @@ class Dashboard(Navigation):
 
     def on_chat_pane_resumed(self, message: ChatPane.Resumed) -> None:
         self.trace.restore(message.calls)
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Restoring the theme asks for this, which would parse and apply every style twice before the first paint."""
+        styled_for, self._styled_for = self._styled_for, None
+        if styled_for != self.theme:
+            super().refresh_css(animate)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         return palette.entries(self)
