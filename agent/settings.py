@@ -1,7 +1,7 @@
 """The `model`, `tools`, `mcp_servers`, `delegation` and `evaluator` sections of the config."""
 
 import re
-from typing import Self
+from typing import Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
@@ -20,6 +20,8 @@ class ModelSettings(_Section):
     temperature: float = Field(0.2, ge=0, le=2)  # Lower values give steadier answers.
     top_p: float | None = Field(None, gt=0, le=1)  # Sent to the server only if it is set.
     reasoning_effort: str | None = None  # `none` turns thinking off. On a CPU, thinking takes minutes.
+    # `guided` has code make the calls, and `full` gives the model all tools. `auto` guides one under 12B parameters.
+    help: Literal["auto", "guided", "full"] = "auto"
     timeout: float = Field(600, gt=0)  # Seconds of silence. A CPU can take minutes to read a long prompt.
 
     @field_validator("base_url")

@@ -12,7 +12,7 @@ from agent.loop.compaction import HARD, SOFT, compact, shrink_results
 from agent.loop.dispatch import Dispatcher
 from agent.loop.transcript import Transcript
 from agent.messages import Message, ToolRequest
-from agent.providers import Provider, Reply
+from agent.providers import Narrow, Provider, Reply
 from agent.settings import ModelSettings
 from agent.tools import Tool
 from agent.tools.excerpt import MAX_CHARACTERS, MIN_CHARACTERS
@@ -20,6 +20,7 @@ from agent.tools.excerpt import MAX_CHARACTERS, MIN_CHARACTERS
 _AFTER_COMPACTION = 0.35  # of the history's room: so little that the server's cached prefix then lasts some turns
 _FULL = 0.95  # of the context: the rest is the least that a reply needs
 _MOST_CALLS = 16
+_SMALL = 12e9  # parameters
 
 
 @dataclass(slots=True)
@@ -54,9 +55,28 @@ class Session:
     def __post_init__(self) -> None:
         self.history: list[Message] = []
         self.usage = Usage()
+        self._size: float | None = None
         self._schemas = [tool.schema() for tool in self.tools]
         fixed = len(self.system_prompt) + len(json.dumps(self._schemas))
         self.budget = ContextBudget(self.settings.context_length, fixed)
+
+    async def is_small(self) -> bool:
+        """A model of unknown size is taken to be capable."""
+        if self.settings.help != "auto":
+            return self.settings.help == "guided"
+        return (await self._parameters() or _SMALL) < _SMALL
+
+    async def warm_up(self, guided: Sequence[Message]) -> None:
+        """`guided` is what a small model's requests start with. A server that tells no size may charge for it."""
+        if await self._parameters():
+            small = await self.is_small()
+            start, schemas = (guided, ()) if small else ([Message("system", self.system_prompt)], self._schemas)
+            narrow = Narrow(1, thinks=not small)
+            await self.provider.reply([*start, Message("user", "Hi")], schemas, lambda _: None, narrow)
+
+    async def _parameters(self) -> float | None:
+        self._size = self._size or await self.provider.parameters()
+        return self._size
 
     def remember(self, message: Message) -> None:
         self.history.append(message)

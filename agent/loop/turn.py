@@ -3,17 +3,19 @@
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import Protocol
 
 from agent.errors import ModelError
 from agent.events import Delta, Emit, Event, Notice, ToolCall
-from agent.loop.prompt import CHECK_FIRST, CHECK_NEXT, CHECK_THERE_NEXT, NOT_EMPTY, SUM_UP
+from agent.loop.prompt import NOT_EMPTY, SUM_UP
 from agent.loop.session import Session
 from agent.loop.transcript import INTERRUPTED
-from agent.messages import Message, ToolRequest, json_object
+from agent.messages import Message, ToolRequest, json_object, new_call_id
 from agent.providers import Reply
+from agent.tools import Tool
 from netops.masking import mask
 
 _REPEATS = 2  # the same call may be made twice, as when counters are compared
@@ -21,9 +23,16 @@ _RECALLED_SHARE = 0.1  # of the room for history
 _CANCELLED = "Cancelled by the user."
 
 
-async def run_turn(session: Session, question: str, emit: Emit, context: str = "") -> int:
+class Guide(Protocol):
+    """Takes a small model through a turn: code makes the calls, and the model one narrow decision at a time."""
+
+    async def __call__(self, call: Callable[[Tool, Mapping[str, str]], Awaitable[ToolCall]], emit: Emit) -> str | None:
+        """The answer, which it has given. None leaves the turn to the model and all its tools."""
+
+
+async def run_turn(session: Session, question: str, emit: Emit, context: str = "", guide: Guide | None = None) -> int:
     """Answer `question`, and return the exit status. However it ends, the history stays one that a server accepts."""
-    return await _Turn(session, emit).run(question, context)
+    return await _Turn(session, emit).run(question, context, guide)
 
 
 class _Turn:
@@ -33,16 +42,17 @@ class _Turn:
         self._streamed: list[str] = []  # the text of the reply under way
         self._made: Counter[str] = Counter()
         self._calls: list[ToolCall] = []
-        self._check = next((tool for tool in session.tools if tool.role == "diagnosis"), None)
 
-    async def run(self, question: str, context: str) -> int:
+    async def run(self, question: str, context: str, guide: Guide | None) -> int:
         now = f"(Now: {datetime.now().astimezone():%a %Y-%m-%d %H:%M %Z})"
         question, room = mask(None, question), round(self._session.budget.room(1) * _RECALLED_SHARE)
         recalled = await asyncio.to_thread(self._session.recall.for_question, question, room)
-        hints = context, now, CHECK_FIRST if self._check and not context else ""
-        self._session.remember(Message("user", question, context="\n".join(filter(None, hints)), lead=recalled))
+        self._session.remember(Message("user", question, context=f"{context}\n{now}".strip(), lead=recalled))
         try:
-            await self._converse()
+            if guide and (answer := await guide(self._call_for_guide, self._emit)) is not None:
+                self._session.remember(Message("assistant", answer))
+            else:
+                await self._converse()
         except BaseException:
             self._session.remember(Message("assistant", f"{''.join(self._streamed)}\n{INTERRUPTED}".strip()))
             raise
@@ -65,9 +75,8 @@ class _Turn:
                 return self._conclude(reply)
             requests = reply.tool_calls[: self._session.admit(reply.tool_calls)]
             self._session.remember(Message("assistant", reply.content, requests, thinking=reply.thinking))
-            progressed = await self._call_tools(requests)
+            progressed = await self._call_tools(requests, self._session.tools)
             await self._recall_for(len(requests))
-            self._remind_to_check()
             if len(requests) < len(reply.tool_calls):
                 self._tell_of_unrun(len(reply.tool_calls), len(requests))
             if not progressed:
@@ -86,10 +95,11 @@ class _Turn:
         self._streamed.clear()
         return reply
 
-    def _remind_to_check(self) -> None:
-        look_ups = {tool.name for tool in self._session.tools if tool.role == "look-up"}
-        if self._check and all(call.name in look_ups and call.state == "ok" for call in self._calls):
-            self._add_context(CHECK_THERE_NEXT if self._check.listed else CHECK_NEXT)
+    async def _call_for_guide(self, tool: Tool, arguments: Mapping[str, str]) -> ToolCall:
+        request = ToolRequest(new_call_id(), tool.name, json.dumps(arguments))
+        self._session.remember(Message("assistant", "", (request,)))
+        await self._call_tools([request], [tool])
+        return self._calls[-1]
 
     def _tell_of_unrun(self, made: int, run: int) -> None:
         self._emit(Notice(f"The model made {made} calls at once; only {run} were run."))
@@ -119,15 +129,13 @@ class _Turn:
         if reply.cut_off:
             self._emit(Notice("The answer was cut off at the server's length limit."))
 
-    async def _call_tools(self, requests: Sequence[ToolRequest]) -> bool:
+    async def _call_tools(self, requests: Sequence[ToolRequest], tools: Sequence[Tool]) -> bool:
         """Give every request a result, even when cancelled. False if the model has nothing new to ask."""
         objections = {request.id: self._objection(request) for request in requests}
         unanswered = dict.fromkeys(objections)
 
         async def answer(request: ToolRequest) -> None:
-            call = await self._session.dispatcher.answer(
-                request, self._session.tools, self._emit, objections[request.id]
-            )
+            call = await self._session.dispatcher.answer(request, tools, self._emit, objections[request.id])
             self._calls.append(call)
             del unanswered[request.id]
             self._session.remember(Message("tool", call.result, tool_call_id=request.id))

@@ -20,11 +20,27 @@ class Reply:
     thinking: str = ""  # only what the server would take back
 
 
+@dataclass(frozen=True, slots=True)
+class Narrow:
+    """A request for a short reply, with no thinking. A server that cannot do that is asked without."""
+
+    tokens: int
+    schema: dict[str, Any] | None = None  # that the reply must fit
+    thinks: bool = False  # as in the model's other requests, since thinking changes how a prompt starts
+
+
 class Provider(Protocol):
     async def reply(
-        self, messages: Sequence[Message], tools: Sequence[ToolSchema], emit: Callable[[Delta | Reasoning], None]
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSchema],
+        emit: Callable[[Delta | Reasoning], None],
+        narrow: Narrow | None = None,
     ) -> Reply:
         """Stream one reply through `emit`, and return it whole. A failure is a ModelError."""
+
+    async def parameters(self) -> float | None:
+        """The model's size, if the server tells."""
 
     async def context_length(self) -> int | None:
         """The context, in tokens, that the server really gives the model, if it tells."""

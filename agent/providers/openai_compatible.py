@@ -10,7 +10,7 @@ import openai
 from agent.errors import ContextOverflowError, ModelError, ToolsUnsupportedError
 from agent.events import Delta, Reasoning
 from agent.messages import Message
-from agent.providers import Reply, ToolSchema, servers
+from agent.providers import Narrow, Reply, ToolSchema, servers
 from agent.providers.assembly import ReplyAssembler
 from agent.providers.bounds import bound_response
 from agent.providers.wire import wire_messages
@@ -30,6 +30,7 @@ class OpenAICompatible:
         self._thinking_field: str | None = None  # the one that this server writes, so no other server is sent it
         self._takes_thinking = True
         self._takes_remarks = True
+        self._narrowings = ["response_format", "reasoning_effort", "chat_template_kwargs"]  # those not yet refused
         self._client = openai.AsyncOpenAI(
             base_url=settings.base_url,
             # The SDK refuses an empty key, and with None it would send OPENAI_API_KEY to this server.
@@ -42,19 +43,23 @@ class OpenAICompatible:
         )
 
     async def reply(
-        self, messages: Sequence[Message], tools: Sequence[ToolSchema], emit: Callable[[Delta | Reasoning], None]
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSchema],
+        emit: Callable[[Delta | Reasoning], None],
+        narrow: Narrow | None = None,
     ) -> Reply:
         """A request is repeated only while nothing of its reply has come, so no text or call arrives twice."""
         waits = iter(_RETRY_WAITS)
         while True:
             assembler = ReplyAssembler({tool["name"] for tool in tools}, emit)
             try:
-                await self._stream(self._request(messages, tools), assembler)
+                await self._stream(self._request(messages, tools) | self._narrowed(narrow), assembler)
                 self._thinking_field = assembler.thinking_field or self._thinking_field
                 reply = assembler.finish()
                 return reply if self._takes_thinking else replace(reply, thinking="")
             except openai.APIError as error:
-                if not assembler.size and self._leave_out_refused(error, messages):
+                if not assembler.size and self._leave_out_refused(error, messages, narrow):
                     continue
                 if assembler.size or not _is_passing(error) or (wait := next(waits, None)) is None:
                     raise await self._explain(error, started=bool(assembler.size)) from None
@@ -63,16 +68,23 @@ class OpenAICompatible:
     async def context_length(self) -> int | None:
         return await servers.served_context_length(self._settings)
 
+    async def parameters(self) -> float | None:
+        return await servers.parameter_count(self._settings)
+
     async def aclose(self) -> None:
         await self._client.close()
 
-    def _leave_out_refused(self, error: openai.APIError, messages: Sequence[Message]) -> bool:
+    def _leave_out_refused(self, error: openai.APIError, messages: Sequence[Message], narrow: Narrow | None) -> bool:
         """Whether the server refused something that a request can do without. It is not sent again."""
         said = str(error).lower()
         if self._takes_remarks and any(sign in said for sign in _NO_REMARKS):
             self._takes_remarks = False
             return True
         invalid = isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError)
+        if invalid and narrow and self._narrowings and not any(sign in said for sign in _OVERFLOW):
+            named = [key for key in self._narrowings if key in said] or self._narrowings[-1:]
+            self._narrowings = [key for key in self._narrowings if key not in named]
+            return True
         sent_thinking = self._takes_thinking and any(message.thinking for message in messages)
         if invalid and sent_thinking and not any(sign in said for sign in _OVERFLOW):
             self._takes_thinking = False
@@ -93,6 +105,18 @@ class OpenAICompatible:
             "stream": True,
             "stream_options": {"include_usage": True},
         } | {key: value for key, value in optional.items() if value}
+
+    def _narrowed(self, narrow: Narrow | None) -> dict[str, Any]:
+        if narrow is None:
+            return {}
+        shape = {"name": "choice", "schema": narrow.schema, "strict": True}
+        optional = {
+            "response_format": narrow.schema and {"type": "json_schema", "json_schema": shape},
+            "reasoning_effort": "none",
+            "chat_template_kwargs": {"enable_thinking": False},  # llama.cpp and vLLM
+        }
+        wanted = {key: optional[key] for key in self._narrowings if optional[key] and not narrow.thinks}
+        return {"max_tokens": narrow.tokens, "temperature": 0, **wanted}
 
     async def _stream(self, request: dict[str, Any], assembler: ReplyAssembler) -> None:
         # Plain dictionaries keep the fields that OpenAI's types lack, and spare loading those types.

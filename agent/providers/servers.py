@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,6 +16,7 @@ from netops.identifiers import is_loopback
 # Limit: Other answer of the model server (bytes). A list of models, an error, or one line of a stream.
 MAX_ANSWER_BYTES = 8 * 2**20
 _TIMEOUT = 5
+_SIZE = re.compile(r"(\d{1,6}(?:\.\d{1,6})?) ?([KMBT])", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,21 @@ async def served_context_length(settings: ModelSettings) -> int | None:
             parent = _listed(models, "data", "id", _at(card, "parent", kind=str))
             length = _at(card, "max_model_len", kind=int) or _at(parent, "max_model_len", kind=int)
     return length if length and length > 0 else None
+
+
+async def parameter_count(settings: ModelSettings) -> float | None:
+    """The model's size, as Ollama and llama.cpp report it."""
+    async with _client(settings) as client:
+        shown = await _optional(client, "/api/show", {"model": settings.name or ""})
+        size = _at(shown, "model_info", "general.parameter_count", kind=int)
+        if not size and (label := _SIZE.fullmatch(_at(shown, "details", "parameter_size", kind=str) or "")):
+            size = float(label[1]) * 1000 ** " KMBT".index(label[2].upper())
+        if not size:  # llama.cpp serves its one model under any name
+            models = await _optional(client, f"{settings.base_url}/models")
+            cards = _at(models, "data", kind=list) or ()
+            card = cards[0] if len(cards) == 1 else _listed(models, "data", "id", settings.name)
+            size = _at(card, "meta", "n_params", kind=int)
+    return size if size and size > 0 else None
 
 
 def is_local(settings: ModelSettings) -> bool:

@@ -5,15 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from agent.errors import ToolError
 from agent.events import Emit
 from agent.providers import ToolSchema
 from agent.safety.approval import Permission
 from netops.report import Report
-
-ToolRole = Literal["look-up", "diagnosis", "other"]  # a model that has only looked things up is reminded to diagnose
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +43,6 @@ class Tool(ABC):
     parameters: tuple[ToolParameter, ...] = ()
     masked: bool = False  # True where the tool masks its own report
     reads_the_site: bool = True  # False where a result cannot hold text from a device or a file, or the tool tells
-    role: ToolRole = "other"
 
     @abstractmethod
     async def run(self, arguments: Mapping[str, Any], call: Call) -> Report: ...

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import json
 import re
-from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
+from netops.errors import StoreError
 from netops.report import Report
 from netops.rows import cell_text
-from netops.wording import count, some
+from netops.wording import some
 
 if TYPE_CHECKING:
-    from netops.checks.check_run import CheckRun
     from netops.operations import Arguments, Workspace
 
-_QUOTED = 3
-_ALL_CLEAR = "Answer the user now. If they told you to do something to a device, say that you cannot make changes."
+_FEW = ("dhcp", "bgp", "ospf", "gateways", "lags", "filters")  # views that only some devices have
+_FIGURES = re.compile(r"^(?:peak|low|mean) .*", re.MULTILINE)
 _READING = re.compile(r"\b(?:sh|show|dis|display|print|export|monitor|ping|traceroute)\b", re.IGNORECASE)
 
 
@@ -68,38 +68,23 @@ def _topics(command: str) -> set[str]:
     return {word[:4] for word in re.findall(r"[a-z]{3,}", command.lower())} - {"show", "disp", "prin", "syst"}
 
 
-def after_check(report: Report, workspace: Workspace, arguments: Arguments) -> Report:
-    """A small model that puts a finding in its own words leaves out the port, or the fault."""
-    if report.basis is None:
+def after_show(report: Report, workspace: Workspace, arguments: Arguments) -> Report:
+    """A pool or a peer is often asked of the switch in front of the router that has it."""
+    from netops.views.schemas import SCHEMAS
+
+    if report.rows or report.problems or arguments["devices"] == "all":
         return report
-    found = len(report.basis.findings)
-    unchecked = len(workspace.inventory) - len(workspace.inventory.select(arguments["devices"]))
-    others = f"{count(unchecked, 'other device')} went unchecked. " if unchecked else ""
-    if found:
-        which = (
-            "every numbered line" if found <= _QUOTED else f"the {_QUOTED} numbered lines that best fit the question"
-        )
-        quote = f'Begin with "Found:", copy {which} word for word, say what the user can do, and stop.'
-        advice = f"{others}The user has not seen this. Answer now, with no further call. {quote}"
-    else:
-        wider = f"{others}Unless the user asked only about these, {call_now('check', devices='all')}"
-        advice = wider if others else _ALL_CLEAR
-    return advised(report, advice, as_digest(report.basis))
+    asked = {device.name for device in workspace.inventory.select(arguments["devices"])}
+    with suppress(StoreError):
+        held = workspace.history.held(SCHEMAS[arguments["view"]], current=True) if arguments["view"] in _FEW else ()
+        if others := dict.fromkeys(each.row.device for each in held if each.row.device not in asked):
+            return advised(report, f"When last read, {some(others)} had such rows. Ask there before you say none.")
+    return advised(report, "Another device may have it. Ask all before you say that the network has none.")
 
 
-def as_digest(run: CheckRun) -> str:
-    """A model drops a port that is not called one, and reading the evidence would cost it many seconds."""
-    from netops.checks.finding import highest_severity
-    from netops.checks.render import headline, not_checked
-
-    lines = [f"{highest_severity(run.findings).upper()} - {headline(run)}."]
-    for number, finding in enumerate(run.findings, 1):
-        place = f"{finding.device} port {finding.subject}" if finding.subject == finding.port else finding.place
-        lines.append(f"{number}. {place} ({finding.check}, {finding.severity}): {finding.message}.")
-        lines += [f"   Changed just before: {change.message}." for change in finding.changed]
-        struck: dict[str, list[str]] = defaultdict(list)
-        for effect in finding.effects:
-            struck[effect.check].append(effect.place)
-        lines += [f"   Effect: {check} on {some(places)}." for check, places in struck.items()]
-        lines.append(f"   For the user to do: {finding.advice}")
-    return "\n".join([*map(cell_text, lines), *not_checked(run).splitlines()[:3]])
+def after_trend(report: Report, workspace: Workspace, arguments: Arguments) -> Report:
+    """A model cannot read a chart, so it gets the figures under each."""
+    charts = (each for each in report.sections if each.rows is None)
+    figures = [f"{each.title}: {', '.join(_FIGURES.findall(each.text))}" for each in charts]
+    tables = [cell_text(row) for each in report.sections for row in each.rows or ()]
+    return advised(report, "", "\n".join([report.summary, *figures, *tables]) if report.sections else "")

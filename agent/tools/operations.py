@@ -1,11 +1,11 @@
 """Network operations as tools."""
 
 import asyncio
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from agent.errors import ToolError
@@ -15,14 +15,19 @@ from agent.safety.approval import Permission
 from agent.safety.outbound import Outbound, strictest
 from agent.tools import Call, Tool, ToolParameter
 from agent.tools.catalogue import spec_of
+from agent.tools.near_misses import choice_meant, devices_meant
+from netops.errors import StoreError
 from netops.guard import sent_out
+from netops.history.heartbeat import last_heartbeat
 from netops.job import Job, Progress
 from netops.operations import Operation, Workspace
 from netops.report import Report
 from netops.results import Row
+from netops.wording import span
 
 _MOST_AT_ONCE = 64
 _TIDYING_SECONDS = 1
+_FRESH_INTERVALS = 4
 
 
 @cache
@@ -49,7 +54,7 @@ class OperationTool(Tool):
         outbound: Outbound | None = None,
     ) -> None:
         self._spec = spec = spec_of(operation)
-        self.name, self.description, self.role = spec.name, spec.description, spec.role
+        self.name, self.description = spec.name, spec.description
         self.parameters = tuple(
             ToolParameter(each.name, spec.parameters[each.name], required=each.required, choices=each.choices)
             for each in operation.parameters
@@ -67,10 +72,8 @@ class OperationTool(Tool):
         return schema
 
     def validate(self, written: Mapping[str, Any]) -> dict[str, Any]:
-        if not self.listed:  # told of no argument, a model borrows another tool's
-            written = {name: value for name, value in written.items() if name in self._unlisted}
         meant = {
-            each.name: each.choice(word)
+            each.name: choice_meant(each, word)
             for each in self._operation.parameters
             if each.choices and isinstance(word := written.get(each.name), str)
         }
@@ -82,17 +85,8 @@ class OperationTool(Tool):
                     raise ToolError(f"{each.name!r} takes one string. Make one call for each.")
                 arguments[each.name] = [arguments[each.name]]
         if "devices" in arguments:
-            arguments["devices"] = self._with_sites(arguments["devices"])
+            arguments["devices"] = devices_meant(self._workspace.inventory, arguments["devices"])
         return arguments
-
-    def _with_sites(self, selector: str) -> str:
-        """A model gives a building's name as people do, and being corrected would cost it a whole request."""
-        inventory = self._workspace.inventory
-        sites = {device.site.casefold() for device in inventory if device.site}
-        return ",".join(
-            f"site={part.strip()}" if part.strip().casefold() in sites and not inventory.get(part) else part
-            for part in selector.split(",")
-        )
 
     async def permission(self, arguments: Mapping[str, Any]) -> Permission:
         if self._operation.heavy is None:
@@ -117,33 +111,52 @@ class OperationTool(Tool):
         subject = "\n".join([*commands, f"on {', '.join(device.name for device in devices)}"])
         return self._outbound.to_look_up(subject, sorted(names))
 
+    def _values(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        return self._operation.with_defaults(arguments)
+
     def _carry_out(self, values: Mapping[str, Any], job: Job) -> Report:
+        job = replace(job, max_age=fresh_for(self._workspace) if self._outbound else None)
         report = self._operation.run(self._workspace, values, job)
+        if report.as_of and not (values.get("stored") or values.get("at")):
+            age = span(self._workspace.history.clock() - report.as_of)
+            report = replace(report, summary=f"{report.summary}\nRead {age} ago.".strip())
         return self._spec.advise(report, self._workspace, values) if self._spec.advise else report
 
     async def run(self, arguments: Mapping[str, Any], call: Call) -> Report:
-        loop = asyncio.get_running_loop()
-
-        def tell(progress: Progress) -> None:
-            if job.cancellation.cancelled:  # a report of each device that is left would only put off the end
-                return
-            event = ToolProgress(call.id, progress.device, progress.status, progress.done, progress.total)
-            with suppress(RuntimeError):  # the loop has closed since the call was cancelled
-                loop.call_soon_threadsafe(call.emit, event)
-
-        sent: list[Row] = []
         session = "" if self._operation.monitoring else call.session  # a check's commands repeat no argument
-        job = Job(caller=call.caller, allow_heavy=call.approved, progress=tell, sent=sent, session=session)
-        values = self._operation.with_defaults(arguments)
-        work = loop.run_in_executor(_threads(), self._carry_out, values, job)
+        return await as_job(partial(self._carry_out, self._values(arguments)), call, session)
+
+
+def fresh_for(workspace: Workspace) -> float | None:
+    """For how long stored rows answer a question. Only a watcher that keeps up reads again what has changed."""
+    with suppress(StoreError):
+        if (beat := last_heartbeat(workspace.history)) and beat.running and not beat.behind:
+            return _FRESH_INTERVALS * beat.interval
+    return None
+
+
+async def as_job(work: Callable[[Job], Report], call: Call, session: str) -> Report:
+    """Run blocking work in a thread, with its progress told and its sockets closed if the call is cancelled."""
+    loop = asyncio.get_running_loop()
+
+    def tell(progress: Progress) -> None:
+        if job.cancellation.cancelled:  # a report of each device that is left would only put off the end
+            return
+        event = ToolProgress(call.id, progress.device, progress.status, progress.done, progress.total)
+        with suppress(RuntimeError):  # the loop has closed since the call was cancelled
+            loop.call_soon_threadsafe(call.emit, event)
+
+    sent: list[Row] = []
+    job = Job(caller=call.caller, allow_heavy=call.approved, progress=tell, sent=sent, session=session)
+    running = loop.run_in_executor(_threads(), work, job)
+    try:
+        await asyncio.wait([running])
+        return replace(running.result(), sent=sent, basis=None)  # a kept report must not hold all that was read
+    except asyncio.CancelledError:
+        job.cancellation.cancel()
         try:
-            await asyncio.wait([work])
-            return replace(work.result(), sent=sent, basis=None)  # a kept report must not hold all that was read
-        except asyncio.CancelledError:
-            job.cancellation.cancel()
-            try:
-                await asyncio.wait([work], timeout=_TIDYING_SECONDS)  # what was sent still has to be audited
-            finally:
-                if not work.cancel():
-                    work.exception()
-            raise
+            await asyncio.wait([running], timeout=_TIDYING_SECONDS)  # what was sent still has to be audited
+        finally:
+            if not running.cancel():
+                running.exception()
+        raise

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, cast
 from netops.errors import InputError, NetopsError
 from netops.operations.operation import Arguments, Parameter, Workspace
 from netops.report import Report
-from netops.wording import span
 
 if TYPE_CHECKING:
     from netops.history import HistoryStore
@@ -49,7 +48,7 @@ def answer(
         began, survey = history.clock(), survey_of(workspace, devices, job, max_age=job.max_age)
         report = ask(survey, cast("HistoryStore", Whereabouts(history, survey)))
         if job.max_age and (oldest := survey.as_of()) and oldest < began - 1:
-            return replace(report, summary=f"{report.summary}\nRead {span(began - oldest)} ago.".strip(), as_of=oldest)
+            return replace(report, as_of=oldest)
         return report
     with history.kept_open():
         try:

@@ -3,19 +3,22 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 from agent.errors import ModelError
 from agent.events import Emit, Error, Event, Evidence, Notice, Output, ToolCall
+from agent.guide.guide import Guide
+from agent.guide.speaker import PREFIX
 from agent.loop.session import Session
 from agent.loop.stream import stream_events
 from agent.loop.turn import run_turn
 from agent.messages import Message, new_call_id
 from agent.tools.excerpt import excerpt
 from agent.tools.operations import OperationTool
-from netops.errors import InputError
+from netops.errors import InputError, NetopsError
 from netops.masking import mask
 from netops.operations import OPERATIONS, Operation
 from palapa_tui.conversation import slash
@@ -111,6 +114,8 @@ class Conversation(ConversationState):
 
     async def _turn(self, question: str, emit: Emit, earlier: Sequence[Message] = (), context: str = "") -> int:
         session = await self._current_session(emit)
+        while self._held:
+            emit(self._held.pop(0))
         texts = [context, *(message.content for message in earlier)]
         if any(texts):
             context, *contents = await asyncio.to_thread(lambda: [mask(None, text) for text in texts])
@@ -118,6 +123,8 @@ class Conversation(ConversationState):
                 session.remember(replace(message, content=content))
         asked = [message.content for message in earlier if message.role == "user"]
         await asyncio.to_thread(self.sessions.outbound.note_question, "\n".join([*asked, question]))
+        guide, known = await self._prepare(session, question, guided=not context)
+        context = f"{context}\n{known}".strip()
         await asyncio.to_thread(self._ledger.begin, "\n".join([question, context, *asked]))
 
         def watch(event: Event) -> None:
@@ -126,12 +133,30 @@ class Conversation(ConversationState):
 
         try:
             with self.runtime.pending.answering(self.sessions.transcript.id):
-                status = await run_turn(session, question, watch, context)
+                status = await run_turn(session, question, watch, context, guide)
         except ModelError:
             await self._weigh(emit)
             raise
         await self._weigh(emit)
         return status
+
+    async def _prepare(self, session: Session, text: str, guided: bool) -> tuple[Guide | None, str]:
+        """The guide that a small model needs, and what is known of the question's subjects."""
+        if not any(tool.group == "network" for tool in session.tools):
+            return None, ""
+        small, sessions = await session.is_small(), self.sessions
+        question, known = await asyncio.to_thread(sessions.hear, mask(None, text), session.history)
+        if not (small and guided) or sessions.recall.has_chosen:
+            return None, known
+        own_names = await asyncio.to_thread(sessions.own_names, session.tools)
+        return Guide(question, self.runtime, session.tools, session.provider, own_names), known
+
+    async def warm_up(self) -> None:
+        """Have the server read the prompt's fixed part, so that it is done when the question comes."""
+        with suppress(ModelError, NetopsError):
+            if self.runtime.config.model.name and not (self.session and self.session.history):
+                session = await self._current_session(self._held.append)
+                await session.warm_up(PREFIX)
 
     async def _weigh(self, emit: Emit) -> None:
         names = (device.name for device in self.runtime.inventory)
@@ -157,6 +182,10 @@ class Conversation(ConversationState):
 
     async def _current_session(self, emit: Emit) -> Session:
         """The session, reopened with its history if another model has been chosen since."""
+        async with self._opening:
+            return await self._open_session(emit)
+
+    async def _open_session(self, emit: Emit) -> Session:
         earlier, chosen = self.session, self.runtime.config.model
         if earlier and earlier.settings == chosen.overridden_by(chosen.name or earlier.settings.name):
             return earlier

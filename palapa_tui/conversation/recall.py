@@ -68,6 +68,10 @@ class Recall:
         """Have the next question carry this skill's steps."""
         self._chosen = skill
 
+    @property
+    def has_chosen(self) -> bool:
+        return self._chosen is not None
+
     def for_question(self, question: str, room: int) -> str:
         question, room = question[:_READ_OF_A_QUESTION], min(room, MAX_CHARACTERS)
         chosen, self._chosen = self._chosen, None

@@ -11,6 +11,11 @@ from agent.loop.dispatch import Dispatcher
 from agent.loop.prompt import child_prompt, system_prompt
 from agent.loop.session import Session
 from agent.loop.transcript import Transcript
+from agent.messages import Message
+from agent.question.follow_ups import in_conversation
+from agent.question.known import named, stored
+from agent.question.names import Names
+from agent.question.question import Question
 from agent.safety.approval import Approver
 from agent.safety.outbound import Outbound
 from agent.safety.permissions import Permissions
@@ -29,6 +34,7 @@ class Sessions:
         self.transcript = Transcript(lambda: runtime.store, source)
         self.recall = Recall(runtime, lambda: self.transcript.id)
         self.model = runtime.config.model
+        self.question = Question("")  # that of the turn
         self._runtime = runtime
         self._source = source
         self._results = Results()
@@ -48,7 +54,7 @@ class Sessions:
 
     def prompt(self, tools: Sequence[Tool]) -> str:
         devices = list(self._runtime.inventory) if any(tool.group == "network" for tool in tools) else None
-        return system_prompt(devices, self.recall.notes, can_check=any(tool.role == "diagnosis" for tool in tools))
+        return system_prompt(devices, self.recall.notes, can_check=any(tool.name == "check" for tool in tools))
 
     def open_main(self, settings: ModelSettings, available: Sequence[Tool]) -> Session:
         with self._runtime.database.writing():  # a model does not start where nothing that it does can be recorded
@@ -56,6 +62,21 @@ class Sessions:
         self.model, self.transcript.model = settings, settings.name
         prompt, tools = self.prompt(available), self.main_tools(available)
         return _session(settings, prompt, tools, self.dispatcher(), self.transcript, self.recall)
+
+    def hear(self, text: str, history: Sequence[Message]) -> tuple[Question, str]:
+        """The turn's question taken apart, and what is known of its subjects."""
+        self.question = in_conversation(text, history, Names(self._runtime.inventory))
+        if from_the_store := stored(self.question, self._runtime):
+            self.outbound.holds_site_text = True
+        return self.question, f"{named(self.question, self._runtime)}\n{from_the_store}".strip()
+
+    def own_names(self, tools: Sequence[Tool]) -> list[str]:
+        """What a question may name to ask for something that the user has added."""
+        config = self._runtime.config
+        added = (tool.name for tool in tools if not type(tool).__module__.startswith("agent.") or "mcp" in tool.group)
+        agents = (name for key, preset in config.delegation.agents.items() for name in (key, preset.alias) if name)
+        skills = (skill.name for skill in self._runtime.skills.load()[0] if "-" in skill.name)
+        return [*config.mcp_servers, *added, *agents, *skills]
 
     def file_away(self, failures: Sequence[str]) -> None:
         """Only quick writes: what needs the model is left as pending work."""

@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from typing import TYPE_CHECKING
 
+from agent.events import Event
 from agent.grounding.ledger import Ledger
 from agent.loop.budget import ContextBudget
 from agent.loop.session import Session
@@ -41,6 +42,8 @@ class ConversationState:
         self._owns_mcp = mcp is None
         self._approve = approve
         self._source = source
+        self._opening = asyncio.Lock()
+        self._held: list[Event] = []  # told while nobody had asked anything
         self._begin()
 
     @property

@@ -15,6 +15,7 @@ from agent.shell.file import File
 from agent.shell.policy import ShellPolicy
 from agent.tools import Tool
 from agent.tools.catalogue import NETWORK_TOOLS
+from agent.tools.diagnosis import Diagnose
 from agent.tools.operations import OperationTool
 from memory.network.database import network_path
 from netops.operations import OPERATIONS
@@ -42,10 +43,12 @@ class Toolbox:
         shell = ShellPolicy(settings, lambda: runtime.inventory, protected, outbound)
         no_network = "" if runtime.config.network.enabled else "network.enabled is false"
         # A small network is checked whole in seconds, and a model that guesses where to look misses the cause.
-        whole = len(runtime.inventory) <= NAMED_DEVICES
-        for name, spec in NETWORK_TOOLS.items():
-            unlisted = ["devices"] if whole and spec.role == "diagnosis" else []
-            self._add(OperationTool(OPERATIONS[name], runtime, unlisted, outbound), no_network)
+        unlisted = ["devices"] if len(runtime.inventory) <= NAMED_DEVICES else []
+        for name in NETWORK_TOOLS:
+            if name == "check":
+                self._add(Diagnose(runtime, lambda: sessions.question, unlisted), no_network)
+            else:
+                self._add(OperationTool(OPERATIONS[name], runtime, outbound=outbound), no_network)
         no_bash = "" if shutil.which("bash") else "bash is not on PATH"
         self._add(Bash(settings.bash, shell), no_bash)
         self._add(File(protected))

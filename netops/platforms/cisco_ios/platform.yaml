@@ -23,3 +23,10 @@ unread:
   a fabric extender: ['n2k|nexus ?2\d{3}|fex\b']
   an ACI or SD-WAN device: ['(aci|apic)\b|vedge|viptela']
   a server or a phone: ['ucs|ise\b|sns ?3\d{3}|cp ?\d{4}']
+changes: # the lines that a person is given who orders one
+  disable: configure terminal; interface {port}; shutdown; end
+  enable: configure terminal; interface {port}; no shutdown; end
+  bounce: configure terminal; interface {port}; shutdown; no shutdown; end
+  vlan: configure terminal; interface {port}; switchport access vlan {vlan}; end
+  reboot: reload
+  save: write memory

@@ -15,3 +15,9 @@ any_role: true
 members_keep_addresses: true  # an address on a slave port moves to its bridge or bond, and still works
 unread:
   a SwOS switch: ['sw ?os|switch ?os|cloud smart', 'css ?\d{3}|rb ?2[56]0|gpen ?21|netpower lite']
+changes: # the lines that a person is given who orders one
+  disable: /interface disable {port}
+  enable: /interface enable {port}
+  bounce: /interface disable {port}; /interface enable {port}
+  vlan: /interface bridge port set [find interface={port}] pvid={vlan}
+  reboot: /system reboot

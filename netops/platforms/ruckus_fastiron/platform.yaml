@@ -13,3 +13,9 @@ unread:
   a wireless controller: ['zone ?director|smart ?zone', '(zd|sz|scg) ?\d|vsz']
   an access point: ['zone ?flex|unleashed', '(zf ?\d{4}|[rhtm][3-8][0-9]0|t811|e510|c110|p300)(?!\d)']
   a Brocade device without FastIron: ['vdx|slx|mlx|(net|server) ?iron|ce[rs] ?2\d{3}|fabric os']
+changes: # the lines that a person is given who orders one
+  disable: configure terminal; interface ethernet {port}; disable; end
+  enable: configure terminal; interface ethernet {port}; enable; end
+  bounce: configure terminal; interface ethernet {port}; disable; enable; end
+  reboot: reload
+  save: write memory

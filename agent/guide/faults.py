@@ -1,0 +1,107 @@
+"""A diagnosis in words: what is wrong on the subject's way, or that nothing is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from agent.guide.wording import Wording
+from agent.question.question import Question
+from agent.tools.diagnosis import Diagnosis, in_order
+from netops.rows import cell_text
+
+if TYPE_CHECKING:
+    from netops.checks.concerning import Way
+    from netops.checks.finding import Finding
+
+_TOLD = 5
+_BREAKS = ("At ", "The cause ", "The source ")
+
+
+def diagnosed(question: Question, diagnosis: Diagnosis, checks: Sequence[str] = ()) -> str:
+    """`checks` are words of the only checks that the question is about."""
+    say, way = Wording(question), diagnosis.way
+    found = [*diagnosis.related, *diagnosis.suspects]
+    if checks and not question.hosts:
+        found = [top for top in found if any(word in each.check for each in top.with_effects() for word in checks)]
+    if question.has("count") and any(term.word == "critical" for term in question.terms):
+        found = [each for each in found if each.severity == "critical"]
+    others = len(diagnosis.related) + len(diagnosis.suspects) + len(diagnosis.unrelated) - len(found)
+    subject = _subject(question, say)
+    trouble = list(_trouble(way)) if way else []
+    if found:
+        lead = "{number} may be to blame, {subject}:" if diagnosis.suspects else "Found {number} {subject}:"
+        lines = [say(lead, number=say.counted(len(found), "problem"), subject=subject)]
+        lines += [
+            line for place, each in enumerate(found[:_TOLD]) for line in _told(each, say, place == 0 and bool(way))
+        ]
+        lines += [say("{number} more: /check lists them.", number=len(found) - _TOLD)] if found[_TOLD:] else []
+        lines = [*trouble, *lines] if diagnosis.suspects or _is_filtered(way) else [*lines, *trouble]
+    else:
+        lines = trouble or list(_all_clear(question, diagnosis, say, subject))
+    if others:
+        lines.append(say("Unrelated: {number} elsewhere. /check lists all.", number=say.counted(others, "finding")))
+    if found and not way and question.has("symptom") and not checks:
+        lines.append(
+            say("The question names no host, device or site, so these may be unrelated. Name one to narrow it.")
+        )
+    concerned = way.devices | {*question.devices} if way and (way.devices or question.devices) else None
+    limits = (
+        line
+        for line in diagnosis.not_checked.splitlines()
+        if concerned is None or any(name in line for name in concerned)
+    )
+    return "\n".join(map(cell_text, [*lines, *([] if found else list(limits)[:2])]))
+
+
+def _subject(question: Question, say: Wording) -> str:
+    ends = in_order(question)
+    if len(ends) > 1 and (question.hosts or question.has("reach", "path", "symptom")):
+        return say("on the way from {source} to {goal}", source=", ".join(ends[:-1]), goal=ends[-1])
+    return say("on the way of {host}", host=ends[0]) if question.hosts else say.scope(question)
+
+
+def _told(finding: Finding, say: Wording, with_advice: bool) -> Iterator[str]:
+    yield f"- {finding.place}: {say.gloss(finding.check)}{finding.message}."
+    if with_advice:
+        yield from (f"  {say('Changed just before')}: {each.message[:300]}." for each in finding.changed[:1])
+        yield from [f"  {say('Next')}: {finding.advice}"] if finding.advice else ()
+
+
+def _is_filtered(way: Way | None) -> bool:
+    return bool(way and any(row["rule"] for row in way.failed))
+
+
+def _trouble(way: Way) -> Iterator[str]:
+    """What `find` and `path` say of a host that is gone, or a way that breaks."""
+    yield from (
+        line for each in way.hosts if not any(row["device"] for row in each.rows) for line in each.summary.splitlines()
+    )
+    yield from () if way.lost else way.untraced
+    for report in way.paths if way.meant else ():
+        if report.status and not (way.lost and not way.failed):
+            first, *rest = report.summary.replace(" to 8.8.8.8 ", " to the internet ").splitlines()
+            yield from (line for line in rest if line.startswith("The cause "))
+            yield first
+            yield from (line for line in rest if line.startswith(_BREAKS) and not line.startswith("The cause "))
+            yield from [line for line in rest if line.startswith("Next: ")][:1]
+
+
+def _all_clear(question: Question, diagnosis: Diagnosis, say: Wording, subject: str) -> Iterator[str]:
+    way = diagnosis.way
+    if way and question.hosts and way.hops:
+        yield say("No problem was found {subject}: the port and the path are fine.", subject=subject)
+    else:
+        yield say("No problem was found {subject}.", subject=subject)
+    for row in (row for each in way.hosts for row in each.rows if row["device"] and row["interface"]) if way else ():
+        place = say(
+            "{host} is on {device} port {port}.",
+            host=row["hostname"] or row["ip"],
+            device=row["device"],
+            port=row["interface"],
+        )
+        yield f"{place[:-1]} ({say.cells(row, ('state', 'speed', 'vlan'))})." if row["state"] else place
+    for report in way.paths if way and way.meant else ():
+        yield report.summary.splitlines()[0].replace(" to 8.8.8.8 ", " to the internet ")
+    if way and question.hosts and question.has("symptom"):
+        yield say("Look next at the hosts themselves.")

@@ -1,0 +1,111 @@
+"""One turn of a small model: code chooses and makes the call, and the model chooses only where code cannot."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from agent.events import Delta, Emit, Notice, Output, ToolCall
+from agent.guide import speaker
+from agent.guide.faults import diagnosed
+from agent.guide.look_up import LookUp
+from agent.guide.orders import refused
+from agent.guide.past import what_happened
+from agent.guide.plan import COMMAND, Plan, on_topic, plan_for
+from agent.guide.tables.topics import TOPICS
+from agent.guide.wording import Statement, Wording
+from agent.providers import Provider
+from agent.question.question import Question
+from agent.tools import Tool
+from agent.tools.diagnosis import Diagnose, Diagnosis
+from netops.operations import Workspace
+from netops.report import Report
+
+Caller = Callable[[Tool, Mapping[str, str]], Awaitable[ToolCall]]
+_LONGEST_REWORDED = 170  # characters: a CPU would take longer to copy more than a person takes to read it
+_BY_CODE = "That answer is in Palapa's own words, not the model's."
+
+
+@dataclass(frozen=True)
+class Guide:
+    question: Question
+    workspace: Workspace
+    tools: Sequence[Tool]
+    provider: Provider
+    own_names: Sequence[str] = ()  # of what the user has added: skills, agents, and tools of MCP servers and plugins
+
+    async def __call__(self, call: Caller, emit: Emit) -> str | None:
+        tools, text = {tool.name: tool for tool in self.tools}, self.question.text.casefold()
+        plan = plan_for(self.question)
+        if any(name.casefold() in text for name in self.own_names):
+            return None
+        if not plan.sure:
+            plan = await self._as_the_model_sees_it(plan)
+        question, say = plan.question, Wording(plan.question)
+        needed = {"look-up": "show", "fault": "check", "command": "run_command"}.get(plan.kind)
+        if plan.kind == "other" or (needed and needed not in tools):
+            return None
+        for typed, meant in question.corrected.items():
+            emit(Notice(say("There is no {typed}, so this is about {meant}.", typed=typed, meant=meant)))
+        match plan.kind:
+            case "look-up":
+                return await self._look_up(plan, call, emit)
+            case "fault":
+                ended = await call(Diagnose(self.workspace, lambda: question), {})
+                told = diagnosed(question, ended.report, plan.checks) if isinstance(ended.report, Diagnosis) else ""
+                return _by_code(told or _failure(ended, say), emit)
+            case "command" if command := COMMAND.fullmatch(question.text):
+                ended = await call(tools["run_command"], {"devices": question.selector, "command": command[1]})
+                emit(Output(ended.report))
+                return ended.report.summary or say("The output is above.")
+            case "general":
+                return await speaker.chat(self.provider, question, emit)
+            case "change":
+                return _by_code(refused(question, self.workspace.inventory), emit)
+            case "secret":
+                return _by_code(
+                    say("I cannot tell you that: Palapa masks passwords and keys, and never shows them."), emit
+                )
+            case "no-such-device":
+                return _by_code(" ".join(_lacking(name, alike, say) for name, alike in question.unknown.items()), emit)
+        return _by_code(say("I could not find out: the devices do not tell that."), emit)
+
+    async def _as_the_model_sees_it(self, plan: Plan) -> Plan:
+        question = plan.question
+        chosen = await speaker.choose_topic(self.provider, question, self.own_names)
+        if chosen in TOPICS:
+            return on_topic(question, TOPICS[chosen])
+        if chosen == "history":
+            return Plan("look-up", question, chosen, what_happened)
+        if chosen == "general" and question.has_subject:  # theory says nothing of this network
+            return Plan("unknown", question)
+        return Plan(chosen or "other", question)  # type: ignore[arg-type]
+
+    async def _look_up(self, plan: Plan, call: Caller, emit: Emit) -> str:
+        tool, say = LookUp(plan, self.workspace, [each.name for each in self.tools]), Wording(plan.question)
+        ended = await call(tool, tool.arguments)
+        told = tool.statement or Statement(_failure(ended, say))
+        short = told.keys and len(told.text) <= _LONGEST_REWORDED and not told.unread
+        if short and (said := await speaker.reworded(self.provider, plan.question, told)):
+            emit(Delta(answer := f"{said} {told.remarks}".strip()))
+            return answer
+        if told.unread:
+            caution = say(
+                "This may not be what you asked: I did not understand {words}.",
+                words=", ".join(f'"{each}"' for each in told.unread[:5]),
+            )
+            told = replace(told, remarks=f"{told.remarks} {caution}".strip())
+        return _by_code(f"{told.text}\n{told.remarks}".strip(), emit)
+
+
+def _by_code(text: str, emit: Emit) -> str:
+    emit(Output(Report(summary=text)))
+    emit(Notice(_BY_CODE))
+    return text
+
+
+def _failure(call: ToolCall, say: Wording) -> str:
+    return say("I could not find out: {reason}", reason=" ".join(call.report.problems))
+
+
+def _lacking(name: str, alike: Sequence[str], say: Wording) -> str:
+    lack = say("I could not find out: there is no {name} device in the inventory.", name=name)
+    return f"{lack} {say('Did you mean {names}?', names=say.some(alike))}" if alike else lack

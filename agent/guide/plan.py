@@ -1,0 +1,156 @@
+"""What to do about a question, as far as code can tell."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
+
+from agent.guide.hosts import of_its_port, way_between, whereabouts
+from agent.guide.orders import is_order
+from agent.guide.past import what_happened
+from agent.guide.source import Source
+from agent.guide.tables.answer import from_table
+from agent.guide.tables.peaks import SERIES
+from agent.guide.tables.topics import TOPICS, Topic
+from agent.guide.wording import Statement
+from agent.question.question import Question
+
+Kind = Literal["look-up", "fault", "change", "command", "general", "unknown", "secret", "no-such-device", "other"]
+_OF_A_PORT = ("traffic", "errors", "poe-ports", "optics")
+_LIST_HOSTS = ("settings", "logs", "bgp", "ospf", "leases", "arp", "routes")
+_VAGUE = ("inventory", "ports", "hosts", "endpoints", "neighbors", "wifi-clients", "subscribers", "addresses", "vlans")
+_OF_EVENTS = ("ports", "bgp", "ospf", "lags", "errors", "inventory", "neighbors", "spanning-tree", "attached")
+COMMAND = re.compile(
+    r"\W*(?:please )?(?:run|execute|jalankan) [`'\"]?((?:show|/|display|ping|trace).*?)[`'\"]? (?:on|di|from) \S+\s*",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Plan:
+    kind: Kind
+    question: Question
+    topic: str = ""  # as the trace shows it
+    answer: Callable[[Question, Source], Statement] | None = None  # of a look-up
+    checks: tuple[str, ...] = ()  # of a fault: words of the only checks that are meant
+    sure: bool = True  # if not, the model is asked
+
+
+def plan_for(question: Question) -> Plan:
+    has = question.has
+    topic = next((each for each in TOPICS.values() if each.fits(question)), None)
+    question = _with_plain_name(question, topic)
+    if COMMAND.fullmatch(question.text) and question.devices:
+        return Plan("command", question)
+    if not question.terms or "://" in question.text or (has("other-tool") and not has("symptom")):
+        return Plan("other", question)
+    if is_order(question):
+        return Plan("change", question)
+    if question.unknown and not question.ends:
+        return Plan("no-such-device", question)
+    troubled = has("symptom") and not (topic and topic.name not in _VAGUE and has("count", "most", "least"))
+    if not troubled and (kind := _needs_no_device(question, topic)):
+        return Plan(kind, question)
+    if _is_of_the_past(question, topic):
+        return Plan("look-up", question, "history", what_happened)
+    if troubled or _is_of_health(question, topic):
+        narrowed = topic and not has("symptom", "why") and topic.name not in _VAGUE
+        return Plan("fault", question, checks=tuple(topic.checks.split()) if topic and narrowed else ())
+    if (
+        len(question.ends) > 1
+        and has("path", "reach", "route")
+        and not (question.devices and has("route") and not has("path"))
+    ):
+        return Plan("look-up", question, "path", way_between)
+    if has("differ") and (topic is None or topic.name == "inventory"):
+        return Plan("look-up", question, "drift", _drift)
+    return on_topic(question, topic)
+
+
+def on_topic(question: Question, topic: Topic | None) -> Plan:
+    if question.hosts and not (
+        topic and topic.name in _LIST_HOSTS and (question.devices or not question.has("gateway"))
+    ):
+        if topic and topic.name in _OF_A_PORT:
+            return Plan("look-up", question, topic.name, partial(of_its_port, topic))
+        return Plan("look-up", question, "host", whereabouts)
+    if topic is None:
+        chosen = TOPICS["facts" if question.devices else "inventory"]
+        if question.has_subject and not question.unread_words:
+            return Plan("look-up", question, chosen.name, partial(from_table, chosen))
+        return Plan("general", question, sure=False)
+    sure = not (topic.name == "inventory" and question.unread_words)
+    return Plan("look-up", question, topic.name, partial(from_table, topic), sure=sure)
+
+
+def _with_plain_name(question: Question, topic: Topic | None) -> Question:
+    """A name with no digit in it, such as a subscriber's, shows only by its place in the question."""
+    unread = [
+        word for word in question.unread_words if word.isalpha() or word.replace("-", "").replace(".", "").isalpha()
+    ]
+    asks_of_one = question.has("where", "subscriber") or (question.has("up", "down") and topic is None)
+    if len(unread) != 1 or question.has_subject or not asks_of_one or question.has("count", "most", "least", "any"):
+        return question
+    return replace(
+        question, hosts=unread, ends=unread, terms=[term for term in question.terms if term.word != unread[0]]
+    )
+
+
+def _needs_no_device(question: Question, topic: Topic | None) -> Kind | None:
+    has = question.has
+    if has("secret"):
+        return "secret"
+    if has("unknowable") or (has("fitted") and has("who", "when")):
+        return "unknown"
+    words = [term.word for term in question.terms if "stop" not in term.concepts]
+    defines = words[:2] == ["what", "is"] and "the" not in words and "our" not in words and len(words) < 5
+    if (
+        (has("explain") or defines)
+        and not question.has_subject
+        and not has("event", "trouble", "down", "most", "count", "which", "any")
+    ):
+        return "general"
+    return None
+
+
+def _is_of_the_past(question: Question, topic: Topic | None) -> bool:
+    has, when, name = question.has, question.when, topic.name if topic else "inventory"
+    if question.hosts or name in ("logs", "settings") or (name in SERIES and when) or has("uptime", "how-long"):
+        return False
+    if has("restart") and not has("event"):  # an uptime tells that, whatever is stored
+        return False
+    if has("change", "move") or (has("event") and (when or has("past"))) or (has("flap") and not has("most", "count")):
+        return True
+    ongoing = has("symptom") and not has("past")
+    if when and not ongoing and name in _OF_EVENTS and (not when.is_moment or name == "inventory"):
+        return "since" not in question.text.casefold() or not has("trouble")
+    return (
+        has("when", "past")
+        and has("down", "symptom")
+        and name in _OF_EVENTS
+        and not has("why")
+        and not when
+        and not ongoing
+    )
+
+
+def _is_of_health(question: Question, topic: Topic | None) -> bool:
+    has, name = question.has, topic.name if topic else "inventory"
+    if has("why"):
+        return not has("restart")
+    if len(question.ends) < 2 and has("reach") and (has("internet") or not has("which", "count")) and name in _VAGUE:
+        return True
+    if has("trouble", "event"):
+        return name in _VAGUE or bool(topic and topic.checks and not has("count"))
+    if question.hosts:
+        return has("fine", "down") and name not in _OF_A_PORT
+    if name == "inventory":
+        return has("fine", "down", "up", "state")
+    return has("fine") and name in _VAGUE and not has("count", "which")
+
+
+def _drift(question: Question, source: Source) -> Statement:
+    report = source.run("drift", devices=question.selector)
+    lines = [f"- {row['device']} {row['setting']}: {row['value']} ({row['usual']})" for row in report.rows[:8]]
+    return Statement("\n".join([report.summary, *lines]), (), report.rows)

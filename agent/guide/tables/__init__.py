@@ -1,0 +1,1 @@
+"""Questions that a table answers: look-ups, counts and extremes."""

@@ -1,0 +1,143 @@
+"""What a question wants of a table: which columns, and whether counted, ranked, summed or listed."""
+
+from collections.abc import Collection
+from functools import cached_property
+from itertools import pairwise
+
+from agent.guide.tables.topics import Topic
+from agent.question.quantities import number_of
+from agent.question.question import Question
+
+# The columns that a concept asks for, of which a table has some.
+_COLUMNS = {
+    "version": "version", "model": "model", "serial": "serial", "vendor": "vendor", "restart": "uptime",
+    "uptime": "uptime last_change", "how-long": "uptime last_change", "when": "last_change expires_in",
+    "why": "reboot_reason reason", "speed": "speed", "duplex": "duplex", "half": "duplex", "mtu": "mtu",
+    "description": "description", "vlan": "vlan vlans", "mac": "mac", "ip": "ip host", "management": "host",
+    "prefix": "prefixes", "site": "site", "where": "site", "role": "role", "as-number": "remote_as local_as",
+    "drops": "drops", "flap": "flaps", "crc": "crc_errors", "free": "free watts_left",
+    "budget": "max_watts watts in_use", "trunk": "mode vlans", "untagged": "mode", "temperature": "temperature",
+    "inbound": "rx_dbm rx_bps", "outbound": "tx_dbm tx_bps", "signal": "signal",
+}  # fmt: skip
+_MEASURES = (
+    *("crc_errors", "free", "watts_left", "drops", "flaps", "last_change", "uptime", "rx_dbm", "tx_dbm", "rx_bps"),
+    *("tx_bps", "temperature", "speed", "mtu", "signal"),
+)
+_DEVICES = ("device", "switch", "router")
+_ALIKE = ("version", "model", "vendor", "site", "role")  # devices are told in groups that agree in one of these
+_AMOUNTS = ("errors", "drops", "prefix", "lease", "ip", "host")  # of which a table may have the number in a column
+_NOUNS = (
+    *(*_DEVICES, *_ALIKE, *_AMOUNTS, "vlan", "port", "mac", "route", "neighbor", "pool", "user", "optic", "arp"),
+    *("access-point", "printer", "camera", "phone", "subscriber", "psu", "fan", "lag", "log"),
+)
+_BESIDE = ("state", "name", "used", "size", "time", "next_hop", "neighbor")  # told with whatever is asked for
+
+
+class Asked:
+    """`available` are the table's columns."""
+
+    def __init__(self, topic: Topic, question: Question, available: Collection[str]) -> None:
+        self.topic, self.question, self.available = topic, question, available
+        self.first_noun = question.first(*_NOUNS) or ""
+        self.rank = question.first("most", "least", "oldest", "newest")
+
+    @cached_property
+    def columns(self) -> list[str]:
+        named = (_COLUMNS.get(concept, "") for term in self.question.terms for concept in sorted(term.concepts))
+        asked = dict.fromkeys(column for columns in named for column in columns.split() if column in self.available)
+        return [column for column in asked if column not in self.topic.label.split()]
+
+    @cached_property
+    def told(self) -> list[str]:
+        usual = [*self.topic.told.split(), *(["time"] if self.question.when and not self.topic.name == "logs" else [])]
+        beside = [column for column in usual if column in _BESIDE]
+        return list(dict.fromkeys([*self.columns, *beside])) if self.columns else usual
+
+    @cached_property
+    def measure(self) -> str:
+        """The column that "highest" and "more than" mean."""
+        has, shares = self.question.has, [each for each in ("load", "in_use") if each in self.available]
+        if has("budget") and not has("used", "full", "free", "share") and "max_watts" in self.available:
+            return "max_watts"
+        if has("full", "budget", "share") and shares and not has("free"):
+            return shares[0]
+        if has("lease", "host", "count") and "used" in self.available and not has("free"):
+            return "used"
+        return next((column for column in _MEASURES if column in self.columns), self.topic.measure)
+
+    @cached_property
+    def judged(self) -> str | None:
+        """The state that "is it up?" asks about. In "which are up?" the same word chooses rows."""
+        question = self.question
+        state = question.first("err-disabled", "up", "down", "disabled", "fine", "state")
+        state = state or ("up" if question.has("full") and self.topic.name == "ospf" else None)
+        asks = (question.is_polar and not question.has("any")) or question.ports or state in ("fine", "state")
+        return state if asks else None
+
+    @cached_property
+    def group(self) -> str:
+        """What the question is of, where that is not the table's own noun: "which switch has the most ports"."""
+        question, topic, has = self.question, self.topic, self.question.has
+        group = "device" if self.first_noun in _DEVICES else self.first_noun
+        compares = has("count", "most", "least") and not has("total")
+        if has("each"):
+            after = question.after("each").first("site", "vlan", *_ALIKE, *_DEVICES)
+            group = "device" if after in (*_DEVICES, None) else after or ""
+        elif len(question.devices) > 1 and compares and not has("attached"):
+            group = "device"
+        elif len(question.groups.get("site", ())) > 1 and compares:
+            group = "site"
+        elif (question.devices and group == "device") or ("site" in question.groups and group == "site"):
+            return ""
+        is_own = {
+            "device": not topic.label,
+            "port": topic.label == "interface" and topic.name not in ("attached", "neighbors"),
+            "vlan": topic.name == "vlans" or bool(question.vlans),
+        }
+        if group in ("device", "site"):
+            return "" if is_own.get(group) or (group == "site" and question.devices) else group
+        known = group in (*_ALIKE, "port", "vlan") and {"port": "interface"}.get(group, group) in self.available
+        return group if known and not is_own.get(group) and has("most", "least", "each", "count") else ""
+
+    @property
+    def alike(self) -> str:
+        """The one column in which devices are compared."""
+        if self.topic.name == "settings":
+            return "value"
+        alone = len(self.columns) == 1 and not self.topic.label and self.columns[0] in _ALIKE
+        return self.columns[0] if alone else ""
+
+    @property
+    def wants_count(self) -> bool:
+        """Not for "how many errors", which a column holds."""
+        question = self.question
+        if self.measure and self.first_noun in (*_AMOUNTS, "") and self.topic.label:
+            return False
+        if question.devices and not self.topic.label:
+            return False
+        # "Berapa port" asks how many, and "berapa uptime" how much.
+        nouns = set(_NOUNS).difference(("ip", *_ALIKE))
+        counts = any("how-much" in one.concepts and nouns & other.concepts for one, other in pairwise(question.terms))
+        return counts or question.has("count", "total")
+
+    @property
+    def wants_sum(self) -> bool:
+        has = self.question.has
+        adds_up = self.topic.adds_up or self.measure in ("used", "free", "prefixes")
+        counts = self.wants_count and self.first_noun not in ("", *_AMOUNTS)
+        amount = has("total") or (has("count", "how-much") and self.topic.name != "traffic" and not has("full"))
+        return bool(self.measure) and (has("average") or (adds_up and amount and not counts and not self.group))
+
+    @property
+    def wants_version(self) -> bool:
+        """The oldest or the newest."""
+        return "version" in self.columns and bool(self.rank) and not self.question.has("common", "count")
+
+    @cached_property
+    def top(self) -> tuple[str, int]:
+        """The word in "the top three", and its number. That after a platform's name is a version."""
+        for before, term in pairwise([self.question.terms[0], *self.question.terms]):
+            number = 0 if term.concepts or "platform-name" in before.concepts else number_of(term.word) or 0
+            if self.rank and number in range(2, 51):
+                return term.word, int(number)
+        return "", 0

@@ -1,0 +1,257 @@
+"""A table's rows in words: listed, counted, grouped, summed or ranked."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean
+
+from agent.guide.tables.asked import Asked
+from agent.guide.tables.narrowing import WORKING, Narrowed
+from agent.guide.wording import Statement, Wording, sentence
+from netops.inventory import Inventory
+from netops.results import Row
+from netops.rows import cell_text
+from netops.views.normalize import natural_key
+
+SPELLED_OUT = 5  # rows whose values are told; more are only named
+COUNTERS = ("errors", "crc_errors", "drops", "flaps")
+_NAMED = 14
+_ENDPOINTS = {"printer": "printer", "camera": "camera", "phone": "phone", "access-point": "access point"}
+_NO_VALUE = (None, "", ())
+
+
+class Telling:
+    def __init__(self, asked: Asked, found: Narrowed, inventory: Inventory) -> None:
+        self._asked, self._found, self._inventory = asked, found, inventory
+        self._topic, self._question = asked.topic, asked.question
+        self._say = Wording(asked.question)
+        self._scope = self._say.scope(asked.question)
+        self._device_noun = asked.question.first("switch", "router") or "device"
+        own = {"endpoint": _ENDPOINTS.get(asked.question.first(*_ENDPOINTS) or ""), "device": self._device_noun}
+        self.noun = own.get(self._topic.noun) or self._topic.noun
+
+    def none(self) -> Statement:
+        return Statement(
+            sentence(self._say("{scope}, there are no {things}.", scope=self._scope, things=self._things()))
+        )
+
+    def counted(self) -> Statement:
+        rows, every = self._distinct(self._found.rows), self._found.rows
+        text = f"{self._scope}: {len(rows):,} {self._things(len(rows))}"
+        parts = _parts(rows, "role" if self._topic.name == "inventory" else "state") if len(rows) == len(every) else ""
+        return Statement(f"{sentence(text)}{parts}.", [f"{len(rows):,}"], rows)
+
+    def listed(self, rows: Sequence[Row]) -> Statement:
+        say, by_state = self._say, self._topic.name != "ports"
+        rows = self._distinct(rows) if self._topic.name == "vlans" else rows
+        rows = sorted(rows, key=lambda row: by_state and not _is_at_fault(row))
+        if len(rows) == 1:
+            return self._one(rows[0])
+        head = sentence(f"{self._scope}, {len(rows):,} {self._things()}")
+        brief = self._asked.columns or len(self._asked.told) < 4
+        if len(rows) <= (_NAMED if brief else SPELLED_OUT):
+            return Statement("\n".join([f"{head}:", *(f"- {self._line(row)}" for row in rows)]), rows=rows)
+        at_fault = list(filter(_is_at_fault, rows)) if by_state else []
+        named = say.some(map(self._line, at_fault), SPELLED_OUT, "; ") or say.some(map(self._label, rows), _NAMED)
+        return Statement(f"{head}{_parts(rows, 'state')}: {named}.", rows=rows)
+
+    def alike(self) -> Statement:
+        """The rarest value first, as it is the one to look at."""
+        say, column, lines = self._say, self._asked.alike, []
+        for what, rows in _grouped(self._found.rows, lambda row: row.get("setting", column)).items():
+            having = defaultdict(list)
+            for device, own in _grouped(rows, lambda row: row["device"]).items():
+                having[", ".join(cell_text(row[column]) or "-" for row in own)].append(device)
+            for place, (value, names) in enumerate(sorted(having.items(), key=lambda item: len(item[1])), 1):
+                where = say.some(names, _NAMED)
+                if place == len(having) and len(names) > _NAMED // 2 and not self._found.is_narrowed:
+                    where = say(
+                        "all {number} devices" if place == 1 else "the other {number} devices", number=len(names)
+                    )
+                lines.append(say("{what} is {value} on {devices}.", what=say.title(what), value=value, devices=where))
+        values = {cell_text(row[column]) for row in self._found.rows}
+        plain = len(lines) == len(self._question.devices) == 1 and values.isdisjoint(("on", "off", "none", "not read"))
+        return Statement("\n".join(map(sentence, lines[:_NAMED])), sorted(values) if plain else [], self._found.rows)
+
+    def lacking(self) -> Statement:
+        """The devices that have no such row."""
+        say, having = self._say, {row["device"] for row in self._found.rows}
+        names = [name for name in dict.fromkeys(row["device"] for row in self._found.everything) if name not in having]
+        template = (
+            "{devices} without {things}: {names}." if names else "{scope}, there are no {devices} without {things}."
+        )
+        devices = say.counted(len(names), self._device_noun) if names else say.things(self._device_noun)
+        text = say(template, scope=self._scope, devices=devices, things=self._things(), names=say.some(names, _NAMED))
+        return Statement(sentence(text), rows=[{"device": name} for name in names])
+
+    def by_group(self) -> Statement:
+        say, group, rows = self._say, self._asked.group, self._found.rows
+        sizes = {name: len(self._distinct(own)) for name, own in self._groups().items()}
+        named: Iterable[str] = (
+            (f"{name} ({size:,})" for name, size in sizes.items()) if max(sizes.values()) > 1 else sizes
+        )
+        if (
+            len(rows) <= SPELLED_OUT
+            and self._topic.label
+            and self._topic.name != "vlans"
+            and not self._question.has("each")
+        ):
+            named = map(self._line, rows)
+        groups = say.counted(len(sizes), self._device_noun if group == "device" else group)
+        text = say(
+            "{groups} with {things}: {names}.", groups=groups, things=self._things(), names=say.some(named, _NAMED)
+        )
+        return Statement(
+            text, rows=[{group: name, "count": size} for name, size in sizes.items()], columns=[group, "count"]
+        )
+
+    def summed(self) -> Statement:
+        say, measure, mean = self._say, self._asked.measure, self._question.has("average")
+        values = [row[measure] for row in self._found.rows if row[measure] is not None]
+        self._found.blank += len(self._found.rows) - len(values)
+        if not values:
+            return self._unknown(measure)
+        value = say.value(measure, fmean(values) if mean else sum(values))
+        template = (
+            "{scope}, {what} averages {value} over {things}."
+            if mean
+            else "{scope}, {what} totals {value} over {things}."
+        )
+        things = f"{len(values)} {self._things(len(values))}"
+        text = say(template, scope=self._scope, what=say.title(measure), value=value, things=things)
+        return Statement(sentence(text), value.split()[:1], self._found.rows)
+
+    def versions(self) -> Statement:
+        """Two makers' versions cannot be compared."""
+        say, newest, lines = self._say, self._asked.rank in ("newest", "most"), []
+        template = (
+            "The newest {vendor} version is {version}, on {names}."
+            if newest
+            else "The oldest {vendor} version is {version}, on {names}."
+        )
+        for vendor, rows in _grouped(
+            (row for row in self._found.rows if row["version"]), lambda row: row["vendor"]
+        ).items():
+            version = (max if newest else min)((row["version"] for row in rows), key=natural_key)
+            names = say.some(row["device"] for row in rows if row["version"] == version)
+            lines.append(say(template, vendor=vendor, version=version, names=names))
+        return Statement("\n".join(lines), rows=self._found.rows) if lines else self._unknown("version")
+
+    def ranked(self, highest: bool) -> Statement:
+        say, asked, top = self._say, self._asked, self._asked.top[1]
+        counts_rows = asked.group and self._question.has("neighbor", "port", "count") and asked.measure not in COUNTERS
+        by_count = not asked.measure or asked.group in ("model", "version", "vendor") or counts_rows
+        measure = "count" if by_count else asked.measure
+        if by_count or (asked.group and (self._topic.adds_up or measure in ("used", "free"))):
+            rows, columns = self._totals(measure, highest), ["name", measure]
+            lines = [(row["name"], f"{row['name']} ({say.value(measure, row[measure])})") for row in rows]
+        else:
+            rows, columns = [row for row in self._found.rows if row.get(measure) is not None], []
+            lines = [(self._label(row), self._line(row, [] if measure == "traffic" else [measure])) for row in rows]
+        if not rows:
+            return self._unknown(measure)
+        order = sorted(range(len(rows)), key=lambda at: rows[at][measure], reverse=highest)
+        best = rows[order[0]][measure]
+        if measure in COUNTERS and highest and not best:
+            return Statement(
+                sentence(say("{scope}, there are no {things}.", scope=self._scope, things=say.title(measure)))
+            )
+        winners = order[:top] or [at for at in order if rows[at][measure] == best]
+        if by_count or measure in COUNTERS:
+            what = say(
+                "The most {things}" if highest else "The fewest {things}",
+                things=self._things() if by_count else say.title(measure),
+            )
+        else:
+            what = say("The highest {what}" if highest else "The lowest {what}", what=say.title(measure))
+        tie = say(", a tie") if len(winners) > 1 and not top else ""
+        text = f"{what} {self._scope}{tie}: {say.some((lines[at][1] for at in winners), max(top, 8), '; ')}."
+        keys = [*lines[order[0]][0].split(), say.value(measure, best).split()[0]] if len(winners) == 1 else []
+        return Statement(text, keys, [rows[at] for at in order[: max(top, len(winners), SPELLED_OUT)]], columns)
+
+    def _one(self, row: Row) -> Statement:
+        say, asked, question = self._say, self._asked, self._question
+        own = [] if self._topic.name == "vlans" else [row["device"]]
+        name = " ".join(dict.fromkeys([*own, *self._label(row).split()]))
+        told = [column for column in asked.told if row.get(column) not in _NO_VALUE]
+        if asked.columns and not set(asked.columns) & set(told):
+            state = f" ({row['state']})" if row.get("state") else ""
+            return Statement(
+                say(
+                    "I could not find out: {name} gives no {what}.", name=name + state, what=say.title(asked.columns[0])
+                ),
+                rows=[row],
+            )
+        vital = [column for column in told if column in asked.columns] or (told[:1] if question.is_polar else told[:3])
+        keys = [say.value(column, row[column]).split()[0] for column in vital]
+        if not (question.ports or question.vlans or question.is_polar or (question.devices and not self._topic.label)):
+            keys += self._label(row).split()
+        return Statement(f"{name}: {say.cells(row, told) or self._things(1)}.", keys, [row])
+
+    def _unknown(self, column: str) -> Statement:
+        return Statement(self._say("I could not find out: no device gives {what}.", what=self._say.title(column)))
+
+    def _things(self, number: float = 2) -> str:
+        found, vlans = self._found, self._question.vlans
+        if self._topic.name == "vlans" and vlans:
+            return f"VLAN {', '.join(map(str, vlans))}"
+        noun = "LAG" if self._counts_lags else self.noun
+        return " ".join([self._say.things(noun, number, found.kinds), *found.conditions])
+
+    @property
+    def _counts_lags(self) -> bool:
+        return self._topic.name == "lags" and self._asked.wants_count and not self._question.has("port")
+
+    def _label(self, row: Row) -> str:
+        if self._topic.name == "vlans":
+            return f"VLAN {row['vlan']}"
+        known = self._topic.label and list(self._question.devices) == [row["device"]]
+        own = (cell_text(row[column]) for column in self._topic.label.split() if row.get(column))
+        return " ".join([*([] if known else [row["device"]]), *own])
+
+    def _line(self, row: Row, also: Sequence[str] = ()) -> str:
+        cells = self._say.cells(row, dict.fromkeys([*also, *self._asked.told]))
+        return f"{self._label(row)} ({cells})" if cells else self._label(row)
+
+    def _distinct(self, rows: Sequence[Row]) -> list[Row]:
+        once = ["device", "lag"] if self._counts_lags else self._topic.once.split()
+        return list({tuple(row.get(column) for column in once): row for row in rows}.values()) if once else list(rows)
+
+    def _groups(self) -> dict[str, list[Row]]:
+        group = self._asked.group or "device"
+        names: dict[str, Callable[[Row], str]] = {
+            "site": lambda row: getattr(self._inventory.get(row["device"]), "site", None) or "-",
+            "port": lambda row: f"{row['device']} {row['interface']}",
+            "vlan": lambda row: f"VLAN {row['vlan']}",
+        }
+        return _grouped(self._found.rows, names.get(group, lambda row: cell_text(row[group])))
+
+    def _totals(self, measure: str, highest: bool) -> list[Row]:
+        """A device with none has the fewest."""
+        groups = self._groups()
+        if not highest and self._asked.group in ("", "device"):
+            groups = {row["device"]: [] for row in self._found.among} | groups
+        return [
+            {
+                "name": name,
+                measure: len(self._distinct(rows)) if measure == "count" else sum(row[measure] or 0 for row in rows),
+            }
+            for name, rows in groups.items()
+        ]
+
+
+def _is_at_fault(row: Row) -> bool:
+    return row.get("state") not in (*WORKING, None, "absent")
+
+
+def _parts(rows: Sequence[Row], column: str) -> str:
+    """Such as " (12 up, 40 down)", where they differ."""
+    counts = Counter(row.get(column) for row in rows)
+    told = ", ".join(f"{number} {value}" for value, number in counts.most_common())
+    return f" ({told})" if len(counts) > 1 and all(counts) else ""
+
+
+def _grouped(rows: Iterable[Row], key: Callable[[Row], str]) -> dict[str, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return groups

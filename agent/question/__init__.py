@@ -1,0 +1,1 @@
+"""What code can tell of a question: its subjects, its times and its concepts."""

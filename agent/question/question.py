@@ -1,0 +1,183 @@
+"""A question, taken apart."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from agent.grounding.mentions import addresses, interfaces
+from agent.question.names import Names, platform_spellings
+from agent.question.quantities import Limit, When, take_limit, take_time
+from agent.question.terms import STOP, Language, Term, language_of, terms_of, words_of
+from netops import identifiers
+from netops.inventory import Device
+
+# Limit: Question that code takes apart (characters). A longer one goes to the model as it is.
+LONGEST = 1000
+SUBJECT = "subject"  # the concept of a term that stands for one
+_VLAN = re.compile(r"\bvlans?[ -]?(?:id |nomor |number |#)?(\d{1,4})\b((?:(?:,| and| dan| or) \d{1,4}\b(?![./-]))*)")
+_NETWORK = re.compile(r"(?<![\w:.])[\da-f:.]{3,39}/\d{1,3}\b(?!/)")
+_PORT_NUMBER = re.compile(r"\bport (?:number |nomor |no\.? ?|#)?(\d{1,3})\b(?![./:-]\d)")
+_SPACED_PORT = re.compile(r"\b(gi|te|fa|po|gig) (?=\d)")
+_HOST_NAME = re.compile(r"(?=.*\d)[a-z][\w.-]{2,}")
+_MODEL_NAME = re.compile(r"(?:ws-)?[a-z]{1,3}-?\d{3,5}\S*|v\d[\d.]*|l[23]|layer-?\d|as\d+")
+_MARK = "zzsubject"
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    language: Language = "English"
+    terms: Sequence[Term] = ()
+    devices: Sequence[str] = ()
+    groups: dict[str, list[str]] = field(default_factory=dict)  # values of site, role, platform and tag
+    ports: Sequence[str] = ()  # as typed; a bare number stands for the port that ends in it
+    hosts: Sequence[str] = ()  # MACs, addresses, and names that are no device's
+    ends: Sequence[str] = ()  # devices and hosts, in the order of the text
+    vlans: Sequence[int] = ()
+    networks: Sequence[str] = ()
+    when: When | None = None
+    limit: Limit | None = None
+    corrected: dict[str, str] = field(default_factory=dict)  # slips, each with the device that was meant
+    unknown: dict[str, list[str]] = field(default_factory=dict)  # what the inventory lacks, with what it has instead
+
+    def has(self, *concepts: str) -> bool:
+        """Whether any of them occurs."""
+        return any(not term.concepts.isdisjoint(concepts) for term in self.terms)
+
+    def first(self, *concepts: str) -> str | None:
+        """The one of them that occurs first."""
+        return next((each for term in self.terms for each in concepts if each in term.concepts), None)
+
+    @property
+    def openings(self) -> list[Term]:
+        """The first term of each sentence, after any courtesy or name."""
+        found, opening = [], True
+        for term in self.terms:
+            if opening and term.concepts.isdisjoint(("polite", "and", STOP)):
+                found.append(term)
+                opening = False
+            opening = opening or STOP in term.concepts or term.word in ("please", "tolong", "can you", "could you")
+        return found
+
+    @property
+    def is_polar(self) -> bool:
+        """Whether yes or no answers it."""
+        opens = any(not each.concepts.isdisjoint(("whether", "any")) for each in self.openings)
+        return opens and not self.has("which", "count", "how-much", "most", "least")
+
+    @property
+    def unread_words(self) -> list[str]:
+        """Those that stand for no concept and no subject."""
+        return [term.word for term in self.terms if not term.concepts]
+
+    @property
+    def has_subject(self) -> bool:
+        return any((self.devices, self.groups, self.ports, self.hosts, self.vlans, self.networks, self.unknown))
+
+    @property
+    def selector(self) -> str:
+        """Its devices, in the syntax of `-d`."""
+        if self.devices:
+            return ",".join(map(_quoted, self.devices))
+        parts = [""]
+        for key, values in self.groups.items():
+            parts = [f"{part} {key}={_quoted(value)}".strip() for part in parts for value in values]
+        return ",".join(parts) or "all"
+
+    def chooses(self, device: Device) -> bool:
+        if self.devices:
+            return device.name in self.devices
+        own = {"site": [device.site], "role": [device.role], "platform": [device.platform], "tag": device.tags}
+        return all(not set(values).isdisjoint(own[key]) for key, values in self.groups.items())
+
+    def after(self, concept: str) -> "Question":
+        """With only the terms that follow it."""
+        places = (at + 1 for at, term in enumerate(self.terms) if concept in term.concepts)
+        return replace(self, terms=self.terms[next(places, len(self.terms)) :])
+
+    def without(self, *concepts: str) -> "Question":
+        return replace(self, terms=[term for term in self.terms if term.concepts.isdisjoint(concepts)])
+
+
+def take_apart(text: str, names: Names, now: datetime | None = None) -> Question:
+    if len(text) > LONGEST:
+        return Question(text)
+    rest = _SPACED_PORT.sub(r"\1", " ".join(text.casefold().replace("`", " ").replace('"', " ").split()))
+    language = language_of(words_of(rest))
+    marked: list[tuple[str, str]] = []
+
+    def mark(kind: str, value: str) -> str:
+        marked.append((kind, value))
+        return f" {_MARK}{len(marked) - 1} "
+
+    rest = _NETWORK.sub(lambda found: mark("network", net) if (net := _network(found[0])) else found[0], rest)
+    for each in sorted(addresses(rest), key=lambda each: -len(each.text)):
+        rest = rest.replace(each.text, mark("host", each.text))
+    rest = _VLAN.sub(lambda found: "".join(mark("vlan", each) for each in re.findall(r"\d+", found[0])), rest)
+    limit, rest = take_limit(rest)
+    when, rest = take_time(rest, now or datetime.now())  # noqa: DTZ005
+    for port in dict.fromkeys(each.text for each in interfaces(rest) if not names.device_at([each.text])):
+        rest = re.sub(rf"(?<![\w/-]){re.escape(port)}(?![\w/-])", mark("port", port), rest)
+    rest = _PORT_NUMBER.sub(lambda found: f"port{mark('port', found[1])}", rest)
+    terms, subjects = _terms(words_of(rest), marked, names)
+
+    def of(*kinds: str) -> list[str]:
+        return list(dict.fromkeys(value for kind, value in subjects if kind in kinds))
+
+    groups = {key: values for key in ("site", "role", "platform", "tag") if (values := of(key))}
+    unknown = {name: names.same_shape(name) for name in of("unknown")}
+    return Question(
+        text, language, terms, of("device"), groups, of("port"), of("host"), of("device", "host"),
+        [int(each) for each in of("vlan")], of("network"), when, limit,
+        {word: names.misspelt(word) or "" for word in of("slip")}, unknown,
+    )  # fmt: skip
+
+
+def _terms(words: list[str], marked: list[tuple[str, str]], names: Names) -> tuple[list[Term], list[tuple[str, str]]]:
+    terms: list[Term] = []
+    subjects: list[tuple[str, str]] = []
+    at = plain_from = 0
+    while at < len(words):
+        found, size = _subjects_at(words, at, marked, names)
+        if found:
+            terms += [*terms_of(words[plain_from:at]), Term(found[0][1], frozenset([SUBJECT, f"{found[0][0]}-name"]))]
+            subjects += found
+            plain_from = at + size
+        at += size
+    return [*terms, *terms_of(words[plain_from:])], subjects
+
+
+def _subjects_at(
+    words: list[str], at: int, marked: list[tuple[str, str]], names: Names
+) -> tuple[list[tuple[str, str]], int]:
+    """Each is a kind and a value. The number of words that they take comes with them."""
+    word = words[at].removesuffix("'s")
+    if (number := word.removeprefix(_MARK)) != word and number.isdecimal() and int(number) < len(marked):
+        kind, value = marked[int(number)]
+        device = names.at_address(value) if kind == "host" else None
+        return [("device", device) if device else (kind, value)], 1
+    if named := names.device_at(words[at:]):
+        return [("device", named[0])], named[1]
+    if group := names.group_at(words[at:], words[at - 1] if at else ""):
+        return [(group[0], value) for value in group[1]], group[2]
+    return list(_other_name(word, names)), 1
+
+
+def _other_name(word: str, names: Names) -> Iterator[tuple[str, str]]:
+    if next(terms_of([word])).concepts:
+        return
+    if any(word in spellings for spellings in platform_spellings().values()) or names.same_shape(word):
+        yield "unknown", word
+    elif meant := names.misspelt(word) if _HOST_NAME.fullmatch(word) else None:
+        yield from (("device", meant), ("slip", word))
+    elif _HOST_NAME.fullmatch(word) and not _MODEL_NAME.fullmatch(word):
+        yield "host", word
+
+
+def _network(text: str) -> str | None:
+    return identifiers.prefix(text) if "." in text or ":" in text else None
+
+
+def _quoted(name: str) -> str:
+    return f'"{name}"' if re.search(r"[\s,]", name) else name

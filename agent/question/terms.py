@@ -1,0 +1,94 @@
+"""A sentence as a row of terms, each with the concepts that it stands for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from netops.files.yaml_reading import load_data
+
+Language = Literal["English", "Indonesian", ""]  # empty: another one
+_WORD = re.compile(r"-?\d+(?:\.\d+)*(?![\w(-])|[^\W_](?:[\w.'/+()-]*[^\W_])?\+?|[.?!;](?=\s|$)")
+_LONGEST_PHRASE = 4  # words
+_SHORTEST_STEM = 2
+STOP = "stop"  # the concept of a sentence's end
+
+
+class Term(NamedTuple):
+    word: str
+    concepts: frozenset[str] = frozenset()
+
+
+def data_file(name: str) -> Any:
+    return load_data(Path(__file__).with_name(name).read_bytes())
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+
+
+def terms_of(words: Sequence[str]) -> Iterator[Term]:
+    at = 0
+    while at < len(words):
+        term, size = _longest(words[at : at + _LONGEST_PHRASE])
+        yield term
+        at += size
+
+
+def concepts_in(text: str) -> set[str]:
+    return {concept for term in terms_of(words_of(text)) for concept in term.concepts}
+
+
+def language_of(words: Sequence[str]) -> Language:
+    """Network terms are English in any language, so a few Indonesian words decide, and English needs its small words."""
+    _, english, indonesian = _vocabulary()
+    stems = [word if word in english else word.removesuffix("nya").removesuffix("kah") for word in words]
+    ours = sum(stem in indonesian - english or stem != word for stem, word in zip(stems, words, strict=True))
+    small = sum(word in _SMALL_WORDS for word in words)
+    if ours > small:
+        return "Indonesian"
+    known = sum(bool(term.concepts) for term in terms_of(words))
+    return "English" if small or 2 * known >= sum(map(str.isalpha, words)) else ""
+
+
+_SMALL_WORDS = frozenset(
+    "the is are was were on of and what which how who why when where does do did has have can to it its any for with".split()  # noqa: SIM905
+)
+
+
+def _longest(words: Sequence[str]) -> tuple[Term, int]:
+    if words[0] in ".?!;":
+        return Term(words[0], frozenset([STOP])), 1
+    phrases = _vocabulary()[0]
+    for size in range(len(words), 0, -1):
+        written = " ".join(words[:size])
+        for stem, more in _stems(written):
+            if stem in phrases:
+                return Term(stem, phrases[stem] | more), size
+    return Term(words[0].removesuffix("'s")), 1
+
+
+def _stems(phrase: str) -> Iterator[tuple[str, frozenset[str]]]:
+    none: frozenset[str] = frozenset()
+    yield phrase, none
+    for ending in ("'s", "s", "es", "kah", "-nya", "nya"):
+        if len(stem := phrase.removesuffix(ending)) >= _SHORTEST_STEM:
+            yield stem, frozenset(["it"]) if "nya" in ending else none
+    first, _, second = phrase.partition("-")
+    if first == second:  # an Indonesian plural
+        yield first, none
+
+
+@cache
+def _vocabulary() -> tuple[dict[str, frozenset[str]], set[str], set[str]]:
+    """Each phrase's concepts, then the English words, then the Indonesian ones."""
+    phrases: dict[str, set[str]] = defaultdict(set)
+    languages: tuple[set[str], set[str]] = set(), set()
+    for concept, listed in data_file("vocabulary.yaml").items():
+        for words, part in zip(languages, listed.split("|"), strict=False):
+            for phrase in map(str.strip, part.split(",")):
+                phrases[phrase].add(concept)
+                words.update(phrase.split())
+    return {phrase: frozenset(concepts) for phrase, concepts in phrases.items()}, *languages

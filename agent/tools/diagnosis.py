@@ -1,0 +1,144 @@
+"""`check` as a tool: about the subject of the question, with the findings that are not on its way set apart."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any
+
+from agent.question.names import Names
+from agent.question.question import Question, take_apart
+from agent.tools import ToolParameter
+from agent.tools.advice import AdvisedReport
+from agent.tools.operations import OperationTool
+from netops.job import Job
+from netops.operations import OPERATIONS, Workspace
+from netops.report import Report
+from netops.rows import cell_text
+from netops.wording import count, some
+
+if TYPE_CHECKING:
+    from netops.checks.check_run import CheckRun
+    from netops.checks.concerning import Subject, Way
+    from netops.checks.finding import Finding
+
+_WHOLE = 100  # devices, up to which all are checked whatever the subject: a cause may lie far from its symptom
+_BACKBONE = ("edge", "border", "core")
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis(AdvisedReport):
+    checked: int = 0  # devices
+    related: Sequence[Finding] = ()
+    suspects: Sequence[Finding] = ()  # where nothing is on the way, and it breaks
+    unrelated: Sequence[Finding] = ()
+    way: Way | None = None  # None where there is no subject
+    not_checked: str = ""
+
+
+class Diagnose(OperationTool):
+    """`asked` gives the question of the turn, which is the subject unless the model names another."""
+
+    def __init__(self, workspace: Workspace, asked: Callable[[], Question], unlisted: Collection[str] = ()) -> None:
+        super().__init__(OPERATIONS["check"], workspace, unlisted)
+        about = ToolParameter("about", "a host, site or device, or two hosts", required=False)
+        self.parameters = (about, *self.parameters)
+        self._asked = asked
+
+    def validate(self, written: Mapping[str, Any]) -> dict[str, Any]:
+        """A model may borrow another tool's arguments, and a check can do without any."""
+        return super().validate({name: value for name, value in written.items() if name in ("about", "devices")})
+
+    def _values(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        return super()._values(arguments) | {"about": arguments.get("about")}
+
+    def _carry_out(self, values: Mapping[str, Any], job: Job) -> Report:
+        from netops.checks.concerning import concerning, way_of
+        from netops.checks.render import not_checked
+        from netops.history.surveys import survey_of
+
+        workspace, way = self._workspace, None
+        inventory, history = workspace.inventory, workspace.history
+        question = take_apart(values["about"], Names(inventory)) if values["about"] else self._asked()
+        subject = subject_of(question, workspace)
+        if subject and values["devices"] == "all" and len(inventory) > _WHOLE:
+            way = way_of(survey_of(workspace, list(inventory), job), history, subject)
+            values = {**values, "devices": _around(workspace, subject, way)}
+        report = self._operation.run(workspace, values, job)
+        if (run := report.basis) is None:
+            return report
+        related, suspects = list(run.findings), []
+        if subject:
+            whole = len(run.index.devices) == len(inventory)
+            survey = run.index.survey if whole else survey_of(workspace, list(inventory), job)
+            way = way or way_of(survey, history, subject)
+            related, suspects = concerning(run, subject, way)
+        unrelated = [each for each in run.findings if each not in (*related, *suspects)]
+        unchecked = len(inventory) - len(run.index.devices)
+        return Diagnosis(
+            **{each.name: getattr(report, each.name) for each in fields(Report)},
+            advice=f"{count(unchecked, 'other device')} went unchecked." if unchecked else "",
+            digest=as_digest(run, way, [*related, *suspects] if subject else None),
+            checked=len(run.index.devices), related=related, suspects=suspects, unrelated=unrelated, way=way,
+            not_checked=not_checked(run),
+        )  # fmt: skip
+
+
+def subject_of(question: Question, workspace: Workspace) -> Subject | None:
+    from netops.checks.concerning import Subject
+
+    goal = question.first("internet", "printer") or ""
+    if question.hosts or (len(question.ends) > 1 and question.has("reach", "path", "symptom")):
+        return Subject(ends=in_order(question), goal=goal)  # type: ignore[arg-type]
+    if not (question.devices or question.groups):
+        return None
+    devices = [device.name for device in workspace.inventory if question.chooses(device)]
+    ports = [port for port in question.ports if not port.isdecimal()]
+    return Subject(devices=devices, ports=ports, goal=goal, shared="site" in question.groups)  # type: ignore[arg-type]
+
+
+def in_order(question: Question) -> list[str]:
+    """The goal comes last, also in "B from A". A device that is named beside one host only says where that is."""
+    ends = list(question.ends if question.has("reach", "path") or len(question.hosts) != 1 else question.hosts)
+    words = [term.word for term in question.terms]
+    sources = [word for before, word in zip(words, words[1:], strict=False) if before in ("from", "dari")]
+    return sorted(ends, key=lambda end: end not in sources)
+
+
+def _around(workspace: Workspace, subject: Subject, way: Way) -> str:
+    """The way's devices with their sites, and where it breaks, the backbone."""
+    named = {*way.devices, *subject.devices}
+    sites = {device.site for device in workspace.inventory if device.name in named and device.site}
+    roles = _BACKBONE if way.failed else ()
+    near = (each for each in workspace.inventory if each.name in named or each.site in sites or each.role in roles)
+    return ",".join(f'"{device.name}"' for device in near) or "all"
+
+
+def as_digest(run: CheckRun, way: Way | None = None, related: Sequence[Finding] | None = None) -> str:
+    """A model drops a port that is not called one, and reading the evidence would cost it many seconds."""
+    from netops.checks.finding import highest_severity
+    from netops.checks.render import headline, not_checked
+
+    lines = [f"{highest_severity(run.findings).upper()} - {headline(run)}."]
+    if way:
+        reports = (*way.hosts, *(way.paths if way.meant else ()))
+        lines += [*(line for report in reports for line in report.summary.splitlines()[:3]), *way.untraced]
+        lines.append("These concern the subject:" if related else "No finding is on the subject's way.")
+    for number, finding in enumerate(run.findings if related is None else related, 1):
+        lines += _told(number, finding)
+    if others := [each for each in run.findings if related is not None and each not in related]:
+        lines.append("Unrelated to the subject, so not its cause:")
+        lines += [f"- {each.place} ({each.check}): {each.message}." for each in others]
+    return "\n".join([*map(cell_text, lines), *not_checked(run).splitlines()[:3]])
+
+
+def _told(number: int, finding: Finding) -> Iterator[str]:
+    place = f"{finding.device} port {finding.subject}" if finding.subject == finding.port else finding.place
+    yield f"{number}. {place} ({finding.check}, {finding.severity}): {finding.message}."
+    yield from (f"   Changed just before: {change.message}." for change in finding.changed)
+    struck: dict[str, list[str]] = defaultdict(list)
+    for effect in finding.effects:
+        struck[effect.check].append(effect.place)
+    yield from (f"   Effect: {check} on {some(places)}." for check, places in struck.items())
+    yield f"   For the user to do: {finding.advice}"
