@@ -10,8 +10,8 @@ from netops.platform_registry import platform_facts
 # Each change of a platform's `changes`, with the verbs that ask for it.
 _VERBS = {
     "bounce": ("bounce", "cycle", "reset", "restart"),
-    "disable": ("shut", "shutdown", "shut down", "disable", "take down", "switch off", "matikan", "nonaktifkan", "mematikan"),
-    "enable": ("enable", "re-enable", "reenable", "no shut", "no shutdown", "switch on", "nyalakan", "hidupkan", "aktifkan"),
+    "disable": ("shut", "shutdown", "shut down", "disable", "take down", "switch off", "matikan", "nonaktifkan"),
+    "enable": ("enable", "re-enable", "no shut", "no shutdown", "switch on", "nyalakan", "hidupkan", "aktifkan"),
     "reboot": ("reboot", "restart", "reload", "mulai ulang"),
     "save": ("save", "write", "simpan"),
     "vlan": ("move", "put", "assign", "set", "change", "configure", "pindahkan", "ubah", "ganti", "atur"),

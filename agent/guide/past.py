@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from datetime import datetime, timedelta
+from textwrap import shorten
 
 from agent.guide.source import Source
 from agent.guide.wording import Statement, Wording, sentence
@@ -12,6 +13,7 @@ from netops.identifiers import same_interface
 from netops.results import Row
 
 _TOLD = 12
+_LONGEST = 200  # characters of an event
 _LIFE = re.compile(r"(opened|cleared): (f\d+) ")
 _AROUND = timedelta(minutes=30)
 # Each concept's kinds of event, and the words of such a log line.
@@ -60,18 +62,21 @@ def what_happened(question: Question, source: Source) -> Statement:
             f"{say('{head}, no {things} were seen.', head=head, things=say.things(noun))} {caveat}".strip()
         )
     if question.has("most"):
-        (device, subject), times = Counter((row["device"], row["subject"]) for row in rows).most_common(1)[0]
+        (device, subject), _ = Counter((row["device"], row["subject"]) for row in rows).most_common(1)[0]
         rows = [row for row in rows if (row["device"], row["subject"]) == (device, subject)]
     shown = rows[-1:] if question.has("newest") and not question.has("down", "flap") else rows[-_TOLD:]
-    lines = [
-        f"- {row['time']:%a %H:%M}{row.get('end', '')} {' '.join(filter(None, (row['device'], row['subject'])))}: {row['message'][:200]}"
-        for row in shown
-    ]
+    lines = list(map(_line, shown))
     latest = say(" The latest") if len(shown) < len(rows) else ""
     text = "\n".join(
         filter(None, [f"{head}, {say.counted(len(rows), noun)}{'.' if latest else ''}{latest}:", *lines, caveat])
     )
     return Statement(text, (), [row | {"time": f"{row['time']:%Y-%m-%d %H:%M:%S}"} for row in rows], _COLUMNS)
+
+
+def _line(row: Row) -> str:
+    place = " ".join(filter(None, (row["device"], row["subject"])))
+    message = shorten(row["message"], _LONGEST, placeholder="...")
+    return f"- {row['time']:%a %H:%M}{row.get('end', '')} {place}: {message}"
 
 
 def _with_ends(rows: list[Row], say: Wording) -> list[Row]:

@@ -12,7 +12,7 @@ from agent.guide.past import what_happened
 from agent.guide.source import Source
 from agent.guide.tables.answer import from_table
 from agent.guide.tables.peaks import SERIES
-from agent.guide.tables.topics import TOPICS, Topic
+from agent.guide.tables.topics import TOPICS, Topic, topic_of
 from agent.guide.wording import Statement
 from agent.question.question import Question
 
@@ -39,7 +39,7 @@ class Plan:
 
 def plan_for(question: Question) -> Plan:
     has = question.has
-    topic = next((each for each in TOPICS.values() if each.fits(question)), None)
+    topic = topic_of(question)
     question = _with_plain_name(question, topic)
     if COMMAND.fullmatch(question.text) and question.devices:
         return Plan("command", question)
@@ -56,7 +56,7 @@ def plan_for(question: Question) -> Plan:
         return Plan("look-up", question, "history", what_happened)
     if troubled or _is_of_health(question, topic):
         narrowed = topic and not has("symptom", "why") and topic.name not in _VAGUE
-        return Plan("fault", question, checks=tuple(topic.checks.split()) if topic and narrowed else ())
+        return Plan("fault", question, checks=tuple(topic.checks) if topic and narrowed else ())
     if (
         len(question.ends) > 1
         and has("path", "reach", "route")

@@ -68,8 +68,8 @@ class Session:
 
     async def warm_up(self, guided: Sequence[Message]) -> None:
         """`guided` is what a small model's requests start with. A server that tells no size may charge for it."""
-        if await self._parameters():
-            small = await self.is_small()
+        small = await self.is_small()
+        if await self._parameters() and (small or not self.history):  # else the server has read more than that
             start, schemas = (guided, ()) if small else ([Message("system", self.system_prompt)], self._schemas)
             narrow = Narrow(1, thinks=not small)
             await self.provider.reply([*start, Message("user", "Hi")], schemas, lambda _: None, narrow)

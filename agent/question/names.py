@@ -32,7 +32,7 @@ class Names:
                         values.append(value)
 
     def device_at(self, words: Sequence[str]) -> tuple[str, int] | None:
-        """The device that the first words name, such as `core-1`, `Core 1` or `core-1.example.net`, and their number."""
+        """The device that the first words name, as `core-1`, `Core 1` or `core-1.example.net`, and their number."""
         first = words[0].removesuffix("'s").removesuffix("-nya")
         if name := self._exact.get(first) or self._exact.get(first.partition(".")[0]):
             return name, 1

@@ -39,7 +39,8 @@ _AGO = re.compile(rf"\b{_SPAN} (?:ago|(?:yang )?lalu)\b")
 _HOUR = rf"(?:\d\d?(?:[:.]\d\d)?|{'|'.join(_NUMBER_WORDS)})"
 _HALF = r"(?: ?(?:[ap]\.?m\b\.?|o'clock))"
 _CLOCK = re.compile(
-    rf"\b(?:(?:at|around|about|jam|pukul|since|after) (?:about |around )?{_HOUR}{_HALF}?|\d\d?:\d\d{_HALF}?|{_HOUR}{_HALF})"
+    rf"\b(?:(?:at|around|about|jam|pukul|since|after) (?:about |around )?{_HOUR}{_HALF}?"
+    rf"|\d\d?:\d\d{_HALF}?|{_HOUR}{_HALF})"
     r"(?![\w/:-]|\.\d| ?(?:%|[kmg]b))|\b(?:noon|midnight|tengah malam)\b"
 )
 _BETWEEN = re.compile(
@@ -66,7 +67,10 @@ _PERIODS = {
 _LATELY = re.compile(r"(?<!most )\b(?:recently|lately|akhir-akhir ini|baru-baru ini|belakangan ini)\b")
 _LATE_IN_THE_DAY = re.compile(r"\b(?:p\.?m|evening|afternoon|malam|sore|night|semalam)\b|\dpm")
 _SINCE = re.compile(r"\b(?:since|after|sejak|setelah)\b")
-_ABOVE = "more than|greater than|higher than|longer than|hotter than|over|above|exceeds?|exceeding|lebih dari|di atas|melebihi|>"
+_ABOVE = (
+    "more than|greater than|higher than|longer than|hotter than|over|above|exceeds?|exceeding"
+    "|lebih dari|di atas|melebihi|>"
+)
 _BELOW = "less than|fewer than|lower than|shorter than|slower than|weaker than|under|below|kurang dari|di bawah|<"
 _LIMIT = re.compile(
     rf"(?:(?P<above>{_ABOVE})|(?P<least>at least|minimal|for(?= {_N} {_UNIT})|selama)|(?P<below>{_BELOW})) ?"

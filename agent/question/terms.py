@@ -13,6 +13,10 @@ Language = Literal["English", "Indonesian", ""]  # empty: another one
 _WORD = re.compile(r"-?\d+(?:\.\d+)*(?![\w(-])|[^\W_](?:[\w.'/+()-]*[^\W_])?\+?|[.?!;](?=\s|$)")
 _LONGEST_PHRASE = 4  # words
 _SHORTEST_STEM = 2
+_SMALL_WORDS = (
+    *("the", "is", "are", "was", "were", "on", "of", "and", "what", "which", "how", "who", "why", "when", "where"),
+    *("does", "do", "did", "has", "have", "can", "to", "it", "its", "any", "for", "with"),
+)
 STOP = "stop"  # the concept of a sentence's end
 
 
@@ -42,7 +46,7 @@ def concepts_in(text: str) -> set[str]:
 
 
 def language_of(words: Sequence[str]) -> Language:
-    """Network terms are English in any language, so a few Indonesian words decide, and English needs its small words."""
+    """Network terms are English in any language, so the small words decide."""
     _, english, indonesian = _vocabulary()
     stems = [word if word in english else word.removesuffix("nya").removesuffix("kah") for word in words]
     ours = sum(stem in indonesian - english or stem != word for stem, word in zip(stems, words, strict=True))
@@ -51,11 +55,6 @@ def language_of(words: Sequence[str]) -> Language:
         return "Indonesian"
     known = sum(bool(term.concepts) for term in terms_of(words))
     return "English" if small or 2 * known >= sum(map(str.isalpha, words)) else ""
-
-
-_SMALL_WORDS = frozenset(
-    "the is are was were on of and what which how who why when where does do did has have can to it its any for with".split()  # noqa: SIM905
-)
 
 
 def _longest(words: Sequence[str]) -> tuple[Term, int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from agent.question.names import Names
@@ -102,7 +103,7 @@ def in_order(question: Question) -> list[str]:
     """The goal comes last, also in "B from A". A device that is named beside one host only says where that is."""
     ends = list(question.ends if question.has("reach", "path") or len(question.hosts) != 1 else question.hosts)
     words = [term.word for term in question.terms]
-    sources = [word for before, word in zip(words, words[1:], strict=False) if before in ("from", "dari")]
+    sources = [word for before, word in pairwise(words) if before in ("from", "dari")]
     return sorted(ends, key=lambda end: end not in sources)
 
 

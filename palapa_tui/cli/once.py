@@ -11,6 +11,7 @@ from netops.rows import cell_text
 from netops.text import strip_controls
 from palapa_tui.cli.output import note, say, write
 from palapa_tui.conversation.conversation import Conversation
+from palapa_tui.conversation.first_rows import first_rows
 from palapa_tui.runtime import Runtime
 from palapa_tui.tables import plain_report
 
@@ -73,6 +74,8 @@ class _Transcriber:
                 note(f"> {cell_text(event.name)} {event.arguments}")
             case ToolCall():
                 note(f"< {cell_text(event.name)}: {event.state} in {event.duration:.2f} s")
+                for line in first_rows(event).splitlines():
+                    note(f"  {line}")
                 for problem in event.report.problems:
                     note(f"  {problem}")
             case Output(report) if text := plain_report(report):

@@ -154,7 +154,7 @@ class Conversation(ConversationState):
     async def warm_up(self) -> None:
         """Have the server read the prompt's fixed part, so that it is done when the question comes."""
         with suppress(ModelError, NetopsError):
-            if self.runtime.config.model.name and not (self.session and self.session.history):
+            if self.runtime.config.model.name:
                 session = await self._current_session(self._held.append)
                 await session.warm_up(PREFIX)
 

@@ -74,6 +74,10 @@ class Backend:
         with suppress(*USER_ERRORS):
             (await self._open()).mcp.connect()
 
+    async def expect_question(self) -> None:
+        with suppress(*USER_ERRORS):
+            await (await self._open()).warm_up()
+
     async def send(self, text: str, emit: Emit, context: str = "") -> None:
         """With `context`, which only the model sees, `text` is a question whatever it starts with."""
         await self._relay(lambda each: each.ask(text, context=context) if context else each.send(text), emit)

@@ -43,7 +43,7 @@ def _answer(topic: Topic, question: Question, source: Source) -> tuple[Statement
     when = f"{sentence(say.during(question.when))}: " if question.when else ""
     blank = say(" {things} gave no such value.", things=say.counted(found.blank, telling.noun)) if found.blank else ""
     text = say.verdict(None if source.problems else verdict(asked, found)) + when + told.text + blank
-    columns = told.columns or list(dict.fromkeys(["device", *topic.label.split(), *asked.told]))
+    columns = told.columns or list(dict.fromkeys(["device", *topic.label, *asked.told]))
     return replace(
         told, text=text, keys=() if blank or when else told.keys, columns=columns, unread=found.unread
     ), found
@@ -84,7 +84,7 @@ def _read(topic: Topic, question: Question, source: Source) -> list[Row]:
     age = "age" if topic.name == "logs" else "uptime" if question.has("restart") and topic.name == "facts" else ""
     if when and topic.name not in SERIES and not age:
         source.at = when.until.isoformat(timespec="seconds")
-    rows = source.table(topic.rows, question.selector) if isinstance(topic.rows, str) else topic.rows(source, question)
+    rows = topic.read(source, question)
     if when and topic.name in SERIES:
         rows = as_they_were(topic.name, rows, question, when, source)
         source.problems += [] if rows else [say("nothing is stored of that {time}.", time=say.during(when))]

@@ -45,11 +45,11 @@ class Asked:
     def columns(self) -> list[str]:
         named = (_COLUMNS.get(concept, "") for term in self.question.terms for concept in sorted(term.concepts))
         asked = dict.fromkeys(column for columns in named for column in columns.split() if column in self.available)
-        return [column for column in asked if column not in self.topic.label.split()]
+        return [column for column in asked if column not in self.topic.label]
 
     @cached_property
     def told(self) -> list[str]:
-        usual = [*self.topic.told.split(), *(["time"] if self.question.when and not self.topic.name == "logs" else [])]
+        usual = [*self.topic.told, *(["time"] if self.question.when and self.topic.name != "logs" else [])]
         beside = [column for column in usual if column in _BESIDE]
         return list(dict.fromkeys([*self.columns, *beside])) if self.columns else usual
 
@@ -91,7 +91,7 @@ class Asked:
             return ""
         is_own = {
             "device": not topic.label,
-            "port": topic.label == "interface" and topic.name not in ("attached", "neighbors"),
+            "port": list(topic.label) == ["interface"] and topic.name not in ("attached", "neighbors"),
             "vlan": topic.name == "vlans" or bool(question.vlans),
         }
         if group in ("device", "site"):

@@ -191,7 +191,7 @@ def _by_vlans(found: Narrowed, vlans: set[int], question: Question) -> None:
 
 
 def _by_words(found: Narrowed, asked: Asked, source: Source) -> None:
-    """A word that is in no row is left out, and told of. A number or a model that is in none means that there is none."""
+    """A word that is in no row is left out, and told of. A number that is in none means that there is none."""
     question, say = asked.question, Wording(asked.question)
     for term in question.terms:
         naming = next((each for each in _NAMING if each in term.concepts), None)

@@ -57,9 +57,10 @@ def health(source: Source, question: Question) -> list[Row]:
     rows = [
         row for row in source.table("health", question.selector) if row["kind"] == kind and row["value"] is not None
     ]
+    in_bytes = question.has("free")
     highest = {row["device"]: row for row in sorted(rows, key=lambda row: row["value"])}
     return [
-        {"device": name, kind: row["value"], "sensor": row["name"], "detail": row["detail"] if question.has("free") else None}
+        {"device": name, kind: row["value"], "sensor": row["name"], "detail": row["detail"] if in_bytes else None}
         for name, row in sorted(highest.items())
     ]  # fmt: skip
 

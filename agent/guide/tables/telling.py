@@ -205,7 +205,7 @@ class Telling:
         if self._topic.name == "vlans":
             return f"VLAN {row['vlan']}"
         known = self._topic.label and list(self._question.devices) == [row["device"]]
-        own = (cell_text(row[column]) for column in self._topic.label.split() if row.get(column))
+        own = (cell_text(row[column]) for column in self._topic.label if row.get(column))
         return " ".join([*([] if known else [row["device"]]), *own])
 
     def _line(self, row: Row, also: Sequence[str] = ()) -> str:
@@ -213,7 +213,7 @@ class Telling:
         return f"{self._label(row)} ({cells})" if cells else self._label(row)
 
     def _distinct(self, rows: Sequence[Row]) -> list[Row]:
-        once = ["device", "lag"] if self._counts_lags else self._topic.once.split()
+        once = ["device", "lag"] if self._counts_lags else self._topic.once
         return list({tuple(row.get(column) for column in once): row for row in rows}.values()) if once else list(rows)
 
     def _groups(self) -> dict[str, list[Row]]:

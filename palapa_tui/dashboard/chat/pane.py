@@ -69,6 +69,7 @@ class ChatPane(Pane):
         self._narrator = Narrator(self.transcript)
         self._inputs = backend.runtime.state_dir / "input_history"
         self._turn: Worker[None] | None = None
+        self._warming: Worker[None] | None = None
         self._began = 0.0
         self._composing = False
 
@@ -84,6 +85,10 @@ class ChatPane(Pane):
     def on_mount(self) -> None:
         self.set_interval(0.5, self._tick)
         self.prompt.inputs.restore(saved_inputs(self._inputs))
+
+    def on_prompt_question_begun(self) -> None:
+        if not self.busy and (self._warming is None or self._warming.is_finished):
+            self._warming = self.run_worker(self.backend.expect_question)
 
     def on_unmount(self) -> None:
         self.learner.stop()

@@ -34,6 +34,9 @@ class Prompt(TextArea):
         Binding("pagedown", "page(1)", "Scroll the chat down", show=False, id="chat.page_down"),
     ]
 
+    class QuestionBegun(Message):
+        pass
+
     def __init__(
         self, commands: Callable[[], Mapping[str, str]], send: Callable[[str], bool], page: Callable[[int], None]
     ) -> None:
@@ -49,6 +52,7 @@ class Prompt(TextArea):
         self.inputs = InputHistory()
         self._offers: list[tuple[str, str]] = []
         self._choice = 0
+        self._is_asking = False
         self._recalled: str | None = None
 
     async def on_key(self, event: events.Key) -> None:
@@ -76,6 +80,9 @@ class Prompt(TextArea):
 
     def on_text_area_changed(self, event: Message) -> None:
         word, self._choice = self._word(), 0
+        was_asking, self._is_asking = self._is_asking, self.text[:1] not in ("", "/")
+        if self._is_asking and not was_asking:
+            self.post_message(self.QuestionBegun())
         if self.text == self._recalled:
             offers = {}
         elif word.startswith("@"):

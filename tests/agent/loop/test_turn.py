@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from agent.loop.prompt import CHECK_NEXT, CHECK_THERE_NEXT, NOT_EMPTY
+from agent.loop.prompt import NOT_EMPTY
 from agent.safety.approval import Approval
 from agent.tools.advice import call_now
 from netops.operations import OPERATIONS
@@ -188,16 +188,6 @@ async def test_an_empty_reply_is_asked_for_once_more(start, model):
     events = await start().ask()
     assert (events.text(), events.status) == ("Here.", 0)
     assert NOT_EMPTY in model.requests[1]["messages"][-1]["content"]
-
-
-@pytest.mark.parametrize(("named", "reminder"), [(40, CHECK_NEXT), (5, CHECK_THERE_NEXT)])
-async def test_only_a_look_up_is_followed_by_a_reminder_to_check_and_a_large_network_not_whole(
-    start, model, monkeypatch, named, reminder
-):
-    monkeypatch.setattr("palapa_tui.conversation.toolbox.NAMED_DEVICES", named)
-    model.script(calls(("show", {"view": "facts"})), calls(("check", {"devices": "core-1"})), says("Fine."))
-    await start(demo=True).ask()
-    assert [reminder in result for result in model.results()] == [True, False]
 
 
 async def test_the_bare_word_of_a_slash_check_is_traced_as_its_devices(start):

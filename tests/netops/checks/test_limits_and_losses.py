@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from agent.tools.advice import as_digest
+from agent.tools.diagnosis import as_digest
 from netops.checks.render import passed, status_line
 from netops.checks.reporting import report_of
 from netops.lab.campus.faults import clear, inject

@@ -1,0 +1,269 @@
+# The things that a table can be asked about. `topics.py` explains the keys.
+# The first whose cues fit is taken, so the narrower come first.
+
+settings:
+  cues: [ntp, dns, syslog, snmp, aaa, time-zone, remote-access, user !subscriber !wifi !attached !vlan-name !up]
+  made_by: settings
+  noun: setting
+  label: [setting]
+  told: [value]
+logs:
+  cues: [log]
+  made_by: logs
+  noun: log line
+  label: [time]
+  told: [message]
+subscribers:
+  cues: [subscriber]
+  view: subscribers
+  noun: subscriber
+  label: [user]
+  told: [service, ip, uptime]
+  checks: [ppp, subscriber, radius, session]
+wifi-clients:
+  cues: [signal !optic]
+  view: wifi-clients
+  noun: Wi-Fi client
+  label: [mac]
+  told: [ap, ssid, signal]
+  checks: [signal]
+  measure: signal
+stack:
+  cues: [stack]
+  made_by: stack
+  noun: stack member
+  label: [unit]
+  told: [state, role, model]
+  checks: [stack]
+  elsewhere: true
+redundancy:
+  cues: [redundancy]
+  view: gateways
+  noun: gateway group
+  label: [interface]
+  told: [state, ip, priority]
+  checks: [gateway]
+bgp:
+  cues: [bgp, prefix internet, prefix inbound, neighbor internet]
+  view: bgp
+  noun: BGP peer
+  label: [ip]
+  told: [state, remote_as, prefixes, description]
+  checks: [bgp]
+  measure: prefixes
+  elsewhere: true
+ospf:
+  cues: [ospf !route]
+  made_by: ospf
+  noun: OSPF neighbour
+  label: [router_id]
+  told: [to, state, interface]
+  checks: [ospf]
+  elsewhere: true
+stp-root:
+  cues: [root]
+  made_by: roots
+  noun: root bridge
+  told: [role, vlans]
+  checks: [stp, loop]
+spanning-tree:
+  cues: [stp, blocking port]
+  made_by: trees
+  noun: port
+  label: [interface]
+  told: [state, role, vlan]
+  once: [device, interface]
+  checks: [stp, loop]
+optics:
+  cues: [optic]
+  view: optics
+  noun: optic
+  label: [interface]
+  told: [rx_dbm, tx_dbm, state]
+  checks: [optic]
+  measure: rx_dbm
+cpu:
+  cues: [cpu]
+  made_by: health
+  noun: device
+  told: [cpu]
+  checks: [cpu]
+  measure: cpu
+memory:
+  cues: [memory]
+  made_by: health
+  noun: device
+  told: [memory, detail]
+  checks: [memory]
+  measure: memory
+temperature:
+  cues: [temperature]
+  made_by: health
+  noun: device
+  told: [temperature, sensor]
+  checks: [temperature]
+  measure: temperature
+fans:
+  cues: [fan]
+  made_by: parts
+  noun: fan
+  label: [name]
+  told: [state]
+  checks: [fan]
+power-supplies:
+  cues: [psu]
+  made_by: parts
+  noun: power supply
+  label: [name]
+  told: [state]
+  checks: [power]
+poe-ports:
+  cues: [poe port, poe port-name, poe host-name, poe count !budget, poe camera, poe phone, poe access-point]
+  made_by: powered
+  noun: PoE port
+  label: [interface]
+  told: [state, watts, description]
+  checks: [poe]
+  measure: watts
+  adds_up: true
+poe:
+  cues: [poe]
+  made_by: budgets
+  noun: switch
+  told: [watts, max_watts]
+  checks: [poe]
+  measure: watts
+  adds_up: true
+leases:
+  cues: [lease !pool !full !free, dhcp host, dhcp host-name]
+  made_by: leases
+  noun: DHCP lease
+  label: [ip]
+  told: [hostname, mac, expires_in]
+  elsewhere: true
+dhcp-pools:
+  cues: [pool, dhcp, lease, ip free]
+  made_by: pools
+  noun: DHCP pool
+  label: [pool]
+  told: [used, size, in_use]
+  checks: [dhcp]
+  measure: in_use
+  elsewhere: true
+errors:
+  cues: [errors, drops, flap most, flap count]
+  made_by: counters
+  noun: port
+  label: [interface]
+  told: [errors, crc_errors, to]
+  checks: [errors, flapping, duplex]
+  measure: errors
+  adds_up: true
+traffic:
+  cues: [traffic, full port, full port-name]
+  made_by: counters
+  noun: port
+  label: [interface]
+  told: [rx_bps, tx_bps, load, to]
+  checks: [saturation]
+  measure: traffic
+  adds_up: true
+lags:
+  cues: [lag]
+  view: lags
+  noun: LAG member
+  label: [lag, interface]
+  told: [state]
+  checks: [lag]
+filters:
+  cues: [filter]
+  view: filters
+  noun: filter rule
+  label: [name]
+  told: [action]
+arp:
+  cues: [arp]
+  view: arp
+  noun: ARP entry
+  label: [ip]
+  told: [mac, interface]
+  elsewhere: true
+gateway:
+  cues: [gateway vlan-name, gateway site-name, gateway network-name]
+  made_by: addresses
+  noun: gateway
+  label: [interface]
+  told: [ip]
+routes:
+  cues: [route, prefix, gateway, default]
+  made_by: routes
+  noun: route
+  label: [prefix]
+  told: [next_hop, interface, protocol]
+  once: [device, vrf, prefix]
+  checks: [route]
+endpoints:
+  cues: [printer !vlan, camera !vlan, phone !vlan, access-point]
+  made_by: endpoints
+  noun: endpoint
+  label: [interface]
+  told: [name, state]
+attached:
+  cues: [attached port-name, port-name host, port-name who, port-name device !vlan]
+  made_by: attached
+  noun: host
+  label: [interface]
+  told: [name, ip, mac]
+macs:
+  cues: [mac count, mac most, mac least, mac which, mac vlan-name, mac how-much, mac total, mac port-name attached]
+  made_by: macs
+  noun: MAC address
+  label: [mac]
+  told: [vlan, interface]
+  once: [mac]
+hosts:
+  cues: [host !neighbor, user, device vlan-name !which !any !not, device wifi]
+  made_by: hosts
+  noun: host
+  label: [mac]
+  told: [interface, vlan]
+  once: [mac]
+neighbors:
+  cues: [neighbor, attached !count, attached !port, uplink which !speed !down !up]
+  made_by: neighbors
+  noun: neighbour
+  label: [interface]
+  told: [neighbor, neighbor_interface]
+addresses:
+  cues: [ip !management, network-name]
+  made_by: addresses
+  noun: address
+  label: [interface]
+  told: [ip]
+vlans:
+  cues: [vlan !port !port-name, vlan-name !port !port-name, vlan most !vlan-name !port-name !port]
+  view: vlans
+  noun: VLAN
+  label: [vlan]
+  told: [name]
+  once: [vlan]
+  checks: [vlan, trunk]
+ports:
+  cues: [port, port-name, err-disabled, trunk, half, mtu, duplex]
+  made_by: ports
+  noun: port
+  label: [interface]
+  told: [state, speed, vlan, description]
+  checks: [uplink, err-disabled, duplex, speed, flapping, errors, lag, mtu]
+facts:
+  cues: [version, model, serial, uptime, restart, mac, vendor !count !which, figure]
+  made_by: facts
+  noun: device
+  told: [model, version, uptime]
+  checks: [reboot]
+  measure: uptime
+inventory:
+  cues: [site, role, management, vendor, device, switch, router, count platform-name, which platform-name, where]
+  made_by: inventory
+  noun: device
+  told: [site, role]
