@@ -54,14 +54,15 @@ def _watch(plan: dict[str, Any]) -> None:
         received = note_signals()
         with watching(runtime, "all", plan["interval"], say=lambda _: None) as watcher:
             orphaned = threading.Event()
-            threading.Thread(target=_listen, args=(take, orphaned), name="watch-parent", daemon=True).start()
+            threading.Thread(target=_listen, args=(take, watcher.retry_logins, orphaned), name="watch-parent", daemon=True).start()
             watcher.run(until=lambda: orphaned.is_set() or bool(received))
 
 
-def _listen(take: Callable[[dict[str, Any]], None], orphaned: threading.Event) -> None:
+def _listen(take: Callable[[dict[str, Any]], None], retry: Callable[[], None], orphaned: threading.Event) -> None:
     try:
         while message := _next_message():
             take(message)
+            retry()
     finally:
         orphaned.set()
         threading.Event().wait(_LAST_WORDS)

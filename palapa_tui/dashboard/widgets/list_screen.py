@@ -46,7 +46,7 @@ class ListScreen(Overlay[None]):
         self.grid.moved = self._moved
         self.note = Note()
         self.bar = FilterBar(self.grid, placeholder)
-        self.listing = Outlined(self.note, self.grid, self.bar, id="list", classes="outlined lit")
+        self.listing = Outlined(self.note, self.grid, id="list", classes="outlined lit")
         self._text = Static()
         self.details = VerticalScroll(self._text, id="details", classes="outlined")
         self._detailed: Row | None = None
@@ -104,7 +104,10 @@ class ListScreen(Overlay[None]):
     def _moved(self) -> None:
         if self._waiting:
             self._waiting.stop()
-        self._waiting = self.set_timer(_DETAILS_SECONDS, self._show_details)
+        if self.is_opening:
+            self._show_details()
+        else:
+            self._waiting = self.set_timer(_DETAILS_SECONDS, self._show_details)
 
     def _show_details(self) -> None:
         if (row := self.grid.current) is not self._detailed:

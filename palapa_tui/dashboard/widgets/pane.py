@@ -33,7 +33,10 @@ class Pane(Vertical):
 
 
 class FilterBar(Input):
-    """Shown only while it is being typed in or holds a filter. Enter keeps the filter and Escape drops it."""
+    """Shown only while it is being typed in or holds a filter. Enter keeps the filter and Escape drops it.
+
+    It need not be composed: it then joins its target when it is first used, and costs nothing until then.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "drop", "Clear filter", id="filter.clear")]
 
@@ -44,6 +47,8 @@ class FilterBar(Input):
 
     def begin(self) -> None:
         self.display = True
+        if not self.is_attached and isinstance(holder := self._filtered.parent, Widget):
+            holder.mount(self)
         self.screen.set_focus(self)
 
     def action_drop(self) -> None:
