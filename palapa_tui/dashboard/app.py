@@ -1,7 +1,6 @@
 """The app, which only composes the panes and passes messages between them."""
 
 import asyncio
-import gc
 import os
 import time
 import traceback
@@ -29,12 +28,14 @@ from palapa_tui.dashboard.skills.pane import SkillsPane
 from palapa_tui.dashboard.themes import remember_theme, restore_theme
 from palapa_tui.dashboard.trace.pane import TracePane
 from palapa_tui.dashboard.type_ahead import TypeAhead
+from palapa_tui.dashboard.warming import COLLECT_SECONDS, collect_garbage, favour_keys, load_screens
 from palapa_tui.dashboard.widgets.bars import KeyBar, StatusBar
+from palapa_tui.dashboard.widgets.lean_app import LeanApp
 from palapa_tui.dashboard.widgets.text import Note
 from palapa_tui.runtime import Runtime
 
 
-class Dashboard(Navigation):
+class Dashboard(Navigation, LeanApp):
     TITLE = "Palapa"
     CSS_PATH = "dashboard.tcss"
     AUTO_FOCUS = "*"
@@ -155,13 +156,14 @@ class Dashboard(Navigation):
         self.devices.load()
         self.skills.action_reload()
         self._warm_up()
+        self.set_interval(COLLECT_SECONDS, lambda: collect_garbage(self.backend.last_key))
         if self._resumed:
             self.chat.send(f"/resume {self._resumed}")
 
     @work
     async def _warm_up(self) -> None:
         await self.backend.warm_up()
-        gc.freeze()  # or each full collection walks every imported module, and holds up a key
+        await load_screens(self)
 
     def _warn(self, message: str) -> None:
         """Safe to call from any thread."""
@@ -181,6 +183,7 @@ def run_dashboard(runtime: Runtime, resume: str | None = None) -> None:
         )
     warn, dashboard = runtime.warn, Dashboard(runtime, resume)
     try:
+        favour_keys()
         asyncio.run(dashboard.run_async())
     finally:
         dashboard.asker.close()
