@@ -10,9 +10,10 @@ from memory.network.glance import Glance
 from memory.network.rows import current_of
 from memory.network.tables import table_of
 from netops.history.store import Point
-from netops.identifiers import interface_key
+from netops.identifiers import same_interface
 from netops.views.schemas import Counters, Interface, Neighbor
 
+_BUSY = 0.7  # of a link's speed
 _TREND_SECONDS = 86_400
 _RATES = ("rx_bps", "tx_bps")
 # Time, load, name, speed and the two rates. The garbage collector, which stops every thread, skips plain tuples.
@@ -35,6 +36,11 @@ class LinkLoad:
     def share(self) -> float:
         return max(self.received, self.sent) / self.speed
 
+    def leads_to(self, other: "LinkLoad") -> bool:
+        """A neighbour announces itself with its domain, and its port in its own spelling."""
+        far, name = (each.partition(".")[0].casefold() for each in (self.far_device, other.device))
+        return far == name and same_interface(other.port, self.far_port)
+
 
 class BusiestLinks:
     """`wanted` says whether a device is of interest. It is asked again before each, so that a reading can end."""
@@ -44,50 +50,52 @@ class BusiestLinks:
         self._loads: dict[str, tuple[object, list[_Port]]] = {}
         self._detailed: dict[LinkLoad, LinkLoad] = {}
 
-    def read(self, fresh_since: float) -> list[LinkLoad]:
-        """The fullest first, each link once. Readings from before `fresh_since` come after all the others."""
+    def read(self, now: float, fresh_since: float) -> list[LinkLoad]:
+        """Each link once. One that was full in the last day counts as busy, and stale readings come last."""
         read = {device: state for device, state in self._glance.ports_read().items() if self._wanted(device)}
+        were_full = self._glance.saturated(now - _TREND_SECONDS, self._most // 2)
+
+        def rank(load: LinkLoad) -> tuple[bool, float]:
+            return load.time >= fresh_since, max(load.share, _BUSY if (load.device, load.port) in were_full else 0)
+
         with self._glance.reading() as connection:
-            if not table_of(Interface).present(connection):
-                return []
             self._loads = {device: kept for device, kept in self._loads.items() if kept[0] == read.get(device)}
             for device, state in read.items():
                 if device not in self._loads and self._wanted(device):
-                    self._loads[device] = state, self._fullest(connection, device, state[0])
+                    self._loads[device] = state, _ports(connection, device, state[0])[: self._most]
             # The fullest ports are all on the devices whose own fullest port is among them.
             ranked = ((own[0][0] >= fresh_since, own[0][1], name) for name, (_, own) in self._loads.items() if own)
+            ports = {name: self._loads[name][1] for *_, name in heapq.nlargest(2 * self._most, ranked)}
+            ports |= {name: _ports(connection, name, read[name][0]) for name, _ in were_full if name in read}
             loads = (
                 LinkLoad(name, port, speed, received, sent, time)
-                for *_, name in heapq.nlargest(2 * self._most, ranked)
-                for time, _, port, speed, received, sent in self._loads[name][1]
+                for name, own in ports.items()
+                for time, _, port, speed, received, sent in own
             )
-            fullest = heapq.nlargest(2 * self._most, loads, lambda load: (load.time >= fresh_since, load.share))
-            known, self._detailed, far_ends = self._detailed, {}, set()
-            for load in fullest:
-                if len(self._detailed) < self._most and _end(load.device, load.port) not in far_ends:
+            known, self._detailed = self._detailed, {}
+            links: list[LinkLoad] = []
+            for load in heapq.nlargest(2 * self._most, loads, rank):
+                if len(links) < self._most and not any(each.leads_to(load) for each in links):
                     link = self._detailed[load] = known.get(load) or _detailed(connection, load)
-                    far_ends.add(_end(link.far_device, link.far_port))
-        return list(self._detailed.values())
-
-    def _fullest(self, connection: sqlite3.Connection, device: str, time: float) -> list[_Port]:
-        rates = series.values_at(connection, device, Counters.view, time, time)
-        ports = connection.execute(
-            f"""SELECT interface, speed FROM {current_of(table_of(Interface))} AND device = ?
-            AND kind = 'ethernet' AND state = 'up' AND speed""",
-            (device,),
-        )
-        loads = (
-            (time, max(received, sent) / speed, port, speed * 1e6, received, sent)
-            for port, speed in ports.fetchall()
-            for received, sent in [(rates.get((port, "rx_bps"), 0), rates.get((port, "tx_bps"), 0))]
-            if received or sent
-        )
-        return heapq.nlargest(self._most, loads)
+                    links += [] if any(map(link.leads_to, links)) else [link]
+        return links
 
 
-def _end(device: str, port: str) -> tuple[str, str]:
-    """A neighbour announces itself with its domain, and its port in its own spelling."""
-    return device.partition(".")[0].casefold(), interface_key(port)
+def _ports(connection: sqlite3.Connection, device: str, time: float) -> list[_Port]:
+    """Those that carry traffic, the fullest first."""
+    rates = series.values_at(connection, device, Counters.view, time, time)
+    ports = connection.execute(
+        f"""SELECT interface, speed * 1e6 FROM {current_of(table_of(Interface))} AND device = ?
+        AND kind = 'ethernet' AND state = 'up' AND speed""",
+        (device,),
+    )
+    loads = (
+        (time, max(received, sent) / speed, port, speed, received, sent)
+        for port, speed in ports.fetchall()
+        for received, sent in [(rates.get((port, "rx_bps"), 0), rates.get((port, "tx_bps"), 0))]
+        if received or sent
+    )
+    return sorted(loads, reverse=True)
 
 
 def _detailed(connection: sqlite3.Connection, load: LinkLoad) -> LinkLoad:

@@ -108,6 +108,15 @@ class Glance:
         )
         return {number for (number,) in found}
 
+    def saturated(self, since: float, most: int) -> list[tuple[str, str]]:
+        """The ports that a check has found full since then, the latest first."""
+        return self._rows(
+            """SELECT device, subject FROM finding_lives WHERE "check" = 'saturation'
+            AND (cleared_at IS NULL OR cleared_at > ?) GROUP BY 1, 2 ORDER BY max(last_seen) DESC LIMIT ?""",
+            since,
+            most,
+        )
+
     def ports_read(self) -> dict[str, tuple[float, int]]:
         """For each device that gives both, when its counters were last read, and a digest of its interfaces."""
         found = self._rows(

@@ -76,7 +76,7 @@ class Panes(Container):
         """A conversation grows in two steps, since each step lays the screen out again."""
         height, below = self._height, self._selected in self._lower
         needed, talking = self._chat_needs(height)
-        lower = (height * 2 // 5 if below else _LOWER) if self._short else height // (4 if talking else 6)
+        lower = (height * 2 // 5 if below else _LOWER) if self._short else height // (4 if talking else 7)
         half, most = (height - lower) // 2, height - lower - _LEAST_OVERVIEW[self._short]
         chat = half if talking and needed <= half else most if talking else min(needed, most)
         if self._selected is self._overview:

@@ -226,7 +226,7 @@ class Navigation(App[None]):
             if saved:
                 self.chat.tell(saved)
             else:
-                self._check_model()
+                self._check_model(in_full=True)
 
         self.push_screen(ModelSetup(self.backend.runtime), done)
 
@@ -238,13 +238,14 @@ class Navigation(App[None]):
         return not self.devices.is_empty
 
     @work(exclusive=True, group="model")
-    async def _check_model(self) -> None:
+    async def _check_model(self, in_full: bool = False) -> None:
+        """At a start it is brief, since the overview needs the room. A question then gets the whole error."""
         settings = self.backend.runtime.config.model
         try:
             await find_models(settings)
             fault = "" if settings.name else "No model is chosen yet."
         except ModelError as error:
-            fault = str(error)
+            fault = str(error) if in_full else "No model answers."
         if fault:
             key = key_hint(self, "app.palette")
             self.chat.tell(f"{fault} All but free-form chat works. {key} can set up a model.")

@@ -15,7 +15,8 @@ THEMES = (
           foreground="#dde3e8", success="#6cc07a", warning="#e9b44c", error="#ef6461"),
     Theme("palapa-light", "#0b7a75", accent="#2a63c4", background="#fbf9f4", surface="#f0ece2", panel="#e2ddcf",
           foreground="#22292f", success="#22803a", warning="#d97706", error="#c0302d", dark=False,
-          variables={"text-warning": "#b35400"}),  # Textual would darken it to a brown
+          # Textual would darken these until they could not be told apart.
+          variables={"text-warning": "#b35400", "text-error": "#c01c28", "text-success": "#1a7434"}),
 )  # fmt: skip
 
 

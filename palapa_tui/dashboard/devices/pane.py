@@ -21,6 +21,7 @@ from palapa_tui.dashboard.devices.actions import Actions
 from palapa_tui.dashboard.devices.rows import COLUMNS, DeviceRows
 from palapa_tui.dashboard.devices.table import STYLES, DeviceList
 from palapa_tui.dashboard.devices.watching import Watching
+from palapa_tui.dashboard.widgets.column_widths import short_ports
 from palapa_tui.dashboard.widgets.key_names import key_hint
 from palapa_tui.dashboard.widgets.messages import OpenDiscovery
 from palapa_tui.dashboard.widgets.pane import FilterBar, Pane
@@ -288,7 +289,7 @@ class DevicesPane(Pane):
         width, height = max(8, self.size.width - 2), 3 if self.size.height >= _TALL else 2
         lines: list[str] = []
         for later, text in zip(reversed(range(len(texts))), texts, strict=True):
-            wrapped = wrap(text, width, max_lines=height - len(lines) - later, placeholder="…")
+            wrapped = wrap(short_ports(text), width, max_lines=height - len(lines) - later, placeholder="…")
             lines += (line.removesuffix(" ·").removesuffix(" ·…") for line in wrapped)
         if (content := plain("\n".join(lines), style)) != self._about.content:
             self._about.update(content, layout=False)

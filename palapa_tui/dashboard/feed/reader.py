@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _CHANGES_SECONDS = 7 * 86_400
 _MOST_CHANGES = 1000
 _TOGETHER, _REPEATED = 120, 3600  # seconds between two changes of one group
-_MOST_LINKS = 20
+_MOST_LINKS = 24
 _REST = 30  # a part rests this many times as long as it took to read
 
 
@@ -56,12 +56,13 @@ class StoreReader:
         from memory.network.busiest import BusiestLinks
 
         links = self._links = self._links or BusiestLinks(self._glance, _MOST_LINKS, self._wanted)
+        now, fresh_since = self.state.now, self.state.fresh_since
         if self._version is not None and not self.state.error:
             try:
-                parts = self._in_turn("links", at_once, lambda: {"links": links.read(self.state.fresh_since)})
+                parts = self._in_turn("links", at_once, lambda: {"links": links.read(now, fresh_since)})
                 self.state = replace(self.state, **parts)
             except StoreError as error:
-                self._fail(error, self.state.now)
+                self._fail(error, now)
         return self.state
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ from netops.results import Row
 from netops.rows import cell_text
 from netops.wording import count
 from palapa_tui.dashboard.feed.state import GRAVITY, NetworkState, with_effects
+from palapa_tui.dashboard.widgets.column_widths import short_ports
 from palapa_tui.dashboard.widgets.severity import SYMBOLS, place_of
 
 _ONE_EVENT = 120  # seconds within which a site's findings are parts of one event
@@ -60,4 +61,5 @@ def _line(lead: str, rows: list[Row]) -> str:
     first, *others = rows
     effects = f", with {count(len(first['effects']), 'effect')}" if first["effects"] else ""
     more = f" (and {len(others):,} more)" if others else ""
-    return cell_text(f"{lead}{place_of(first) or first['check']}: {first['message'][:200]}{effects}{more}")
+    told = short_ports(cell_text(f"{place_of(first) or first['check']}: {first['message'][:200]}"))
+    return f"{lead}{told}{effects}{more}"

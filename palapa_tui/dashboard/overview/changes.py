@@ -1,5 +1,6 @@
 """The overview's list of what changed lately."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -8,13 +9,13 @@ from rich.cells import cell_len
 from memory.network.glance import Change
 from palapa_tui.dashboard.feed.state import NetworkState
 from palapa_tui.dashboard.overview.canvas import Entry, fit, remark, stacked
-from palapa_tui.dashboard.widgets.ages import moment
+from palapa_tui.dashboard.widgets.ages import age, moment
 from palapa_tui.dashboard.widgets.column_widths import short_ports, to_width
 from palapa_tui.dashboard.widgets.messages import OpenTimeline
 
 _DAY = 86_400
 _COLUMNS_FROM = 60
-_WELL = ("up", "answers again", "established", "full")
+_WELL, _LOST = {"up", "established", "full"}, {"down", "gone", "idle", "active", "disabled"}
 _MARKS = {"cleared": ("✓", "good"), "config": ("±", "accent"), "restart": ("↻", "warning")}
 
 
@@ -35,11 +36,12 @@ def changes(state: NetworkState, seen: float, width: int, height: int) -> list[E
             (f" {to_width(place, column)}  " if column else f" {place} ", "bold"),
             (short_ports(_words(last)), ""),
         ]
-        repeats = sum(each.device == last.device and each.subject == last.subject for each in group)
-        tail = [(f" {repeats:,} times", "muted")] if repeats > 1 else []
+        own = [each for each in group if (each.device, each.subject) == (last.device, last.subject)]
+        aside = f" {len(own):,} times" if len(own) > 1 else ""
+        aside = f" after {age(last.time - own[1].time)}" if len(own) == 2 and symbol == "↑" else aside
         opens = partial(OpenTimeline, since=min(state.now - _DAY, group[-1].time - 1), at=last.time)
         key = "changes", last.device, last.kind, last.subject, str(group[-1].time)
-        entries.append(Entry([fit(line, width, tail)], width, key, opens, last.device))
+        entries.append(Entry([fit(line, width, [(aside, "muted")])], width, key, opens, last.device))
     return stacked(entries)
 
 
@@ -53,14 +55,13 @@ def _words(change: Change) -> str:
     if change.kind == "reachability":
         return change.message.partition(":")[0].replace("_", " ")
     lead = {"cleared": "cleared: ", "config": "config ", "link": "link ", "session": "session "}.get(change.kind, "")
-    return change.message if change.message.startswith(lead) else lead + change.message
+    return (change.message if change.message.startswith(lead) else lead + change.message).replace("state=", "")
 
 
 def _mark(change: Change) -> tuple[str, str]:
     if change.kind in _MARKS:
         return _MARKS[change.kind]
-    now = change.message.partition(" (was")[0].casefold()
-    well = now.startswith("new") or now in _WELL or not set(now.split()).isdisjoint(_WELL)
-    return (
-        ("↑", "good") if well else ("↓", "bad") if change.kind == "reachability" or "down" in now else ("↕", "warning")
-    )
+    words = set(re.findall(r"\w+", change.message.partition(" (was")[0].casefold()))
+    if change.message == "answers again" or (words & _WELL and not words & _LOST):
+        return "↑", "good"
+    return ("↓", "bad") if change.kind == "reachability" or words & _LOST else ("↕", "warning")

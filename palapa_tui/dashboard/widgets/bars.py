@@ -11,6 +11,7 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widgets import Static
 
+from netops.wording import count
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.feed.state import NetworkState
 from palapa_tui.dashboard.widgets.ages import age
@@ -73,7 +74,7 @@ def _counts(state: NetworkState, roomy: bool) -> list[Content]:
     old = state.is_stale(max(state.checked.values(), default=None))
     counts = [(f"✗ {state.counts['down']:,} down", "critical")] if state.counts["down"] else []
     counts += (
-        (f"{symbol} {severities[name]:,}{f' {name}' if roomy else ''}", name)
+        (f"{symbol} {_worded(severities[name], name) if roomy else severities[name]}", name)
         for name, symbol in SYMBOLS.items()
         if severities[name]
     )
@@ -83,6 +84,10 @@ def _counts(state: NetworkState, roomy: bool) -> list[Content]:
     elif state.counts["stale"] and state.checked:
         parts.append(plain(f"○ {state.counts['stale']:,} stale", "$text-muted"))
     return parts
+
+
+def _worded(number: int, severity: str) -> str:
+    return count(number, severity) if severity == "warning" else f"{number:,} {severity}"
 
 
 def _watching(backend: Backend, roomy: bool) -> Content:

@@ -75,6 +75,9 @@ def test_links_go_by_their_share_of_the_speed_and_each_is_listed_once(stored, re
     stored.lose(["b-1"], NOW - 5)
     stored.ports(["b-1"], NOW - 2, "down")
     assert [link.device for link in read().links] == ["a-1", "b-2"]
+    stored.traffic("c-1", NOW - 10, 5)
+    stored.change(stored.find(NOW - 9000, "saturation", "warning", "c-1", "is full", "Gi1/0/1"), cleared_at=NOW - 8000)
+    assert [link.device for link in read().links] == ["c-1", "a-1", "b-2"]
 
 
 def test_a_flapping_port_and_a_dead_building_are_one_change_each(stored, read):
