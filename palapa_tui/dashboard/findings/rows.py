@@ -6,7 +6,7 @@ from datetime import datetime
 
 from netops.results import Row
 from palapa_tui.dashboard.widgets.ages import age
-from palapa_tui.dashboard.widgets.column_widths import short_ports
+from palapa_tui.dashboard.widgets.column_widths import short_ports, to_the_point
 from palapa_tui.dashboard.widgets.severity import SYMBOLS, place_of
 
 MARK = " "  # the column of a narrow screen that has the severity as its symbol alone
@@ -72,7 +72,7 @@ def _row(finding: Row, cause: Row | None, guide: str, fold: str, now: float) -> 
         "severity": f"{guide}{SYMBOLS[severity]} {severity}{fold}",
         "age": seen and age(now - datetime.fromisoformat(seen).timestamp()),
         "state": _BRIEF_STATES.get(state, state),
-        "problem": short_ports(": ".join(filter(None, (finding["subject"], finding["message"])))),
+        "problem": short_ports(": ".join(filter(None, (finding["subject"], to_the_point(finding["message"]))))),
         "key": key_of(finding),
         "finding": finding,
         "cause": cause,

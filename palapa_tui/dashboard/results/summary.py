@@ -40,7 +40,7 @@ def summary_tone(row: Row) -> str | None:
 
 def _titles(sections: list[Section]) -> dict[tuple[str, str], str]:
     titles = {(each.title.partition(": ")[0], CONFIG): each.title for each in sections if each.rows is None}
-    titles |= {("", _HOSTS): each.title for each in sections if each.title.startswith("Hosts")}
+    titles |= {("", _HOSTS): next((each.title for each in sections if each.title.startswith("Hosts")), "")}
     return titles | {
         (row["device"], row.get("view", "logs")): each.title
         for each in sections

@@ -8,7 +8,7 @@ from itertools import groupby
 from netops.history.timeline import Entry
 from netops.results import Row
 from netops.wording import count
-from palapa_tui.dashboard.widgets.column_widths import short_ports
+from palapa_tui.dashboard.widgets.column_widths import short_ports, to_the_point
 from palapa_tui.dashboard.widgets.severity import TONES
 
 _GOOD = ("cleared", "up", "answers")
@@ -65,7 +65,7 @@ def _row(entry: Entry) -> Row:
     if entry.finding:
         # Where room is short, its id, severity and check give way to what is wrong.
         head, _, what = entry.message.partition("] ")
-        event = f"{first}: {f'{subject} {what}'.strip()}"
+        event = f"{first}: {f'{subject} {to_the_point(what)}'.strip()}"
         tone = next((TONES[word] for word in head.split() if word in TONES), None) if first in _RAISED else tone
     return {
         "time": time,

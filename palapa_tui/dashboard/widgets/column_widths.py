@@ -12,6 +12,7 @@ from netops.rows import cell_text
 
 NARROW = 110  # columns of the terminal
 _LONG_PORT = re.compile(r"\b[A-Z][a-z][A-Za-z]{0,20}(?:Ethernet|GigE)\d")
+_FAR_END = re.compile(r"^(?:(?:port|link) \([^()]*\)|member of \S+ to \S+ \S+) ")
 _PROSE = ("message", "description", "reason")  # these run on past the edge, and what follows them matters little
 _PROSE_AT_LEAST = 12
 _WHOLE = ("device", "command")
@@ -30,6 +31,11 @@ def to_width(text: str, width: int) -> str:
 def short_ports(text: str) -> str:
     """Gi1/0/3 for GigabitEthernet1/0/3, wherever it stands in `text`."""
     return _LONG_PORT.sub(lambda port: short_name(port[0]), text)
+
+
+def to_the_point(message: str) -> str:
+    """A finding's message without the far end that it starts with, so that a cut leaves what is wrong."""
+    return short_ports(_FAR_END.sub("", message))
 
 
 def shortened(row: Row, column: str) -> str:

@@ -1,12 +1,16 @@
+import time
+
 import pytest
 
 from netops.lab.campus import build_campus
 from netops.lab.campus.faults import inject
 from netops.lab.quirks import Quirks
 from netops.lab.render import simulate
-from netops.views.schemas import Counters
+from netops.views import Reading
+from netops.views.schemas import Counters, Health, Interface
 from palapa_tui.dashboard.devices import page as device_page
 from palapa_tui.dashboard.devices.port_map import Rates, Traffic, sparkline
+from palapa_tui.dashboard.widgets.messages import OpenDevice
 from tests.netops.ssh.scripted import Scripted
 
 HOSTILE = "[/b] <HUAWEI> 機房"
@@ -94,3 +98,19 @@ async def test_every_part_says_why_it_is_empty(dashboard, serve, device, quirks,
         await user.until(lambda: user.screen.count(said) == 4)  # facts, ports, neighbours and log
         await user.sees("No backup")
     assert lab.records["sw"].passwords.count(False) <= 1
+
+
+async def test_a_dead_device_shows_what_is_stored_with_its_age_and_a_port_opens(dashboard, serve):
+    serve([Scripted("sw", reachable=False)])
+    async with dashboard(size=(160, 45)) as user:
+        then = time.time() - 3 * 3600
+        port = Interface(device="sw", interface="Gi0/7", state="up", description=HOSTILE)
+        load = Health(device="sw", kind="cpu", name="cpu", value=91, unit="%", state="ok")
+        readings = [("sw", type(row), Reading([row], time=then)) for row in (port, load)]
+        user.app.backend.runtime.history.save(readings)
+        await user.sees("1 device")
+        user.app.post_message(OpenDevice("sw"))
+        await user.sees("read 3 hours ago", HOSTILE, "91%", "memory not known", "✗ The device did not answer.")
+        assert user.app.focused.stale
+        await user.press("enter")
+        await user.sees("sw Gi0/7", "read 3 hours ago", "Hosts  not read", "nothing is stored", without=["none"])
