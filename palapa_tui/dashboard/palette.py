@@ -136,7 +136,7 @@ def _ports(runtime: Runtime, device: Device, words: list[str]) -> list[tuple[str
     except USER_ERRORS:
         ports = neighbors = []
     typed, peers = " ".join(words), {each.interface: f"to {each.neighbor}" for each in neighbors if each.neighbor}
-    about = {each.interface: dotted(each.state, each.description, peers.get(each.interface)) for each in ports}
+    about = {each.interface: dotted(each.description, peers.get(each.interface)) for each in ports}
     named = [name for name in about if same_interface(name, typed)]
     others = [name for name, text in about.items() if all(word in f"{name} {text}".casefold() for word in words)]
     return [(name, about[name]) for name in dict.fromkeys(named + others)] if ports else [(typed, "Read this port")]

@@ -1,8 +1,10 @@
 """Findings as the rows of a list, each effect folded under its cause."""
 
+import time
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from datetime import datetime
+from typing import Any
 
 from netops.results import Row
 from palapa_tui.dashboard.widgets.ages import age
@@ -28,11 +30,6 @@ def concerning(findings: Sequence[Row], devices: Container[str]) -> list[Row]:
     ]
 
 
-def rows_of(findings: Sequence[Row], unfolded: Container[str], words: Sequence[str], now: float) -> Sequence[Row]:
-    """An effect that fits the filter's `words` is shown under its cause, folded or not."""
-    return list(_rows(findings, unfolded, words, now))
-
-
 def counted(findings: Sequence[Row]) -> list[str]:
     states = Counter(each.get("state", "open") for each in findings)
     counts = Counter(each["severity"] for each in findings if each.get("state") != "cleared")
@@ -44,14 +41,15 @@ def counted(findings: Sequence[Row]) -> list[str]:
     return parts + [f"{states[state]:,} {state}" for state in _COUNTED_STATES if states[state]]
 
 
-def _rows(findings: Sequence[Row], unfolded: Container[str], words: Sequence[str], now: float) -> Iterator[Row]:
+def rows_of(findings: Sequence[Row], unfolded: Container[str], words: Sequence[str]) -> Iterator[Row]:
+    """An effect that fits the filter's `words` is shown under its cause, folded or not."""
     for cause in findings:
         effects = [each for each in cause["effects"] if _fits(each, words)] if words else []
         if effects or _fits(cause, words):
             effects = effects or (cause["effects"] if key_of(cause) in unfolded else [])
             fold = f" {'▾' if effects else '▸'}{len(cause['effects']):,}" if cause["effects"] else ""
-            yield _row(cause, None, "", fold, now)
-            yield from (_row(each, cause, "└ " if each is effects[-1] else "├ ", "", now) for each in effects)
+            yield _FindingRow(cause, None, "", fold)
+            yield from (_FindingRow(each, cause, "└ " if each is effects[-1] else "├ ", "") for each in effects)
 
 
 def _fits(finding: Row, words: Sequence[str]) -> bool:
@@ -62,18 +60,27 @@ def _fits(finding: Row, words: Sequence[str]) -> bool:
     return all(word in text for word in words)
 
 
-def _row(finding: Row, cause: Row | None, guide: str, fold: str, now: float) -> Row:
-    severity, state, seen = finding["severity"], finding.get("state", "open"), finding.get("first_seen")
-    if state == "cleared" and finding["note"].startswith("accepted"):
-        state = "accepted"
-    return {name: finding[name] for name in ("device", "check", "message")} | {
-        "subject": short_ports(finding["subject"]),
-        MARK: f"{guide}{SYMBOLS[severity]}{fold}",
-        "severity": f"{guide}{SYMBOLS[severity]} {severity}{fold}",
-        "age": seen and age(now - datetime.fromisoformat(seen).timestamp()),
-        "state": _BRIEF_STATES.get(state, state),
-        "problem": short_ports(": ".join(filter(None, (finding["subject"], to_the_point(finding["message"]))))),
-        "key": key_of(finding),
-        "finding": finding,
-        "cause": cause,
-    }
+class _FindingRow(dict[str, Any]):
+    """Its cells are worded when they are first drawn, so that thousands of findings open as quickly as ten."""
+
+    def __init__(self, finding: Row, cause: Row | None, guide: str, fold: str) -> None:
+        state = finding.get("state", "open")
+        if state == "cleared" and finding["note"].startswith("accepted"):
+            state = "accepted"
+        super().__init__(key=key_of(finding), finding=finding, cause=cause, state=_BRIEF_STATES.get(state, state))
+        self._guide, self._fold = guide, fold
+
+    def get(self, column: str, default: Any = None) -> Any:
+        if "problem" not in self:
+            self.update(self._cells(self["finding"]))
+        return super().get(column, default)
+
+    def _cells(self, finding: Row) -> Row:
+        severity, seen = finding["severity"], finding.get("first_seen")
+        return {name: finding[name] for name in ("device", "check", "message")} | {
+            "subject": short_ports(finding["subject"]),
+            MARK: f"{self._guide}{SYMBOLS[severity]}{self._fold}",
+            "severity": f"{self._guide}{SYMBOLS[severity]} {severity}{self._fold}",
+            "age": seen and age(time.time() - datetime.fromisoformat(seen).timestamp()),
+            "problem": ": ".join(filter(None, (short_ports(finding["subject"]), to_the_point(finding["message"])))),
+        }

@@ -167,15 +167,12 @@ class FindingsScreen(ListScreen):
         self._unfolded |= {
             key_of(top) for top in findings if self._wanted and self._wanted in map(key_of, top["effects"])
         }
-        rows = [*rows_of(findings, self._unfolded, self.words, time.time())]
+        rows = [*rows_of(findings, self._unfolded, self.words)]
         rows += [self._the_rest(self._last_check, findings)] if self._last_check and not self.words else []
         held = self._wanted or (grid.current and grid.current["key"])
         cursor = next((at for at, row in enumerate(rows) if row["key"] == held), None)
         if cursor is not None:
             self._wanted = ""
-            if grid.current and self.details_of(grid.current) == self.details_of(rows[cursor]):
-                grid.current.update(rows[cursor])  # the same row keeps its place in the details
-                rows[cursor] = grid.current
         states = ("state",) if any(row["state"] for row in rows) else ()
         grade, *about = (
             (MARK, "problem") if self.app.size.width < NARROW else ("severity", "check", "subject", "message")
@@ -235,7 +232,7 @@ class FindingsScreen(ListScreen):
         if state.checked.keys().isdisjoint(names):
             return f"Nothing has been checked yet. {check}", "$text-warning"
         lead = "" if any_rows else "No finding stands. "
-        if any(state.is_stale(state.checked.get(name)) for name in names):
+        if state.is_stale(min(state.checked.get(name, 0) for name in names)):
             return f"{lead}{knowledge(state.checked, sorted(names), time.time())} {check}", "$text-warning"
         return lead.strip(), "$text-success"
 

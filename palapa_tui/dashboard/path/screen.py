@@ -22,6 +22,7 @@ from palapa_tui.dashboard.widgets.text import Note, plain
 
 _COLOURS = {"good": "$text-success", "bad": "$text-error", "warning": "$text-warning", None: ""}
 _AROUND_LINES = 6  # columns of a box that its border, gutter and scroll bar take
+_BELOW_BREAK = 5  # lines
 _MOST_PROBLEMS = 10
 
 
@@ -117,13 +118,21 @@ class PathScreen(Overlay[None]):
         for (direction, grid), ends in zip(self._ways.items(), (self._ends, self._ends[::-1]), strict=True):
             hops = [row for row in report.rows if row["direction"] == direction]
             lines = lines_of(hops, ends[0], ends[1], width) if hops else []
+            if report.rows and not hops:
+                lines = [{TEXT: "Only once the far end is reached.", "tone": "muted", "device": "", "breaks": False}]
             words, tone = outcome(hops, doubted) if hops else ("not traced", None)
             grid.border_title = plain("There: " if direction == "forward" else "Back: ") + plain(
                 words, self._colour(tone)
             )
             first = next((at for at, line in enumerate(lines) if line["breaks"]), None)
-            # The lines under a break say why, so they are brought into view too.
-            grid.show(lines, [TEXT], 0 if first is None else first + 4)
-            grid.action_jump(first or 0)
+            grid.show(lines, [TEXT])
+            self.call_after_refresh(_bring_into_view, grid, first)
             broken += [] if first is None else [grid]
         self.set_focus(next(iter(broken), self._ways["forward"]))
+
+
+def _bring_into_view(grid: Grid, first: int | None) -> None:
+    """The cursor goes under the break, which so keeps its colour, to the lines that say why."""
+    if first is not None:
+        grid.action_jump(min(first + _BELOW_BREAK, len(grid.rows) - 1))
+        grid.action_jump(first + 1)

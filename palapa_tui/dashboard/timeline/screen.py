@@ -115,7 +115,7 @@ class TimelineScreen(ListScreen):
             wanted, self._at = self._at, None
             cursor = min(range(len(rows)), key=lambda at: abs(rows[at]["entry"].time - wanted))
         elif grid.current and grid.cursor:  # at the top it stays with the newest
-            cursor = next((at for at, row in enumerate(rows) if row["entry"] == grid.current["entry"]), 0)
+            cursor = next((at for at, row in enumerate(rows) if row is grid.current), 0)
         narrow = self.app.size.width < NARROW
         columns = ("when", "device", "event") if narrow else ("time", "device", "kind", "subject", "message")
         grid.show(rows, columns if rows else (), cursor)

@@ -39,7 +39,8 @@ def account(finding: Row, cause: Row | None = None, whole: bool = False) -> Cont
     if cause:
         lines.append(plain("Caused by ", "bold") + headline(cause))
     for change in finding.get("changed", ()):
-        lines.append(plain("Changed just before: ", "bold") + plain(cell_text(change["message"])))
+        told = change["message"].removesuffix(f" {change['what']}") if change["lines"] else change["message"]
+        lines.append(plain("Changed just before: ", "bold") + plain(cell_text(told)))
         lines += [plain(f"  {cell_text(line)}", DIFF_COLOURS.get(line[:1], "")) for line in change["lines"]]
     lines += _advice(finding)
     lines += _evidence(finding)

@@ -34,7 +34,7 @@ def test_a_finding_shows_what_changed_and_each_mending_line_once():
     mend = Mend("sw", ("interface p1", " no shutdown"))
     finding = Finding("uplink-down", "critical", "sw", "p1", "down", next_step="Ask.", mend=(mend,), changed=(edit,))
     _, changed, *rest = account(finding.as_dict()).plain.splitlines()
-    assert changed.startswith("Changed just before: sw") and changed.endswith("by kim: the port was shut")
+    assert changed.startswith("Changed just before: sw") and changed.endswith("by kim:")
     assert rest == [
         *("  +interface p1 > shutdown", "Next: Ask.", "To mend it, review and type on sw:"),
         *("  interface p1", "   no shutdown"),

@@ -23,7 +23,7 @@ async def in_five_keys(user):
 
 
 async def test_each_question_takes_at_most_five_keys(dashboard):
-    async with dashboard(demo=True, size=(160, 45)) as user:
+    async with dashboard(demo=True, size=(120, 40)) as user:
         runtime = user.app.backend.runtime
         runtime.give_demo_a_past()
         await user.sees("psu2")
