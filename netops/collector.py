@@ -9,7 +9,8 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Self
 
-from netops.digesting import Digested, Digester, Digesters, Raw, digest, has_spare_core
+from netops.cores import has_spare_core
+from netops.digesting import Digested, Digester, Digesters, Raw, digest
 from netops.guard import Verdict
 from netops.inventory import Device
 from netops.job import Cancellation, Job, Progress

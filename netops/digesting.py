@@ -17,6 +17,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, NamedTuple
 
+from netops.cores import share_one_core
 from netops.masking import fingerprinted, mask_and_compare
 from netops.parsing import Parsed, parse
 from netops.text import strip_controls
@@ -54,10 +55,6 @@ def digest(raw: Raw, conceal: Callable[[str], str] = str) -> Digested:
         text, secrets = mask_and_compare(raw.platform, text, raw.comparison_key, raw.command)
     text = conceal(text)
     return Digested(text, secrets, parse(raw.platform, raw.command, text, raw.templates_dir) if raw.command else None)
-
-
-def has_spare_core() -> bool:
-    return (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1) > 1
 
 
 class Digester:
@@ -114,6 +111,7 @@ class Digester:
         self._child.wait()
 
     def _send(self) -> None:
+        share_one_core()
         with suppress(OSError):
             while first := self._unsent.get():
                 batch = [first, *(self._unsent.get() for _ in range(self._unsent.qsize()))]
@@ -123,6 +121,7 @@ class Digester:
                 time.sleep(_BATCH_SECONDS)
 
     def _receive(self) -> None:
+        share_one_core()
         with suppress(Exception):
             while True:
                 for answer in _read(self._link):

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from netops.cores import share_one_core
 from netops.credentials import Credentials
 from netops.errors import NetopsError
 from netops.inventory import Device, Inventory
@@ -19,9 +20,10 @@ from netops.ssh.detection import Sent, detected, enable_is_passwordless, platfor
 from netops.ssh.dialect import dialect_of
 from netops.ssh.failure import SshError, StaleConnectionError, cancelled
 from netops.ssh.known_hosts import KnownHosts
+from netops.ssh.libraries import load_paramiko
 from netops.ssh.lockout import LockoutGuard
 from netops.ssh.pool import Pool, unlabelled
-from netops.ssh.scheduler import Scheduler, Visit
+from netops.ssh.scheduler import CROWD, Scheduler, Visit
 from netops.transport import Reply, Request, Sweep
 
 if TYPE_CHECKING:
@@ -67,12 +69,16 @@ class SshClient:
         with closing(self._connector(sweep.stop, sweep.job.may_prompt, sweep.by_hand, sweep.job.patience)) as connector:
 
             def visit(requests: Sequence[Request], turn: Visit) -> None:
+                if crowded:
+                    share_one_core()
                 if sweep.pace:
                     sweep.pace(sweep.stop)
                 if not sweep.stop.cancelled:
                     self._visit(sweep, connector, requests, turn)
 
             visits = [(connector.jump_of(each[0].device), partial(visit, each)) for each in sweep.requests]
+            # A ProxyCommand, or a session that is held for good, would be left on that core too.
+            crowded = len(visits) > CROWD and not self._holding and not any(jump for jump, _ in visits)
             self._scheduler.run(visits, sweep.stop, sweep.job.routine)
 
     def hold_sessions(self) -> None:
@@ -201,6 +207,7 @@ class SshClient:
     def _connector(
         self, stop: Cancellation, may_prompt: bool = True, by_hand: bool = False, patience: float | None = None
     ) -> "Connector":
+        load_paramiko()
         from netops.ssh.connector import Connector
 
         logins = self._credentials, self._known_hosts, self._lockout

@@ -12,7 +12,7 @@ from netops.job import Cancellation
 
 JUMP_LOGINS = 10
 _GRACE = 0.3  # seconds that cancelled visits get to report what they had
-_CROWD = 20  # visits
+CROWD = 20  # visits
 _CROWD_SWITCH_SECONDS = 0.05
 
 
@@ -108,7 +108,7 @@ class Scheduler:
         with self._lock:
             self._batches.insert(len(self._batches) if routine else 0, batch)  # the latest question goes first
         try:
-            with cancellation.on_cancel(batch.wake.set), _fewer_switches() if len(work) > _CROWD else nullcontext():
+            with cancellation.on_cancel(batch.wake.set), _fewer_switches() if len(work) > CROWD else nullcontext():
                 if routine and len(work) == 1 and not cancellation.cancelled:
                     self._serve_here(batch)
                 while batch.unfinished and not cancellation.cancelled:

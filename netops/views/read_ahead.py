@@ -7,6 +7,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
+from netops.cores import share_one_core
 from netops.results import CommandResult
 from netops.views.reader import Pending
 from netops.views.reading import Reading
@@ -67,6 +68,7 @@ class ReadAhead(Generic[K]):
             self._thread.join()
 
     def _work(self) -> None:
+        share_one_core()
         while (task := self._tasks.get()) and not self._closed:
             with suppress(Exception):  # the survey meets it again, and reports it
                 task()

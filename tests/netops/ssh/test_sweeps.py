@@ -203,3 +203,18 @@ def test_a_large_sweep_gives_the_same_results_whatever_becomes_of_its_child(stac
         monkeypatch.setattr(sys, "executable", "/nonexistent")
     assert read() == expected
     assert {raw.command for raw in here} == ({"show run"} if child == "works" else set(commands))
+
+
+def test_one_child_serves_the_rounds_of_a_question_and_ends_with_the_network(serve, monkeypatch):
+    lab, network = serve(scripted(2))
+    children, start = [], digesting.subprocess.Popen
+    monkeypatch.setattr(digesting.subprocess, "Popen", lambda *a, **k: children.append(start(*a, **k)) or children[-1])
+    monkeypatch.setattr(digesting, "_IDLE_SECONDS", 60)
+    monkeypatch.setattr(collector, "LARGE_SWEEP", 2)
+    monkeypatch.setattr(collector, "has_spare_core", lambda: True)
+    monkeypatch.setattr(collector, "digest", None)  # so nothing is read in this process
+    for devices in (lab.devices, lab.devices[:1], lab.devices):
+        assert [each.text for each in network.run(devices, ["show version"])] == [OUTPUT] * len(devices)
+    assert [child.poll() for child in children] == [None]
+    network.close()
+    assert children[0].poll() is not None
