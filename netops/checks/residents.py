@@ -9,7 +9,17 @@ from typing import Any, NamedTuple
 
 from netops.checks.index import NetworkIndex
 from netops.checks.segments import SPARE
-from netops.questions.powered import AP, CAMERA, POWERED, is_powering, kind_heard, kind_in, kind_of_model, names
+from netops.questions.powered import (
+    AP,
+    CAMERA,
+    LINK_LOST,
+    POWERED,
+    is_powering,
+    kind_heard,
+    kind_in,
+    kind_of_model,
+    names,
+)
 from netops.views.schemas import Counters, Interface, Log, Mac, Neighbor, Poe
 from netops.views.schemas.stack import Stack
 
@@ -19,7 +29,6 @@ _LONG_AWAY = 3600  # seconds
 _HABIT = 3  # long absences within `remember_days`, from which a device is not always on
 _STARTING = 300  # seconds in which a device that has link may not have announced itself yet
 _SAME_WATTS = 2
-_LEFT = re.compile(r"link[ _]down|(?:changed state to|state) down|PD removed|PD disconnect", re.I)
 _POWER_REMOVED = re.compile(r"PD removed|PD disconnect", re.I)
 _CAME = re.compile(r"link[ _]up|(?:changed state to|state) up", re.I)
 _UNIT = re.compile(r"(\d+)/\d+/\d+")
@@ -104,7 +113,7 @@ class _Switch:
                 continue
             self.residents[name] = resident
             if resident.left is not None and len(resident.returns) < _HABIT:
-                lines = [line for line in self._lines.get(name, ()) if _LEFT.search(line.message)][-2:]
+                lines = [line for line in self._lines.get(name, ()) if LINK_LOST.search(line.message)][-2:]
                 yield Absence(self.name, name, resident, port, self._power.get(name), lines)
 
     def _on_live(self, port: Interface, old: Resident | None) -> Resident | None:
@@ -168,7 +177,7 @@ class _Switch:
             return None
         counters = (row for row in self._index.rows(Counters, self.name) if row.interface == port.interface)
         received = next((row.rx_bytes for row in counters), None)
-        dropped = any(_LEFT.search(line.message) for line in lines)
+        dropped = any(LINK_LOST.search(line.message) for line in lines)
         if not (dropped or received or (powered and kind != POWERED) or (received is None and port.last_change)):
             return None
         age = self._age(port)
@@ -178,7 +187,7 @@ class _Switch:
         return Resident(kind, port.description, description=port.description, left=left)
 
     def _age(self, port: Interface) -> int | None:
-        logged = [line.age for line in self._lines.get(port.interface, ()) if _LEFT.search(line.message)]
+        logged = [line.age for line in self._lines.get(port.interface, ()) if LINK_LOST.search(line.message)]
         return next((age for age in (*logged[-1:], port.last_change) if age is not None), None)
 
     @property
@@ -190,7 +199,7 @@ class _Switch:
         """What the log says of each port's link and power."""
         found = defaultdict(list)
         for line in self._index.rows(Log, self.name):
-            if _LEFT.search(line.message) or _CAME.search(line.message):
+            if LINK_LOST.search(line.message) or _CAME.search(line.message):
                 for name in self._index.ports_in(line)[:1]:
                     found[name].append(line)
         return found

@@ -18,9 +18,9 @@ def _find(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
 
 FIND = Operation(
     name="find",
-    summary="Find the switch port of a MAC, an IP address or a host name, and where it has been.",
+    summary="Find the port, radio or session of a host or a subscriber, and where it has been.",
     parameters=(
-        Parameter("target", "A MAC in any spelling, an IP address or a host name."),
+        Parameter("target", "A MAC in any spelling, an IP address, a host name or a subscriber's name."),
         Parameter("devices", DEVICES_HELP, flags=("--devices", "-d"), default="all"),
         Parameter("all", "Read every MAC table, and list the uplinks too.", flags=("--all",), kind="switch"),
         *WHEN,

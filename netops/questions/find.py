@@ -5,6 +5,9 @@ from itertools import chain
 
 from netops.history import HistoryStore
 from netops.questions.fabric import Fabric
+from netops.questions.find_labelled import host_on, labelled_ports, state_of
+from netops.questions.find_subscriber import offline, online, sessions_of
+from netops.questions.find_wireless import Wireless, may_be_wireless, radio_columns, radio_words
 from netops.questions.hosts import Host, Target, maker, resolve
 from netops.questions.identity import Directory
 from netops.questions.locate import Leads, Location, edge_sightings, locate, still_there
@@ -13,15 +16,38 @@ from netops.report import Report, Section
 from netops.results import Row
 from netops.views import Survey
 from netops.views.schemas import Address, Arp, Facts, Interface, Neighbor
+from netops.views.schemas.subscribers import Subscriber
+from netops.views.schemas.wifi import WifiClient
 from netops.wording import count, some
 
 FEW_DEVICES = 30  # up to here every table is read, which also shows a MAC that is on two ports
 _AT_PORT = ("access", "shared")
 _IDENTITY = ("model", "version", "serial")
-_SHOWN = ("place", "mac", "ip", "hostname", "device", "interface", "vlan", "vrf", "state", "speed", "description")
+_NOWHERE = ("gone", "unknown")
+_FOLLOWED = 4  # of the sessions under one name, to their ports
+_SHOWN = (
+    *(
+        "place",
+        "user",
+        "mac",
+        "ip",
+        "hostname",
+        "device",
+        "interface",
+        "vlan",
+        "vrf",
+        "service",
+        "ap",
+        "ssid",
+        "signal",
+    ),
+    *("state", "speed", "description"),
+)
+_SHOWN_IF_GONE = ("last_device", "last_interface", "poe", "reason")
 _COLUMNS = (
     *("mac", "ip", "device", "interface", "vlan", "place", "hostname", "maker", "vrf", "gateway", "state", "speed"),
     *("duplex", "description", "neighbor", "macs_on_port", "last_device", "last_interface", "last_seen"),
+    *("poe", "ap", "radio", "ssid", "signal", "user", "service", "reason"),
 )
 
 
@@ -30,6 +56,7 @@ def find(
 ) -> Report:
     """With `uplinks`, every port that has learnt the MAC gets a row. `leads` are asked before any other device."""
     fabric, every_table = Fabric(survey), uplinks or len(survey.chosen) <= FEW_DEVICES
+    wireless = Wireless(survey, history, every_table)
     rows: list[Row] = []
     lines: list[str] = []
     if named := Directory(survey.inventory.values()).called(target.value):
@@ -38,31 +65,101 @@ def find(
     if not rows and not hosts and target.kind == "ip":
         owners = [row.device for row in survey.everywhere(Address) if row.ip == target.value]
         rows, lines = _device(fabric, owners[0], target) if owners else ([], [])
-    if not rows and not hosts and (last := history.last_sighting(**{target.kind: target.value})):
+    places = {host: locate(fabric, host, every_table) for host in hosts}
+    sessions = [] if rows else _sessions(fabric, target, places, every_table)
+    if sessions and not any(places.values()):
+        hosts = [_host_of(survey, each) for each in sessions[:_FOLLOWED] if each.mac]
+    elif not rows and not hosts and target.kind == "hostname":
+        hosts = wireless.hosts_called(target) or _labelled_hosts(fabric, target, lines)
+    if not sessions and not rows and not hosts and (last := history.last_sighting(**{target.kind: target.value})):
         hosts = [Host(last["mac"], last["ip"], last["hostname"])]
         lines.append(f"No table has {target.value} now. It last belonged to {last['mac']}.")
     elif len(hosts) > 1:
         lines.append(_several(target, hosts))
     for host in hosts:
-        found, said = _host(fabric, history, host, locate(fabric, host, every_table))
-        rows += [row for row in found if uplinks or row["place"] != "uplink"]
-        lines += said
+        located = places[host] if host in places else locate(fabric, host, every_table)
+        client = wireless.client(host.mac) if may_be_wireless(fabric, host, located) else None
+        if located or client or not sessions:
+            found, said = _host(fabric, history, host, located, client)
+            rows += [row for row in found if uplinks or row["place"] != "uplink"]
+            lines += said
+    if sessions:
+        own, said = zip(*map(online, sessions), strict=True)
+        rows, lines = [*map(_whole, own), *rows], [*said, *lines]
+    elif all(row["place"] in _NOWHERE for row in rows):
+        rows, lines = _missing(fabric, history, wireless, target, rows, lines)
     if not rows and target.kind == "mac":
         # A device's own MACs are in nobody's table until it sends from them.
-        own: list[Interface | Facts] = [*survey.everywhere(Interface), *survey.everywhere(Facts)] if every_table else []
-        if owner := next((row for row in own if row.mac == target.value), None):
+        owners: list[Interface | Facts] = (
+            [*survey.everywhere(Interface), *survey.everywhere(Facts)] if every_table else []
+        )
+        if owner := next((row for row in owners if row.mac == target.value), None):
             location = Location("device", owner.device, owner.interface if isinstance(owner, Interface) else None)
             rows, lines = _host(fabric, history, hosts[0], [location])
-    rows.sort(key=lambda row: (row["place"] == "uplink", row["place"] != "access"))
+    rows.sort(key=lambda row: (row["place"] == "uplink", row["place"] != "session", row["place"] != "access"))
     if not rows:
         lines = [_not_found(survey, target)]
     elif unread := survey.unread():
         lines.append(f"Could not ask {some(unread)}.")
     history.record_sightings(chain(edge_sightings(fabric), (row for row in rows if row["place"] in _AT_PORT)))
-    columns = [column for column in _SHOWN if any(row[column] is not None for row in rows)]
+    shown = (*_SHOWN, *(_SHOWN_IF_GONE if rows and rows[0]["place"] in _NOWHERE else ()))
+    columns = [column for column in shown if any(row[column] is not None for row in rows)]
     problems = survey.problems()
     sections = [Section(rows=rows, columns=columns)] if rows else []
     return Report("\n".join(lines), sections, problems, 1 if problems else 0, rows)
+
+
+def _whole(row: Row) -> Row:
+    return dict.fromkeys(_COLUMNS) | row
+
+
+def _sessions(
+    fabric: Fabric, target: Target, places: dict[Host, list[Location]], every_table: bool
+) -> list[Subscriber]:
+    """A host that is on a plain wired port, with an address, is no subscriber's."""
+    if not any(places.values()):
+        return sessions_of(fabric.survey, target)
+    if all(host.arps and not may_be_wireless(fabric, host, found) for host, found in places.items()):
+        return []
+    gateways = {entry.device for host in places for entry in host.arps}
+    return sessions_of(fabric.survey, target, None if every_table else gateways or None)
+
+
+def _host_of(survey: Survey, session: Subscriber) -> Host:
+    arps = tuple(row for row in survey.so_far(Arp) if row.mac == session.mac)
+    return Host(session.mac or "", session.ip, arps=arps)
+
+
+def _labelled_hosts(fabric: Fabric, target: Target, lines: list[str]) -> list[Host]:
+    ports = [port for port in labelled_ports(fabric.survey, target.value) if port.state == "up"]
+    hosts = [host for port in ports if (host := host_on(fabric, port, target.value))]
+    lines += [f"Only a port's description has the name {target.value}."] if hosts else []
+    return hosts
+
+
+def _missing(
+    fabric: Fabric, history: HistoryStore, wireless: Wireless, target: Target, rows: list[Row], lines: list[str]
+) -> tuple[list[Row], list[str]]:
+    """For a host that is on no port: what its last port, its controller or its router says of it."""
+    survey, first = fabric.survey, rows[0] if rows else _whole({})
+    known = first["last_device"] in survey.inventory and fabric.interface(first["last_device"], first["last_interface"])
+    name = first["hostname"] or (target.value if target.kind == "hostname" else None)
+    port = known or next(iter(labelled_ports(survey, name) if name else ()), None)
+    blank = {"hostname": name, "place": "unknown" if survey.unread() else "gone"}
+    if port:
+        columns, said = state_of(survey, history, port)
+        if not known:
+            lines = [*lines, f"The description of {port.device} {port.interface} names {name}. That port is {said}."]
+        elif columns["poe"] and port.state != "up":
+            lines = [*lines, f"The port is {said}."]
+        if not known or port.state != "up":
+            rows = [first | (blank if not rows else {}) | columns, *rows[1:]]
+    if name and (managed := wireless.controller_says(name)):
+        lines = [*lines, f"{name} is {'' if managed[1] else 'not '}connected to its controller, {managed[0]}."]
+        rows = rows or [first | blank | {"last_device": managed[0]}]
+    if not known and (left := offline(survey, history, target)):
+        rows, lines = [first | {key: value for key, value in left[0].items() if value}, *rows[1:]], [left[1], *lines]
+    return rows, lines
 
 
 def _several(target: Target, hosts: list[Host]) -> str:
@@ -74,7 +171,11 @@ def _several(target: Target, hosts: list[Host]) -> str:
 def _not_found(survey: Survey, target: Target) -> str:
     asked = len(set(survey.chosen).difference(unread := survey.unread()))
     devices = count(asked, "device")
-    hint = " Names come from DHCP leases and neighbours: try its address." if target.kind == "hostname" else ""
+    hint = (
+        " Names come from DHCP, neighbours, port descriptions and subscribers: try its address."
+        if target.kind == "hostname"
+        else ""
+    )
     if not unread:
         return f"{target.value} was not found on {devices}.{hint}"
     rest = f"The other {devices} did not have it." if asked else "No device gave a full answer."
@@ -100,7 +201,11 @@ def _device(fabric: Fabric, device: str, target: Target) -> tuple[list[Row], lis
     return [row], [said + (f" Its neighbours: {heard}." if heard else "")]
 
 
-def _host(fabric: Fabric, history: HistoryStore, host: Host, found: list[Location]) -> tuple[list[Row], list[str]]:
+def _host(
+    fabric: Fabric, history: HistoryStore, host: Host, found: list[Location], client: WifiClient | None = None
+) -> tuple[list[Row], list[str]]:
+    if client:
+        return _client(fabric, host, found, client)
     if found and found[0].place == "device" and host.ip:
         owned = (row for row in fabric.survey.rows(Address, found[0].device) if row.ip == host.ip)
         found[0] = replace(found[0], interface=next((row.interface for row in owned), found[0].interface))
@@ -119,6 +224,16 @@ def _host(fabric: Fabric, history: HistoryStore, host: Host, found: list[Locatio
         rows[0] |= {"last_device": last["device"], "last_interface": last["interface"]}
         rows[0]["last_seen"] = last["seen_at"].isoformat(timespec="seconds")
         lines.append(f"{last_seen(fabric, last)}.")
+    return rows, lines
+
+
+def _client(fabric: Fabric, host: Host, found: list[Location], client: WifiClient) -> tuple[list[Row], list[str]]:
+    """A client whose traffic no switch has seen is still on its radio."""
+    rows = [_row(fabric, host, each) for each in found or [Location("access", client.device, client.interface)]]
+    rows[0] |= radio_columns(client)
+    lines = [f"{_who(rows[0])} is {radio_words(client)}."]
+    if found and (found[0].device, found[0].interface) != (client.device, client.interface):
+        lines.append(f"By cable it is {_where(fabric, found[0], rows[0])}.")
     return rows, lines
 
 

@@ -7,6 +7,7 @@ from netops.views.schemas import Neighbor, Poe
 
 AP, PHONE, CAMERA, POWERED = "access point", "phone", "camera", "powered device"
 
+LINK_LOST = re.compile(r"link[ _]down|(?:changed state to|state) down|PD removed|PD disconnect", re.I)
 _LABELS = {
     AP: re.compile(r"(?<![a-z])(?:[wuc]?ap|access[ _-]?point|wi-?fi|wlan|unifi|wireless)(?![a-z'])", re.I),
     CAMERA: re.compile(r"(?<![a-z])(?:(?:ip)?cam|c[aá]m[ae]ra|kamera|cctv|ipc)(?![a-z'])", re.I),

@@ -13,6 +13,7 @@ from netops.history.recall import Recall
 from netops.history.store import Held, R
 from netops.history.surveys import StoreSurvey
 from netops.questions.fabric import Fabric
+from netops.questions.identity import is_endpoint, same_host_name
 from netops.views.schemas import Arp, Dhcp, Mac, Neighbor
 
 _RECENT = 14 * 86_400  # seconds. Older rows are looked at only if there is no later one.
@@ -57,16 +58,30 @@ class Whereabouts:
         with suppress(StoreError):
             named = self.addresses(**known)[-1:]
             mac = known.get("mac") or (named[0].row.mac if named else None)
-            if mac and (stays := self.ports(mac)):
+            heard = self._announced(mac, known.get("hostname"))
+            mac = mac or (heard[-1].row.mac if heard else None)
+            seats = self._stays((Seat(each.row.device, each.row.interface, None), each) for each in heard)
+            if mac and (stays := [*self.ports(mac), *seats]):
                 last = max(stays, key=lambda stay: stay.until)
                 if not noted or last.until > noted["seen_at"].timestamp():
                     names = [each.row.hostname for each in self.rows(Dhcp, mac=mac) if each.row.hostname]
+                    names = names or [each.row.neighbor for each in heard if each.row.neighbor]
                     return {
                         **last.what._asdict(),
                         "mac": mac, "ip": named[0].row.ip if named else None, "hostname": names[-1] if names else None,
                         "seen_at": datetime.fromtimestamp(last.until, UTC),
                     }  # fmt: skip
         return noted
+
+    def _announced(self, mac: str | None, name: str | None) -> list[Held[Neighbor]]:
+        """An access point or a phone is known to its switch, though no MAC table was ever read."""
+        if mac:
+            heard = self.rows(Neighbor, mac=mac)
+        else:
+            heard = (
+                [each for each in self.rows(Neighbor) if same_host_name(each.row.neighbor or "", name)] if name else []
+            )
+        return [each for each in heard if each.row.device in self._survey.inventory and is_endpoint(each.row)]
 
     def rows(self, schema: type[R], **equal: Any) -> list[Held[R]]:
         until = self._survey.at

@@ -44,9 +44,10 @@ def _always(index: NetworkIndex, device: str) -> bool:
 
 
 def _under_their_cause(index: NetworkIndex, findings: Sequence[Finding]) -> Pairs:
-    causes = ("radius-timeout", "pool-full", "uplink-down")
+    cuts = [each for each in findings if each.check == "uplink-down"]
     for each in (each for each in findings if each.check == "sessions-dropped"):
-        yield from ((each, other) for other in findings if other.check in causes and other.device == each.device)
+        ports = ((cut, index.ports.get(end)) for cut in cuts for end in index.ends_of(cut) if end[0] == each.device)
+        yield from ((each, cut) for cut, port in ports if port and (port.last_change or 0) <= _DAY)
 
 
 @Check(

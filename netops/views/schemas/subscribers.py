@@ -37,7 +37,7 @@ class PppAccount(Record):
     service: str | None = None
     profile: str | None = None
     disabled: bool = False
-    logged_out: int | None = volatile()  # how long ago; None if never
+    logged_out: int | None = volatile()  # how long ago; None if never, and on RouterOS 6
     reason: str | None = None
     caller: str | None = None  # the MAC or address that they last called from
 

@@ -1,6 +1,6 @@
 """PPP and hotspot users, RADIUS, and what can run out under many users.
 
-`/ppp secret`, `/ip hotspot user` and `/radius` hold secrets. They are asked only for named columns or for a count.
+`/ppp secret`, `/ip hotspot user` and `/radius` hold secrets. They are never printed whole.
 """
 
 from collections.abc import Iterator
@@ -21,14 +21,14 @@ from netops.platforms.mikrotik_routeros.views.menus import (
 from netops.platforms.mikrotik_routeros.views.packages import package_rows
 from netops.results import Row
 from netops.views import normalize
-from netops.views.reader import Limited, Source, reads
+from netops.views.reader import Source, reads
 from netops.views.schemas.subscribers import Capacity, PppAccount, Radius, Subscriber
 
 _PPP, _HOTSPOT = "/ppp active", "/ip hotspot active"
 _ACCOUNTS = listing(
     "/ppp secret", "detail proplist=name,service,profile,last-logged-out,last-caller-id,last-disconnect-reason"
 )
-ACCOUNT_COUNT = "/ppp secret print count-only"
+_EXPORTED = "/ppp secret export hide-sensitive"
 _RADIUS = listing("/radius", "detail proplist=address,service")
 _RADIUS_COUNT = "/radius print count-only"
 _RADIUS_COUNTERS = "/radius monitor [find] once"
@@ -66,11 +66,8 @@ def subscribers(source: Source) -> Iterator[Subscriber]:
 
 @reads(PppAccount, _ACCOUNTS)
 def ppp_accounts(source: Source) -> Iterator[PppAccount]:
-    if source.rejected(_ACCOUNTS):
-        if count_of(source, ACCOUNT_COUNT):
-            raise Limited("This release prints its PPP accounts only with their passwords, so they are not read.")
-        return
-    rows = source.rows(_ACCOUNTS)
+    """Version 6 cannot print chosen columns. Its export can leave the passwords out, but has no logouts."""
+    rows = source.feature(_EXPORTED if source.rejected(_ACCOUNTS) else _ACCOUNTS)
     now = device_time(source) if rows else None
     for row in rows:
         with source.reading(row):
@@ -80,7 +77,7 @@ def ppp_accounts(source: Source) -> Iterator[PppAccount]:
                 user=row["name"],
                 service=row.get("service") or None,
                 profile=row.get("profile") or None,
-                disabled=flagged(row, "X"),
+                disabled=flagged(row, "X") or row.get("disabled") == "yes",
                 # The start of 1970 stands for never.
                 logged_out=seconds_since(left, now) if left and left.year > 1970 else None,
                 reason=row.get("last_disconnect_reason") or None,
