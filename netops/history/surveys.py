@@ -140,7 +140,7 @@ class StoreSurvey(Survey):
             if reading.rows and (reader := readers_of(platform).get(Config)):
                 from netops.parsing import parse
 
-                command, text = reader.commands[0], reading.rows[0].text
+                command, text = reader.usual or reader.commands[0], reading.rows[0].text
                 reply = CommandResult(device, command, "ok", parse(platform, command, text).rows, text)
                 reading = replace(reading, evidence=[replace(reply, received=reading.time)])
             self._backups[device] = reading

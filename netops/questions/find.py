@@ -78,7 +78,7 @@ def find(
         lines.append(_several(target, hosts))
     for host in hosts:
         located = places[host] if host in places else locate(fabric, host, every_table)
-        client = wireless.client(host.mac) if may_be_wireless(fabric, host, located) else None
+        client = wireless.client(host.mac, bool(located)) if may_be_wireless(fabric, host, located) else None
         if located or client or not sessions:
             found, said = _host(fabric, history, host, located, client)
             rows += [row for row in found if uplinks or row["place"] != "uplink"]

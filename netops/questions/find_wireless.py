@@ -24,9 +24,10 @@ class Wireless:
     def __init__(self, survey: Survey, history: HistoryStore, every_table: bool) -> None:
         self._survey, self._history, self._every_table = survey, history, every_table
 
-    def client(self, mac: str) -> WifiClient | None:
+    def client(self, mac: str, is_located: bool) -> WifiClient | None:
         """One that has just roamed is on two radios for a moment."""
-        found = [row for row in extra_rows(self._survey, WifiClient, self._devices()) if row.mac == mac]
+        rows = extra_rows(self._survey, WifiClient, self._devices(with_unknown=not is_located))
+        found = [row for row in rows if row.mac == mac]
         return min(found, key=lambda row: row.uptime or 0, default=None)
 
     def hosts_called(self, target: Target) -> list[Host]:
@@ -53,7 +54,7 @@ class Wireless:
         own = (row for row in radios if same_host_name(access_point_of(row.interface), name))
         return next(((row.device, False) for row in own if row.state == "unbound"), None)
 
-    def _devices(self) -> list[str]:
+    def _devices(self, with_unknown: bool = True) -> list[str]:
         survey = self._survey
         names = able(survey, WifiClient)
         if self._every_table:
@@ -63,7 +64,7 @@ class Wireless:
         with suppress(StoreError):
             read = {device for device, _ in self._history.last_read([Interface.view])}
             having |= {each.row.device for each in self._history.held(Interface, current=True, kind="wireless")}
-            having |= set(names) - read - known.keys()
+            having |= set(names) - read - known.keys() if with_unknown else set()
         return [name for name in names if name in having]
 
 

@@ -76,6 +76,7 @@ class Reader:
     schema: type[Record]
     commands: tuple[str, ...]
     read: Callable[["Source"], Iterable[Record]]
+    usual: str = ""  # its main command, where it must ask something else before it may send that
 
 
 def reads(schema: type[R], *commands: str) -> Callable[[Callable[["Source"], Iterable[R]]], Reader]:
@@ -117,6 +118,15 @@ class Source:
         """Have several commands sent in one round."""
         if missing := [command for command in commands if command not in self._results]:
             raise Pending(*missing)
+
+    def has(self, command: str) -> bool:
+        """Whether the command has been sent already."""
+        return command in self._results
+
+    def aside(self, command: str) -> list[Row] | None:
+        """Rows that only decide which command to send, and so are no evidence."""
+        self.need(command)
+        return self._results[command].rows
 
     def result(self, command: str) -> CommandResult:
         """Whatever came of the command, a failure too."""

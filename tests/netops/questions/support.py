@@ -31,8 +31,11 @@ class Forgetful:
     def events(self, *times, kinds):
         return []
 
-    def held(self, *when, device):
+    def held(self, *when, **equal):
         return []
+
+    def last_read(self, views):
+        return {}
 
     def last_sighting(self, **keys):
         return None

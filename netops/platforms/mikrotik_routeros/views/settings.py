@@ -32,7 +32,7 @@ _MENUS: dict[str, tuple[SettingName, ...]] = {
 _PARTS_OF_MENUS = re.compile(r" (?:servers|action|manual)$")
 
 
-@reads(Setting, "/export", _USERS)
+@reads(Setting, _USERS)
 def settings(source: Source) -> Iterator[Setting]:
     config, found = running(source), shared.Settings(source.device)
     for read in (_ntp, _dns, _syslog, _snmp, _radius, _zone, _services):

@@ -1,7 +1,7 @@
 """The box itself: what it is, how it is doing, and its log."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Literal
 
@@ -17,14 +17,18 @@ from netops.platforms.mikrotik_routeros.views.menus import (
 )
 from netops.results import Row
 from netops.views import common, normalize
-from netops.views.reader import Source, config_reader, reads
-from netops.views.schemas import Facts, Health, HealthKind, HealthState, Log
+from netops.views.reader import Reader, Source, config_reader, reads
+from netops.views.record import Record
+from netops.views.schemas import Config, Facts, Health, HealthKind, HealthState, Log
 
 _RESOURCE = "/system resource print"
 _IDENTITY = "/system identity print"
 _BOARD = "/system routerboard print"
 _SENSORS = "/system health print"
 _LOG = "/log print without-paging"
+_EXPORT, _EXPORT_WITHOUT_SECRETS = "/export", "/export hide-sensitive"
+# How many entries each table has from the factory.
+_SUBSCRIBERS = {"/ppp secret print count-only": 0, "/ip hotspot user print count-only": 1}
 _BYTES = {"KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
 # The rest of the menu is settings, such as `fan-mode` and `cpu-overtemp-threshold`.
 _READINGS: dict[str, tuple[HealthKind, Literal["C", "rpm", "W", "V"] | None]] = {
@@ -130,4 +134,19 @@ def _age(stamp: str, now: datetime) -> int | None:
     return seconds_since(moment(f"{date} {time}"), now)
 
 
-config = config_reader("/export")
+def _config(source: Source) -> Iterable[Record]:
+    sent = [command for command in (_EXPORT_WITHOUT_SECRETS, _EXPORT) if source.has(command)]
+    command = sent[0] if sent else _EXPORT_WITHOUT_SECRETS if _exports_passwords(source) else _EXPORT
+    return config_reader(command).read(source)
+
+
+def _exports_passwords(source: Source) -> bool:
+    """Version 6 exports its subscribers' passwords unasked. Without subscribers, its masked secrets are of use."""
+    if not any(row.get("version", "").startswith("6.") for row in source.aside(_RESOURCE) or ()):
+        return False
+    source.need(*_SUBSCRIBERS)
+    counts = ((row, built_in) for command, built_in in _SUBSCRIBERS.items() for row in source.aside(command) or ())
+    return any((normalize.integer(row.get("count")) or 0) > built_in for row, built_in in counts)
+
+
+config = Reader(Config, (), _config, usual=_EXPORT)
