@@ -78,7 +78,7 @@ def absences(index: NetworkIndex) -> list[Absence]:
     moved = {(each.device, each.interface) for each in found if _is_among(each.resident, live)}
     for switch in switches:
         kept = {name: [*each[:-1], list(each.returns)] for name, each in switch.residents.items()}
-        if kept or switch.earlier:
+        if kept or switch.earlier or index.has_read(switch.name, "logs", "poe", "counters"):
             index.baseline.keep(switch.name, KEPT, {k: v for k, v in kept.items() if (switch.name, k) not in moved})
     return [each for each in found if (each.device, each.interface) not in moved]
 
@@ -156,10 +156,17 @@ class _Switch:
             if not old or unit_of(name) not in lost:
                 return old if self._index.failure(self.name, "interfaces") else None
         elif not old or old.description != port.description:
-            return self._inferred(port)
+            return self._inferred(port) if self._is_news(port) else None
         age = self._age(port) if port else None
         left = self._last_check if age is None else max(self._last_check, self._index.started - age)
         return old._replace(left=round(left) if old.left is None else old.left)
+
+    def _is_news(self, port: Interface) -> bool:
+        """What an earlier run has seen down and let go, such as a phone that moved, is not brought up again."""
+        if self._index.baseline.recall(self.name, KEPT) is None or is_powering(self._power.get(port.interface)):
+            return True
+        age = self._age(port) if kind_in(port.description) in (AP, CAMERA) else None
+        return age is not None and self._index.started - age > self._last_check
 
     def _inferred(self, port: Interface) -> Resident | None:
         """With no earlier run to go by: the port must say what was on it, and show that it was in use lately."""
