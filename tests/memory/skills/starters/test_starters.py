@@ -187,6 +187,10 @@ def test_a_filter_brings_out_its_fault(lab, name, fault, step):
         ("I am upgrading the firmware tonight", "maintenance-before"),
         ("maintenance is finished, did everything come back?", "maintenance-after"),
         ("give me the morning report", "morning-brief"),
+        ("the wifi is bad in the reading room", "wifi-trouble"),
+        ("which access points are dead", "wifi-trouble"),
+        ("a PPPoE customer says he is offline", "subscriber-offline"),
+        ("did the stack lose a member", "stack-member"),
         ("is telnet enabled anywhere", "hardening-audit"),
     ],
 )
