@@ -15,6 +15,7 @@ from netops.operations import OPERATIONS
 from netops.report import Report
 from netops.results import Row
 from palapa_tui.dashboard.calls.call import KEPT, TracedCall
+from palapa_tui.dashboard.calls.run import Run
 from palapa_tui.dashboard.feed.store_feed import StoreFeed
 from palapa_tui.runtime import USER_ERRORS, Runtime
 from palapa_tui.watching.supervisor import Supervisor
@@ -44,6 +45,7 @@ class Backend:
         self.feed = StoreFeed(runtime)
         self.observers: list[Emit] = []
         self.readings: dict[str, TimedReport] = {}
+        self.checks: list[Run] = []  # that screens have started, and that are still running
         self.state_observers: list[Callable[[str, str], None]] = []
         self.conversation: Conversation | None = None
         self.network: Network | None = None
@@ -85,6 +87,10 @@ class Backend:
     async def operate(self, name: str, arguments: dict[str, Any], emit: Emit) -> None:
         await self._relay(lambda conversation: conversation.operate(name, arguments), emit)
 
+    def stop_checks(self) -> None:
+        for run in self.checks:
+            run.task.cancel()
+
     async def read(self, name: str, arguments: dict[str, Any], emit: Emit | None = None) -> Report:
         """Run an operation in the background: guarded and audited, but kept from the trace, the chat and the session.
 
@@ -122,6 +128,7 @@ class Backend:
         return await asyncio.to_thread(read, (await self._open()).sessions.transcript.id)
 
     async def aclose(self) -> None:
+        self.stop_checks()
         self.feed.close()
         await asyncio.to_thread(self.supervisor.close)
         if self.conversation:

@@ -24,7 +24,6 @@ _LAST_WORDS = 15  # seconds in which it may end in good order
 
 
 def main() -> None:
-    os.nice(_NICENESS)
     gc.set_threshold(50_000)
     try:
         if plan := _next_message():
@@ -51,6 +50,7 @@ def _watch(plan: dict[str, Any]) -> None:
             runtime.credentials.hold_only({name: Login(*parts) for name, parts in message["logins"].items()})
 
         take(message)
+        os.nice(_NICENESS)
         received = note_signals()
         with watching(runtime, "all", plan["interval"], say=lambda _: None) as watcher:
             orphaned = threading.Event()

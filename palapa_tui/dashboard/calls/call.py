@@ -45,6 +45,13 @@ class TracedCall:
         then, now = time.localtime(self.began), time.localtime()
         return time.strftime("%H:%M" if then[:3] == now[:3] else "%b %d" if then[0] == now[0] else "%Y-%m-%d", then)
 
+    @property
+    def outcome(self) -> str:
+        """The state of its end, or how many devices answered where it failed only on the others."""
+        if self.end and self.end.state == "failed" and 0 < self.failed < len(self.devices):
+            return f"{len(self.devices) - self.failed:,} of {len(self.devices):,}"
+        return self.end.state if self.end else "running"
+
     def finish(self, end: ToolCall) -> None:
         report = end.report
         self.end, self.ended = end, time.time()

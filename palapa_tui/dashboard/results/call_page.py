@@ -92,7 +92,7 @@ class CallScreen(ResultsScreen):
             await self._list_commands()
         while not (end := self._call.end):
             await asyncio.sleep(0.2)
-        report, state = end.report, f"{end.state} · {end.duration:.2f}s"
+        report, state = end.report, f"{self._call.outcome} · {end.duration:.2f}s"
         if self._call.stored:
             state = dotted(f"stored {self._call.when}", state if self._call.has_outcome else "")
         if not (report.sections or report.problems or report.summary):

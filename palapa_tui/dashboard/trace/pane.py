@@ -212,15 +212,17 @@ class TracePane(Pane):
             if each := call.progress:
                 progress = f"{each.done}/{each.total} {progress_bar(each.done, each.total, 5)} "
             return Text(f"● {time.time() - call.began:.1f}s running {progress}{what}")
-        colour = Color.parse(self.app.theme_variables["success" if end.state == "ok" else "error"]).rich_color
+        in_part = call.outcome != end.state
+        tone = "success" if end.state == "ok" else "warning" if in_part else "error"
+        colour = Color.parse(self.app.theme_variables[tone]).rich_color
         told = end.report.summary or next(iter(end.report.problems), end.result)
         if call.stored and not told and end.report.sections:  # its summary could not be told from its text
             told = end.report.sections[0].text.partition("\n")[0]
         outcome = count(call.rows, "row") if call.rows else cell_text(told[:200])
         # The outcome matters more than the end of the arguments, which the call's page shows whole.
         asked = Text(what)
-        asked.truncate(max(30, self.size.width - len(end.state) - min(len(outcome), 40) - 16), overflow="ellipsis")
-        state = f"{_SYMBOLS[end.state]} {'' if end.state == 'ok' else end.state + ' '}"
+        asked.truncate(max(30, self.size.width - len(call.outcome) - min(len(outcome), 40) - 16), overflow="ellipsis")
+        state = f"{'▲' if in_part else _SYMBOLS[end.state]} {'' if end.state == 'ok' else call.outcome + ' '}"
         return Text.assemble(
             (state, Style(color=colour)) if call.has_outcome else "· ",
             (f"{call.short_when} " if call.stored else f"{end.duration:.1f}s ", "dim"),

@@ -13,6 +13,7 @@ from netops.rows import cell_text
 NARROW = 110  # columns of the terminal
 _LONG_PORT = re.compile(r"\b[A-Z][a-z][A-Za-z]{0,20}(?:Ethernet|GigE)\d")
 _FAR_END = re.compile(r"^(?:(?:port|link) \([^()]*\)|member of \S+ to \S+ \S+) ")
+_ASIDE = re.compile(r" \([^()]*\)")
 _PROSE = ("message", "description", "reason")  # these run on past the edge, and what follows them matters little
 _PROSE_AT_LEAST = 12
 _WHOLE = ("device", "command")
@@ -26,6 +27,13 @@ _OF_A_CHANGE = ("subject", "before", "after")
 def to_width(text: str, width: int) -> str:
     """Padded to that many cells, or cut to them with an ellipsis."""
     return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
+
+
+def without_asides(message: str, width: int) -> str:
+    """A message says what is wrong at its end. So what it has in brackets goes first, until the rest fits."""
+    while cell_len(message) > width and (shorter := _ASIDE.sub("", message, count=1)) != message:
+        message = shorter
+    return message
 
 
 def short_ports(text: str) -> str:

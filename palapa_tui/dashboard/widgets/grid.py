@@ -16,11 +16,12 @@ from textual.strip import Strip
 
 from netops.results import Row
 from netops.rows import cell_text, is_amount
-from palapa_tui.dashboard.widgets.column_widths import fitted, shortened, to_width
+from palapa_tui.dashboard.widgets.column_widths import fitted, shortened, to_width, without_asides
 
 TEXT = ""  # the only column of a grid that shows lines of text
 _WIDEST = 60
 _MEASURED = 100
+_MESSAGES = ("message", "problem")
 _GUIDES = "│├└ "
 _DIGITS = re.compile(r"\d+")
 _MAC = re.compile(r"[\da-f]{2}(?::[\da-f]{2}){5}|[\da-f]{4}(?:\.[\da-f]{4}){2}")
@@ -214,6 +215,8 @@ class Grid(ScrollView, can_focus=True):
             if self._amounts.get(column) and (padding := max(0, width - cell_len(text))):
                 line.append(Segment(" " * padding, base))
                 width -= padding
+            if column in _MESSAGES and not left:
+                text = without_asides(text, min(width, room - Segment.get_line_length(line)))
             # An underline or a strike is kept off the padding.
             shown = to_width(text, min(width, left + room + 1))
             if not line and self._header_lines and (guides := len(shown) - len(shown.lstrip(_GUIDES))):

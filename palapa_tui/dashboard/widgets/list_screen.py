@@ -34,6 +34,7 @@ class ListScreen(Overlay[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "filter", "Filter", id="list.filter"),
         Binding("tab", "app.focus_next", "To the details, or back", show=False, id="list.details"),
+        Binding("ctrl+x", "stop", "Stop the check", show=False, id="list.stop"),
         Binding("escape", "clear", "Clear filter", id="list.clear"),
         Binding("escape,q", "dismiss", "Close", id="list.close"),
         Binding("question_mark,f1", "app.keys", "Keys", id="list.keys"),
@@ -49,6 +50,7 @@ class ListScreen(Overlay[None]):
         self.listing = Outlined(self.note, self.grid, id="list", classes="outlined lit")
         self._text = Static()
         self.details = VerticalScroll(self._text, id="details", classes="outlined")
+        self.details.display = False
         self._detailed: Row | None = None
         self._waiting: Timer | None = None
 
@@ -63,7 +65,6 @@ class ListScreen(Overlay[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.details.display = False
         self.set_focus(self.grid)
 
     def last(self, name: str) -> TimedReport | None:
@@ -90,6 +91,9 @@ class ListScreen(Overlay[None]):
 
     def on_input_changed(self) -> None:
         self.fill()
+
+    def action_stop(self) -> None:
+        self.backend.stop_checks()
 
     def action_filter(self) -> None:
         self.bar.begin()
