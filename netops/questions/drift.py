@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from netops import identifiers
@@ -20,6 +20,7 @@ Expected = Mapping[str, Mapping[str, Collection[str]]]  # by device, and then by
 _FAMILY = re.compile(r"\D*\d+[A-Z]*")  # WS-C2960X-48 and WS-C2960X-24 run one image
 _IMAGE = re.compile(r"(?<=\w)T\d{3}$")  # FastIron's mark for the switch or the router image of one release
 _MOST_REMARKS = 8
+_MOST_LISTED = 5
 
 
 def joined(values: Iterable[str]) -> str:
@@ -58,10 +59,10 @@ class _Drift:
                 for device, value in peers.values.items():
                     self.hold(device, setting, value, usual, f"{basis} ({peers.label})" if peers.label else basis)
             elif len(counts) > 1:
-                self.remarks.append(f"{setting} has no usual value: {some(_shares(peers), 3)}.")
+                where = f" among {peers.label}" if peers.label else "" if kind == "device" else f" among {kind}s"
+                self.remarks.append(f"{setting} has no usual value{where}: {_listed(list(_shares(peers)))}.")
         if own := [f"{peers.label} has {_commonest(peers)}" for peers in groups if peers.label]:
-            self.remarks.append(f"{setting} differs by group, which is taken as meant: {'; '.join(own[:3])}")
-            self.remarks[-1] += f"; and {len(own) - 3} more." if own[3:] else "."
+            self.remarks.append(f"{setting} differs by group, which is taken as meant: {_listed(own)}.")
 
 
 def drift_report(survey: Survey, chosen: Collection[str], expected: Expected) -> Report:
@@ -119,6 +120,13 @@ def _spelled(setting: str, value: str) -> str:
     if setting == "time_zone":
         return value.upper()
     return (identifiers.prefix(value) if setting == "ssh_from" else identifiers.ip(value)) or value.lower()
+
+
+def _listed(items: Sequence[str]) -> str:
+    """With semicolons, since a value may have commas."""
+    return "; ".join(
+        [*items[:_MOST_LISTED], *([f"and {len(items) - _MOST_LISTED} more"] if items[_MOST_LISTED:] else [])]
+    )
 
 
 def _commonest(peers: Peers) -> str:

@@ -9,6 +9,7 @@ from netops.inventory import Device
 
 FEWEST = 3  # devices, among which one can be the odd one
 _CLEAR = 0.6  # the share that makes a value the usual one
+_GUESSED = 1.4  # sites that are guessed from names must explain clearly more, since some fit by chance
 # What a setting may rightly follow, the simplest first.
 _TRAITS = (("platform",), ("role",), ("site",), ("site", "role"), ("platform", "role"), ("site", "platform"))
 
@@ -33,10 +34,15 @@ def peer_groups(values: Mapping[Device, str]) -> list[Peers]:
     The split that wins needs the fewest exceptions. A device that differs from its peers is one, and so is a group
     that has a value of its own. So one odd device never makes a group, and a site with its own server is not odd.
     """
-    splits = [(0, [Peers({device.name: value for device, value in values.items()})])]
-    if len(set(values.values())) > 1:
-        splits += [(len(traits) - 1, list(_split(values, traits))) for traits in _TRAITS]
-    return min(splits, key=lambda split: split[0] + sum(map(_exceptions, split[1])))[1]
+    best = [Peers({device.name: value for device, value in values.items()})]
+    least: float = _exceptions(best[0])
+    has_sites = any(device.site for device in values)
+    for traits in _TRAITS if least else ():
+        groups = list(_split(values, traits))
+        cost = len(traits) - 1 + sum(map(_exceptions, groups))
+        if (weighed := cost * _GUESSED if "site" in traits and not has_sites else cost) < least:
+            best, least = groups, weighed
+    return best
 
 
 def _exceptions(peers: Peers) -> int:

@@ -90,6 +90,12 @@ def test_who_is_odd_among_peers(layout, odd):
     assert [int(name[1:]) for peers in groups for name, value in peers.values.items() if value != peers.usual] == odd
 
 
+def test_without_sites_the_names_stand_in_for_them():
+    names = {"north-1": "a", "north-2": "a", "north-3": "a", "north-4": "a", "south-1": "b", "south-2": "b"}
+    groups = peer_groups({Device(name, "", "cisco_ios"): value for name, value in names.items()})
+    assert [(peers.label, peers.usual) for peers in groups] == [("names south*", None), ("", "a")]
+
+
 def test_drift_finds_the_odd_ntp_server_and_nothing_else(lab):
     healthy = lab.ask("drift")
     assert (healthy.rows, healthy.status) == ([], 0) and healthy.summary.startswith("No drift on 12 devices.")

@@ -34,7 +34,8 @@ def values(rows):
 
 CASES = [
     (IOS, "ntp server vrf MGMT 10.1.1.1 key 4 prefer source Vlan9\nntp server ip Time.example\nntp source Lo0",
-     {"ntp": "10.1.1.1, time.example", "dns": "none", "tacacs": "none", "time_zone": "UTC+00:00"}),
+     {"ntp": "10.1.1.1, time.example", "dns": "none", "tacacs": "none", "time_zone": "UTC+00:00",
+      "ssh": "not read"}),
     (IOS, "ip name-server vrf M 10.0.0.2 2001:DB8::53\nip dhcp pool a\n dns-server 10.9.9.9",
      {"dns": "10.0.0.2, 2001:db8::53"}),
     (IOS, "logging 10.2.0.1\nlogging host ipv6 2001:DB8::5\nlogging host 10.2.0.2 vrf M transport udp port 5514\n"

@@ -23,6 +23,10 @@ def settings(source: Source) -> Iterator[Setting]:
 
 
 def _terminals(found: shared.Settings, config: Statement) -> None:
+    if not config.find("line vty"):
+        for setting in ("ssh", "ssh_from", "telnet"):
+            found.not_read(setting, "The config has no `line vty`.")
+        return
     lines = {line: line.after("transport input") for line in config.find("line vty") if not _is_closed(line)}
     release = tuple(map(int, re.findall(r"\d+", " ".join(config.after("version") or ()))))
     unsaid = [line.text for line, taken in lines.items() if taken is None]
