@@ -13,12 +13,13 @@ from netops.results import Row
 from netops.views import Survey
 from netops.views.normalize import natural_key
 from netops.views.schemas import Facts
-from netops.views.schemas.settings import FIRMWARE, NOT_READ, Setting
+from netops.views.schemas.settings import FIRMWARE, NONE, NOT_READ, Setting
 from netops.wording import count, some
 
 Expected = Mapping[str, Mapping[str, Collection[str]]]  # by device, and then by setting
 _FAMILY = re.compile(r"\D*\d+[A-Z]*")  # WS-C2960X-48 and WS-C2960X-24 run one image
 _IMAGE = re.compile(r"(?<=\w)T\d{3}$")  # FastIron's mark for the switch or the router image of one release
+_NEARLY_ALL = 0.8
 _MOST_REMARKS = 8
 _MOST_LISTED = 5
 
@@ -59,10 +60,19 @@ class _Drift:
                 for device, value in peers.values.items():
                     self.hold(device, setting, value, usual, f"{basis} ({peers.label})" if peers.label else basis)
             elif len(counts) > 1:
+                self._lacking(setting, peers)
                 where = f" among {peers.label}" if peers.label else "" if kind == "device" else f" among {kind}s"
                 self.remarks.append(f"{setting} has no usual value{where}: {_listed(list(_shares(peers)))}.")
         if own := [f"{peers.label} has {_commonest(peers)}" for peers in groups if peers.label]:
             self.remarks.append(f"{setting} differs by group, which is taken as meant: {_listed(own)}.")
+
+    def _lacking(self, setting: str, peers: Peers) -> None:
+        """Where each has a server of its own, the few that have none are still odd."""
+        having = {device: value for device, value in peers.values.items() if value != NONE}
+        if len(having) >= _NEARLY_ALL * len(peers.values):
+            basis = f"{len(having)} of {count(len(peers.values), 'device')} have one"
+            for device in peers.values.keys() - having.keys():
+                self.hold(device, setting, NONE, _commonest(Peers(having)), basis)
 
 
 def drift_report(survey: Survey, chosen: Collection[str], expected: Expected) -> Report:

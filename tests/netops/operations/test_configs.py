@@ -116,6 +116,11 @@ def test_drift_holds_firmware_against_one_family_and_ignores_order(bare):
     assert found == [("c", "firmware", "15.0(2)EX5"), ("d", "ntp", "none")]
 
 
+def test_no_server_at_all_is_odd_among_devices_that_each_have_their_own(bare):
+    devices = [switch(f"sw-{n}", f"ntp server 10.0.{n}.1" if n else "") for n in range(5)]
+    assert [(row["device"], row["value"]) for row in bare.with_devices(devices).ask("drift").rows] == [("sw-0", "none")]
+
+
 def test_two_devices_get_a_verdict_only_from_what_is_expected(bare):
     bare.with_devices([switch("a", "ntp server 10.0.0.1"), switch("b", "ntp server 10.0.0.2")])
     assert bare.ask("drift").summary.startswith("No verdict")
