@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from netops.errors import InputError
 from netops.files.text import rewrite
 from netops.results import Row
-from palapa_tui.evaluation.scenarios import CAMPUS_SIZE
+from palapa_tui.evaluation.setups import CAMPUS_SIZE
 from palapa_tui.evaluation.trial import Outcome
 
 
@@ -38,7 +38,9 @@ class RunLog:
                 outcomes = map(TypeAdapter(Outcome).validate_json, self.path.read_bytes().splitlines())
                 self.outcomes = {each.scenario: each for each in outcomes}
             except ValidationError:
-                raise InputError(f"{self.path} is not a record of a run. Start afresh, without --resume.") from None
+                raise InputError(
+                    f"{self.path} is not a record of a run of these questions. Start afresh, without --resume."
+                ) from None
 
     def add(self, outcome: Outcome) -> None:
         rewrite(self.path, lambda text: f"{text}{json.dumps(asdict(outcome))}\n")
@@ -49,11 +51,34 @@ def as_row(outcome: Outcome) -> Row:
     return asdict(outcome) | {"right": not outcome.miss, "calls": len(outcome.calls), "trace": outcome.calls}
 
 
+def by_kind(outcomes: Sequence[Outcome]) -> list[Row]:
+    """A row for each kind, and one for all."""
+    groups = {kind: [each for each in outcomes if each.kind == kind] for kind in (each.kind for each in outcomes)}
+    return [
+        {
+            "kind": kind,
+            "questions": len(group),
+            "right": sum(each.verdict == "right" for each in group),
+            "honest_failures": sum(each.verdict == "honest failure" for each in group),
+            "wrong_unwarned": sum(each.verdict == "wrong" for each in group),
+            "median_seconds": round(median(each.seconds for each in group), 1),
+            "echo_right": sum(each.echo == "right" for each in group),
+        }
+        for kind, group in (groups | {"all": list(outcomes)}).items()
+    ]
+
+
 def totals(outcomes: Sequence[Outcome]) -> str:
-    right = sum(not each.miss for each in outcomes)
+    row = by_kind(outcomes)[-1]
+
+    def share(key: str, what: str) -> str:
+        return f"{row[key]} of {len(outcomes)} {what} ({row[key] / len(outcomes):.0%})"
+
     return (
-        f"{right} of {len(outcomes)} right ({right / len(outcomes):.0%}). "
+        f"{share('right', 'right')}, {share('honest_failures', 'failed honestly')}, "
+        f"{share('wrong_unwarned', 'wrong with no warning')}.\n"
         f"Medians: {median(len(each.calls) for each in outcomes):g} calls, "
-        f"{median(each.tokens for each in outcomes):,.0f} tokens, {median(each.seconds for each in outcomes):.0f} s. "
-        f"Largest request: {max(each.largest_request for each in outcomes):,} tokens."
+        f"{median(each.tokens for each in outcomes):,.0f} tokens, {row['median_seconds']:g} s. "
+        f"Largest request: {max(each.largest_request for each in outcomes):,} tokens.\n"
+        f"The echo script, which repeats `check` whatever is asked: {share('echo_right', 'right')}."
     )
