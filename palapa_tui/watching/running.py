@@ -10,7 +10,7 @@ from netops.inventory import Inventory, load_inventory
 from netops.watch.watcher import Watcher
 from palapa_tui.runtime import Runtime, explained
 
-_COLLECTIONS = 10_000, 5, 5  # a command that soon ends can put off collecting its garbage, and a watcher cannot
+_COLLECTIONS = 50_000, 5, 5  # a command that soon ends can put off collecting its garbage, and a watcher cannot
 
 
 @contextmanager
