@@ -42,9 +42,17 @@ class ConfigSearch:
             is_menu = line.startswith("/") and not section and "=" not in line
             if is_menu or not line.strip("!#"):
                 continue
-            # A RouterOS statement says little without its menu: `ntp` should find `add address=192.0.2.1`.
-            if self._matches(line) or (section.startswith("/") and self._matches(f"{section} {line}")):
+            if self._matches(line) or self._matches_in(section, line):
                 yield section, line
+
+    def _matches_in(self, section: str, line: str) -> bool:
+        """What one vendor writes on a line, another writes under a heading: `ntp server` should find both.
+
+        A heading that matches alone is found itself, unless it is a menu, which says nothing without its lines.
+        """
+        if not section or (not section.startswith("/") and self._matches(section)):
+            return False
+        return self._matches(f"{section} {line}")
 
     def _matches(self, line: str) -> bool:
         if line not in self._known:

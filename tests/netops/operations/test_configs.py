@@ -27,7 +27,7 @@ def switch(name, lines="", version="15.2(7)E4", model="WS-C2960X-24PS-L"):
 
 
 def test_grep_backs_up_once_and_gives_each_lines_section(lab):
-    rows = lab.ask("grep", pattern=r"NTP.*192\.0\.2\.123|^server 192").rows
+    rows = lab.ask("grep", pattern=r"NTP.*192\.0\.2\.123").rows
     assert {row["device"] for row in rows} == set(lab.campus.nodes)
     assert {(row["section"], row["line"]) for row in rows} == {
         ("", "ntp server 192.0.2.123"),
@@ -35,6 +35,7 @@ def test_grep_backs_up_once_and_gives_each_lines_section(lab):
         ("/system ntp client servers", "add address=192.0.2.123"),
         ("/system ntp client", "set enabled=yes primary-ntp=192.0.2.123"),
     }
+    assert {row["section"] for row in lab.ask("grep", pattern="^router ospf").rows} == {""}
     odd = inject(lab.campus, "odd-ntp").device
     lab.network.sent.clear()
     assert not lab.ask("grep", pattern="198.51.100.123", fixed=True).rows and not lab.network.sent
