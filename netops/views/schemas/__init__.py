@@ -78,7 +78,7 @@ class Interface(Record):
     vlans: str | None = None  # all that a trunk carries, with the native one
     lag: str | None = None  # the LAG that it is a member of
     parent: str | None = None  # the bridge that it is a port of, or the interface that a subinterface runs over
-    last_change: int | None = volatile()  # how long it has been up or down
+    last_change: int | None = volatile()  # how long it has been up or down, counted from a restart at most
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
