@@ -135,6 +135,7 @@ class Dashboard(Navigation, LeanApp):
 
     def on_chat_pane_resumed(self, message: ChatPane.Resumed) -> None:
         self.trace.restore(message.calls)
+        self.panes.make_room_below()
 
     def refresh_css(self, animate: bool = True) -> None:
         """Restoring the theme asks for this, which would parse and apply every style twice before the first paint."""

@@ -33,7 +33,7 @@ class Panes(Container):
         self._overview, self._lower, self._chat_needs = overview, lower, chat_needs
         self._selected = chat
         self._rows, self._height = "", 0
-        self._zoomed = self._cramped = self._short = False
+        self._zoomed = self._cramped = self._short = self._lower_in_use = False
 
     def on_mount(self) -> None:
         self.cramp(*self.app.size)  # or the first paint would be laid out twice
@@ -58,6 +58,11 @@ class Panes(Container):
         self._zoomed = not self._zoomed
         self.fit()
 
+    def make_room_below(self) -> None:
+        """Trace and Skills keep it until the overview is chosen."""
+        self._lower_in_use = True
+        self.fit()
+
     def cramp(self, width: int, height: int) -> None:
         """On a small terminal the panes take turns, and on a short one the lower two make way."""
         self._cramped, self._short = width < _ALL_PANES[0] or height < _ALL_PANES[1], height < _TALL
@@ -76,7 +81,11 @@ class Panes(Container):
         """A conversation grows in two steps, since each step lays the screen out again."""
         height, below = self._height, self._selected in self._lower
         needed, talking = self._chat_needs(height)
-        lower = (height * 2 // 5 if below else _LOWER) if self._short else height // (4 if talking else 7)
+        self._lower_in_use = below or (self._lower_in_use and self._selected is not self._overview)
+        if self._short:
+            lower = height * 2 // 5 if below else _LOWER
+        else:
+            lower = height // 4 if talking or self._lower_in_use else _LOWER
         half, most = (height - lower) // 2, height - lower - _LEAST_OVERVIEW[self._short]
         chat = half if talking and needed <= half else most if talking else min(needed, most)
         if self._selected is self._overview:

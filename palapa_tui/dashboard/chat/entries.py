@@ -76,7 +76,7 @@ class EntryLines:
         elif kind == "reasoning":
             yield from Text(f"▾ Reasoning\n{text.strip()}", styles["reasoning"]).wrap(self.console, self.width)
         elif kind == "welcome":
-            yield from self._welcome()
+            yield from Text(text, styles["heading"]).wrap(self.console, self.width)
         else:
             for source in text.expandtabs().split("\n"):
                 line = Text(source, styles.get(kind, ""))
@@ -90,16 +90,6 @@ class EntryLines:
                     line.stylize(styles[_TONES[severity[0]]] + Style(bold=True), 0, severity.end())
                 hang = len(indent[0]) if (indent := _HANGING.match(source)) else 0
                 yield from self._hanging(line, min(hang, self.width // 3))
-
-    def _welcome(self) -> Iterator[Text]:
-        """A title, and then lines of a key, a tab and what the key does."""
-        title, *hints = self.entry.text.split("\n")
-        yield from Text(title, self.styles["heading"]).wrap(self.console, self.width)
-        pairs = [hint.partition("\t")[::2] for hint in hints]
-        hang = max((len(key) for key, _ in pairs), default=0) + 2
-        for key, does in pairs:
-            line = Text.assemble((key.ljust(hang), self.styles["code"]), (does, self.styles["notice"]))
-            yield from self._hanging(line, min(hang, self.width // 2))
 
     def _hanging(self, line: Text, hang: int) -> Iterator[Text]:
         if line.cell_len <= self.width:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, cast
 
 from memory.network.glance import Change, Glance
 from netops.checks.lifecycle.listing import rows_of
-from netops.errors import StoreError
 from netops.history.heartbeat import last_heartbeat
 from palapa_tui.dashboard.feed.state import GRAVITY, NetworkState, gravest_of_each_device
+from palapa_tui.runtime import explained
 
 if TYPE_CHECKING:
     from memory.network.busiest import BusiestLinks
@@ -48,7 +48,7 @@ class StoreReader:
             parts |= self._in_turn("devices", at_once or bool(parts), lambda: self._devices(now))
             beat = last_heartbeat(cast("HistoryStore", self._glance), now)
             self.state = replace(self.state, now=now, watcher=beat, error="", **parts)
-        except StoreError as error:
+        except Exception as error:  # were the reading to end, the screen would stay as green as it last was
             self._fail(error, now)
         return self.state
 
@@ -61,17 +61,17 @@ class StoreReader:
             try:
                 parts = self._in_turn("links", at_once, lambda: {"links": links.read(now, fresh_since)})
                 self.state = replace(self.state, **parts)
-            except StoreError as error:
+            except Exception as error:
                 self._fail(error, now)
         return self.state
 
     def close(self) -> None:
         self._glance.close()
 
-    def _fail(self, error: StoreError, now: float) -> None:
+    def _fail(self, error: Exception, now: float) -> None:
         self._glance.close()
         self._read_at.clear()
-        self.state = replace(self.state, now=now, error=str(error), watcher=None)
+        self.state = replace(self.state, now=now, error=explained(error), watcher=None)
 
     def _in_turn(self, part: str, at_once: bool, read: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         began = time.monotonic()

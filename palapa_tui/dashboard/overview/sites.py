@@ -20,7 +20,7 @@ _NO_SITE = "no site"
 def sites(state: NetworkState, seen: float, width: int, height: int) -> list[Entry]:
     """The worst first. Where they do not all fit with their bars, each is a symbol and a name."""
     if not state.sites:
-        return [remark("Reading the inventory…", width)]
+        return [remark("The inventory has not been read yet", width)]
     names = min(_LONGEST_NAME, max(cell_len(site.name or _NO_SITE) for site in state.sites))
     across = max(1, (width + _GAP) // (names + _BAR + _WORDS + 4 + _GAP))
     if len(state.sites) > across * height:

@@ -35,6 +35,9 @@ class Script:
         finally:
             self.closed += 1
 
+    async def warm_up(self):
+        pass
+
     async def aclose(self):
         pass
 

@@ -54,6 +54,13 @@ def test_only_a_device_that_was_lately_read_and_checked_is_ok(stored, read):
         assert read().counts == {"stale": 5}
 
 
+def test_a_store_that_cannot_be_understood_is_told_of_until_it_is_mended(stored, read):
+    stored.history.update_state("watcher", lambda _: {"pid": "?"})
+    assert "TypeError" in read().error and any("TypeError" in line for line in lines_of(read()))
+    stored.beat(NOW)
+    assert not read().error and read().watcher.running
+
+
 def test_a_sites_selector_chooses_its_devices(home, read):
     inventory = load_inventory(home / "inventory.yaml")
     for site in read().sites:
