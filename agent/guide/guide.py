@@ -107,5 +107,7 @@ def _failure(call: ToolCall, say: Wording) -> str:
 
 
 def _lacking(name: str, alike: Sequence[str], say: Wording) -> str:
-    lack = say("I could not find out: there is no {name} device in the inventory.", name=name)
-    return f"{lack} {say('Did you mean {names}?', names=say.some(alike))}" if alike else lack
+    if not alike:  # a maker
+        return say("There is no {name} device in the inventory.", name=name.title())
+    template = "I could not find out: there is no {name} in the inventory. Did you mean {names}?"
+    return say(template, name=name, names=say.some(alike))

@@ -21,6 +21,11 @@ _OF_A_PORT = ("traffic", "errors", "poe-ports", "optics")
 _LIST_HOSTS = ("settings", "logs", "bgp", "ospf", "leases", "arp", "routes")
 _VAGUE = ("inventory", "ports", "hosts", "endpoints", "neighbors", "wifi-clients", "subscribers", "addresses", "vlans")
 _OF_EVENTS = ("ports", "bgp", "ospf", "lags", "errors", "inventory", "neighbors", "spanning-tree", "attached")
+_OF_THE_INVENTORY = (
+    *("subject", "stop", "filler", "polite", "and", "it", "whether", "any", "all", "not", "which", "where", "count"),
+    *("how-much", "total", "each", "most", "least", "common", "device", "switch", "router", "site", "role", "vendor"),
+    *("management", "ip", "name", "who", "used"),
+)
 COMMAND = re.compile(
     r"\W*(?:please )?(?:run|execute|jalankan) [`'\"]?((?:show|/|display|ping|trace).*?)[`'\"]? (?:on|di|from) \S+\s*",
     re.I,
@@ -75,12 +80,16 @@ def on_topic(question: Question, topic: Topic | None) -> Plan:
         if topic and topic.name in _OF_A_PORT:
             return Plan("look-up", question, topic.name, partial(of_its_port, topic))
         return Plan("look-up", question, "host", whereabouts)
+    # Nearly any question names a device, so the inventory answers only one that asks nothing else.
+    plain = not question.unread_words and all(
+        not term.concepts.isdisjoint(_OF_THE_INVENTORY) for term in question.terms
+    )
     if topic is None:
         chosen = TOPICS["facts" if question.devices else "inventory"]
-        if question.has_subject and not question.unread_words:
+        if question.has_subject and plain:
             return Plan("look-up", question, chosen.name, partial(from_table, chosen))
         return Plan("general", question, sure=False)
-    sure = not (topic.name == "inventory" and question.unread_words)
+    sure = plain or topic.name != "inventory"
     return Plan("look-up", question, topic.name, partial(from_table, topic), sure=sure)
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from agent.events import Delta, Reasoning
-from agent.guide.wording import Statement
+from agent.guide.wording import Statement, Wording
 from agent.messages import Message
 from agent.providers import Narrow, Provider
 from agent.question.question import Question
@@ -53,6 +54,7 @@ _CHOICE = {
 _SENTENCE_TOKENS = 70
 _CHAT_TOKENS = 200
 _VALUE = re.compile(r"-?[\w/:.()-]*\d(?:[\w/:.()-]*\w)?")
+_VERDICT = re.compile(r"^(?:(yes|ya)|no|tidak)[,.] ?", re.IGNORECASE)
 # Concepts that turn a sentence's meaning.
 _JUDGEMENTS = {"up", "down", "full", "fine", "trouble", "symptom", "not", "disabled", "free", "most", "least", "why"}
 
@@ -70,7 +72,9 @@ async def reworded(provider: Provider, question: Question, statement: Statement)
     task = f"SAY in {question.language or 'the language of the question'}\n{question.text}\n{statement.text}"
     reply = await provider.reply([*PREFIX, Message("user", task)], (), _unseen, Narrow(_SENTENCE_TOKENS))
     said = reply.content.strip()
-    return said if not reply.cut_off and is_faithful(said, question, statement) else None
+    if reply.cut_off or not is_faithful(said, question, statement):
+        return None
+    return said if _VERDICT.match(said) else Wording(question).verdict(_verdict(statement.text)) + said
 
 
 async def chat(provider: Provider, question: Question, emit: Callable[[Delta | Reasoning], None]) -> str:
@@ -79,6 +83,9 @@ async def chat(provider: Provider, question: Question, emit: Callable[[Delta | R
 
 
 def is_faithful(said: str, question: Question, statement: Statement) -> bool:
+    if _verdict(said) not in (None, _verdict(statement.text)):
+        return False
+    said, statement = _VERDICT.sub("", said), replace(statement, text=_VERDICT.sub("", statement.text))
     values, folded = _values(said), said.casefold()
     kept = all(_values(key) <= values if _values(key) else key.casefold() in folded for key in statement.keys)
     subjects = _values(" ".join([*question.ends, *question.ports, *map(str, question.vlans)]))
@@ -91,7 +98,6 @@ def is_faithful(said: str, question: Question, statement: Statement) -> bool:
         and values <= _values(statement.text) | subjects
         and claimed <= told | asked
         and ("not" in claimed) == ("not" in told)
-        and _verdict(said) == _verdict(statement.text)
         and (not question.language or (len(strangers) < 2 and language_of(words_of(said)) in (question.language, "")))
     )
 
@@ -102,8 +108,7 @@ def _values(text: str) -> set[str]:
 
 
 def _verdict(text: str) -> bool | None:
-    first = re.match(r"(yes|ya)\b|(no|tidak)[,.]", text.casefold())
-    return first and bool(first[1])
+    return bool(first[1]) if (first := _VERDICT.match(text)) else None
 
 
 def _unseen(event: Delta | Reasoning) -> None:

@@ -63,7 +63,7 @@ fine: >-
 state: state, status | keadaan
 reach: reach, reachable, ping, get to, talk to, access, communicate | menjangkau, mencapai, akses, mengakses, terjangkau
 path: path, trace, traceroute, hop, way, go through, pass through, travel, traverse | jalur, lintasan, melewati, lewat
-internet: internet, website, web site, outside, isp, provider, wan, upstream, browse, youtube, google | situs
+internet: internet, website, web site, outside, isp, provider, wan, browse, youtube, google | situs
 
 # Things.
 device: >-
@@ -75,7 +75,7 @@ role: role | peran
 port: >-
   port, interface, link, socket, access port, trunk port, switch port, switchport, member, cable, uplink
   | antarmuka, tautan, colokan, port access, port trunk, kabel
-uplink: uplink, backbone
+uplink: uplink, backbone, upstream, uplinked, parent, feed, feeds, fed
 vlan: vlan, vlan id
 mac: mac, mac address, mac addresses, mac table, hardware address, mac entries | alamat mac, tabel mac
 ip: ip, ip address, ip addresses, address, addresses, subnet, ipv4, ipv6, network address | alamat, alamat ip
@@ -87,7 +87,7 @@ phone: phone, voip, handset, ip phone | telepon
 access-point: access point, ap, wap | titik akses
 wifi: wifi, wi-fi, wireless, wlan, ssid | nirkabel
 subscriber: subscriber, pppoe, ppp, hotspot, customer | pelanggan
-neighbor: neighbor, neighbour, lldp, cdp, adjacent, adjacency, adjacencies, other end, far end, peer, session | tetangga, sesi
+neighbor: upstream, uplinked, parent, downstream, feed, feeds, fed, neighbor, neighbour, lldp, cdp, adjacent, adjacency, adjacencies, other end, far end, peer, session | tetangga, sesi
 attached: >-
   connected, connect, attached, cabled, linked, plugged, plugged in, plugged into, behind, hang off, hangs off, lead, goes to, go to, facing,
   what is on, what's on, whats on
@@ -181,7 +181,7 @@ dns: dns, name server, nameserver, resolver
 syslog: syslog, log server, logging server, logging host, log host, remote logging, send logs, send its logs, send their logs, sends its logs, log to | server log
 snmp: snmp, trap
 aaa: aaa, radius, tacacs, tacacs+, authentication server
-time-zone: time zone, timezone | zona waktu
+time-zone: time zone, what time zone, timezone | zona waktu
 management: management, mgmt, manage | manajemen
 remote-access: telnet, ssh, winbox, http, https, ftp, management access, management service
 
@@ -190,7 +190,7 @@ secret: password, passphrase, secret, pre-shared key, psk, community string, com
 fitted: installed, install, fitted, mounted, sits, sitting | memasang, dipasang
 unknowable: >-
   warranty, price, cost, pay, paid, bought, buy, purchase, purchased, invoice, bill, contract, licence cost, owner, owns,
-  rack, shelf, floor, colour, color, weather, phone number, email, e-mail, will, going to, tomorrow, next week, next month,
+  rack, shelf, floor, colour, color, weather, phone number, email, e-mail, will, tomorrow, next week, next month,
   next year, predict, forecast, end of life, end-of-life, end of support, browsing, visited, visiting, watching, salary, ticket, on call,
   on-call, responsible, technician, ups, battery, generator, humidity, electricity, aircon, air conditioning
   | garansi, harga, biaya, dibeli, membeli, beli, kontrak, tagihan, pemilik, rak, lantai, warna, cuaca, nomor telepon,
@@ -232,7 +232,7 @@ filler: >-
   reported, showing, table, entry, entries, server, level, value, number, id, percent, percentage, amount, size, many, much, long, time, times,
   say, says, said, seem, seems, keep, keeps, go, goes, take, takes, point, points, pointing, there's, that's, managed, known, monitored,
   physical, ethernet, live on, lives, sit, again, too, very, quick, question, since, during, while, until, after, else, distinct, unique,
-  getting, given, serve, serves, serving, provide, provides, reading, sensor, module, detail, details, info, information, able, high, low, close
+  getting, given, serve, serves, serving, provide, provides, reading, sensor, module, detail, details, info, information, able, allowed, permitted, going, going to, coming, flowing, pushing, passing, moving, recorded, seeing, available on, high, low, close
   | di, ke, dari, pada, untuk, dengan, oleh, yang, ini, atau, tapi, apa, bagaimana, gimana, saya, aku, kita, kami, anda, kamu, sekarang, saat ini,
   saat, masih, sudah, udah, sedang, lagi, saja, aja, semua, seluruh, kampus, jaringan, punya, memiliki, mempunyai, milik, pakai, memakai,
   menggunakan, menjalankan, berjalan, berada, terletak, terdapat, tampilkan, lihat, cek, periksa, tunjukkan, beri tahu, kasih tahu, ya, sih, nih,

@@ -76,8 +76,11 @@ class ReadResult(Tool):
 def _read(report: Report, where: str, count_by: str | None, offset: int) -> Report:
     everything = _as_rows(report)
     columns = columns_of(everything)
-    rows = list(filter(matcher(where, columns), everything))
-    summary = f"{len(rows)} of {len(everything)} rows match." + (f" Skipping {offset}." if offset else "")
+    matches = matcher(where, columns)
+    rows = list(filter(matches, everything))
+    summary = f"{len(rows)} of {len(everything)} rows match. {matches.remark}".strip() + (
+        f" Skipping {offset}." if offset else ""
+    )
     for column in _columns_in(where, count_by, columns):
         having = {str(row.get("from")) for row in everything if column in row}  # in one table, absent means empty
         if len(report.sections) > 1 and (lacking := sum(str(row.get("from")) not in having for row in everything)):

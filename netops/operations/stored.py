@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
@@ -45,7 +46,7 @@ def answer(
     at = time_until(arguments["at"], history.clock()) if arguments["at"] else None
     recall = Recall(history, devices, workspace.inventory, at) if arguments["stored"] or at is not None else None
     if recall is None:
-        began, survey = history.clock(), survey_of(workspace, devices, job, max_age=job.max_age)
+        began, survey = time.time(), survey_of(workspace, devices, job, max_age=job.max_age)
         report = ask(survey, cast("HistoryStore", Whereabouts(history, survey)))
         if job.max_age and (oldest := survey.as_of()) and oldest < began - 1:
             return replace(report, as_of=oldest)

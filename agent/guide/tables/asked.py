@@ -61,7 +61,12 @@ class Asked:
             return "max_watts"
         if has("full", "budget", "share") and shares and not has("free"):
             return shares[0]
-        if has("lease", "host", "count") and "used" in self.available and not has("free"):
+        if (
+            has("lease", "host", "count")
+            and "in_use" in self.available
+            and "used" in self.available
+            and not has("free")
+        ):
             return "used"
         return next((column for column in _MEASURES if column in self.columns), self.topic.measure)
 

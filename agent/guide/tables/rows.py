@@ -252,15 +252,21 @@ def attached(source: Source, question: Question) -> list[Row]:
     """What a port leads to: a device of the inventory, or else its hosts, by name where a lease gives one."""
     heard = neighbors(source, question.without("switch", "router"))
     leased = {row["mac"]: row for row in source.table("dhcp", "all", essential=False) if row["mac"]}
-    named = {(row["device"], row["mac"]): row["neighbor"] for row in heard}
-    rows = [
-        row | {"name": lease.get("hostname") or named.get((row["device"], row["mac"])), "ip": lease.get("ip")}
-        for row in hosts(source, question)
-        if (lease := leased.get(row["mac"], {})) is not None
-    ]
-    seen = {(row["device"], row["mac"]) for row in rows}
-    others = [row | {"name": row["neighbor"], "mac": None} for row in heard if (row["device"], row["mac"]) not in seen]
-    return sorted([*others, *rows], key=lambda row: (row["device"], row["mac"]) not in named)
+    found = [row | {"name": row["neighbor"]} for row in heard]
+    by_mac = {(row["device"], row["mac"]): row for row in found}
+    by_ip = {(row["device"], row["ip"]): row for row in found if row["ip"]}
+    for row in hosts(source, question):
+        lease = leased.get(row["mac"], {})
+        if (row["device"], row["mac"]) not in by_mac and (row["device"], lease.get("ip")) not in by_ip:
+            found.append(row | {"name": lease.get("hostname"), "ip": lease.get("ip")})
+    described = {(row["device"], row["interface"]): row["description"] for row in ports(source, question)}
+    return [row | {"description": described.get((row["device"], row["interface"]))} for row in found]
+
+
+def subscribers(source: Source, question: Question) -> list[Row]:
+    rows = source.table("subscribers", question.selector)
+    named = {term.word for term in question.terms} & {"pppoe", "hotspot"}
+    return [row for row in rows if not named or row["service"] in named]
 
 
 def endpoints(source: Source, question: Question) -> list[Row]:

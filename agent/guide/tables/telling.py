@@ -184,7 +184,9 @@ class Telling:
         vital = [column for column in told if column in asked.columns] or (told[:1] if question.is_polar else told[:3])
         keys = [say.value(column, row[column]).split()[0] for column in vital]
         if not (question.ports or question.vlans or question.is_polar or (question.devices and not self._topic.label)):
-            keys += self._label(row).split()
+            keys += self._label(row).split()[-1:] if question.has("which") or not asked.columns else []
+        if question.has("which") and not asked.columns and not self._topic.label:
+            keys = [row["device"]]
         return Statement(f"{name}: {say.cells(row, told) or self._things(1)}.", keys, [row])
 
     def _unknown(self, column: str) -> Statement:

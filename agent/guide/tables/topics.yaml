@@ -15,7 +15,7 @@ logs:
   told: [message]
 subscribers:
   cues: [subscriber]
-  view: subscribers
+  made_by: subscribers
   noun: subscriber
   label: [user]
   told: [service, ip, uptime]
@@ -213,7 +213,7 @@ attached:
   made_by: attached
   noun: host
   label: [interface]
-  told: [name, ip, mac]
+  told: [name, ip, mac, description]
 macs:
   cues: [mac count, mac most, mac least, mac which, mac vlan-name, mac how-much, mac total, mac port-name attached]
   made_by: macs
