@@ -277,6 +277,11 @@ class Node:
         return self.hardware.platform
 
     @property
+    def serials(self) -> dict[int, str]:
+        """By the unit's number."""
+        return {1: self.serial} | {unit: f"{self.serial[:-2]}U{unit}" for unit in range(2, self.units + 1)}
+
+    @property
     def is_router(self) -> bool:
         return self.gateway is None
 

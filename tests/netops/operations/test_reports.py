@@ -124,11 +124,13 @@ def test_with_nothing_stored_nothing_is_called_fine(bare):
     assert report.status == 1 and "- Not known." in report.markdown and "**Not read:**" in report.markdown
 
 
-def test_the_inventory_keeps_a_device_that_was_not_read(lab):
+def test_the_inventory_has_each_unit_and_keeps_a_device_that_was_not_read(bare):
+    lab = bare.with_campus(12)
     dead = inject(lab.campus, "unreachable", "library-sw-2").device
     report = lab.ask("report", kind="inventory")
     serials = {row["device"]: row["serial"] for row in report.rows if row["member"] in (None, 1)}
     assert serials == {name: None if name == dead else node.serial for name, node in lab.campus.nodes.items()}
+    assert [row["member"] for row in report.rows if row["member"]] == [1, 2, 1, 2]
     assert report.status == 1 and sum(row["count"] for row in report.sections[0].rows) == len(report.rows) - 1
 
 

@@ -153,7 +153,10 @@ def test_a_device_is_itself():
     for node in campus.nodes.values():
         for text in (node.name, node.ip, node.ports[-1].mac):
             assert place(ask(survey, text).rows[0])[:2] == ("device", node.name)
-        assert f"version {node.hardware.version}, serial {node.serial}." in ask(survey, node.name).summary
+        assert (
+            f"version {node.hardware.version}, serial {','.join(node.serials.values())}."
+            in ask(survey, node.name).summary
+        )
 
 
 def test_not_found_is_said_only_when_every_device_answered():

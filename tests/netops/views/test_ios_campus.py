@@ -50,7 +50,9 @@ TRUTH = {
     ),
     "facts": (
         lambda row: (row.hostname, row.model, row.serial, row.uptime // 60),
-        lambda campus, node: [(node.name, node.hardware.model, node.serial, (NOW - node.booted) // 60)],
+        lambda campus, node: [
+            (node.name, node.hardware.model, ",".join(node.serials.values()), (NOW - node.booted) // 60)
+        ],
     ),
     "interfaces": (
         lambda r: (r.interface, r.state, r.speed, r.mtu, r.lag, normalize.vlan_set(r.vlans), r.description),

@@ -60,7 +60,11 @@ def test_no_command_is_sent_twice_and_no_row_is_repeated(seed):
 def test_facts(seed):
     for _, node, (row,) in each_node(seed, "facts"):
         assert (row.hostname, row.model, row.version) == (node.name, node.hardware.model, node.hardware.version)
-        assert (row.serial, row.mac, row.uptime) == (node.serial, mac(node.mac), int(NOW - node.booted))
+        assert (row.serial, row.mac, row.uptime) == (
+            ",".join(node.serials.values()),
+            mac(node.mac),
+            int(NOW - node.booted),
+        )
 
 
 def test_interfaces(seed):

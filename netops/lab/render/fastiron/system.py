@@ -51,8 +51,9 @@ def _version(view: View) -> Iterator[str]:
     yield "      Compressed Primary Boot Code size = 786944, Version:10.1.26T225 (mnz10126)"
     yield f"       Compiled on Tue Nov 29 18:13:26 2022\n\n  HW: Stackable {hardware.model}\n{rule}"
     module = "ICX7750-48F" if hardware.routes else "ICX7150-48P-4X10GR POE"
-    yield f"UNIT 1: SL 1: {module} 48-port Management Module\n      Serial  #:{node.serial}"
-    yield f"      Software Package: {'ICX7750_L3' if hardware.routes else 'BASE'}_SOFT_PACKAGE   \n{rule}"
+    for unit, serial in node.serials.items():
+        yield f"UNIT {unit}: SL 1: {module} 48-port Management Module\n      Serial  #:{serial}"
+        yield f"      Software Package: {'ICX7750_L3' if hardware.routes else 'BASE'}_SOFT_PACKAGE   \n{rule}"
     if not hardware.routes:
         yield f"UNIT 1: SL 2: ICX7150-2X1GC 2-port 2G Module\n{rule}"
         yield f"UNIT 1: SL 3: ICX7150-4X10GF 4-port 40G Module\n{rule}"

@@ -57,6 +57,13 @@ def _version(view: View) -> str:
         image, package = "packages.conf", "CAT3K_CAA-UNIVERSALK9"
     reason = "power-on" if node.crashed else "Reload command"
     mac = bytes.fromhex(node.mac).hex(":")
+    columns = f"{len(node.ports) // node.units:<5} {hardware.model:<25} {hardware.version:<21} {package}"
+    table = "\n".join(f"{'*' if unit == 1 else ' '}{unit:5} {columns}" for unit in node.serials)
+    members = "".join(
+        f"Switch {unit:02}\n---------\nModel number                    : {hardware.model}\n"
+        f"System serial number            : {serial}\n\n"
+        for unit, serial in list(node.serials.items())[1:]
+    )
     return f"""\
 {banner}{system_description(node)}
 
@@ -80,10 +87,10 @@ System serial number            : {node.serial}
 
 Switch Ports Model                     SW Version            SW Image
 ------ ----- -----                     ----------            ----------
-*    1 {len(node.ports):<5} {hardware.model:<25} {hardware.version:<21} {package}
+{table}
 
 
-Configuration register is 0xF
+{members}Configuration register is 0xF
 """
 
 
