@@ -51,7 +51,9 @@ TRAILERS = """
 _A, _S, _K, _C = Trust.ALWAYS, Trust.SYNTAX, Trust.KEYWORD, Trust.STATEMENT
 _WORD = r"(?<![\w./!,-])"
 _CIPHER = r"(?:3?des(?:56|168)?|aes(?:-?\d{3}| (?:128|192|256))?|sm4)"
-_SNMP_OPTION = r"(?:traps?|informs?|version|v?[12]c?|clear|encrypted|community|(?:use-|filter-)?vrf \S+|udp-port \d+)"
+_SNMP_OPTION = (
+    r"(?:traps?|informs?|version|v?[12]c?|clear|encrypted|community|(?:use-|filter-)?vrf \S+|udp-port \d+)(?!\S)"
+)
 _ROUTEROS_VERB = r"(?:pr(?:i|in|int)?|ex(?:p|po|por|port)?|add|set|get|find|remove|edit|enable|disable|comment|reset)"
 
 _ACCOUNTS = (

@@ -26,6 +26,10 @@ _SYNONYMS = (
     ("logs", "log", "logging"),
     ("stp", "spanning-tree"),
     ("lags", "lag", "etherchannel", "port-channel", "bonding"),
+    ("access-points", "aps", "caps", "capsman"),
+    ("wifi-clients", "wifi", "wireless", "clients", "registration-table"),
+    ("subscribers", "ppp", "pppoe", "hotspot"),
+    ("stack", "stacks", "switch"),
 )
 
 

@@ -18,6 +18,8 @@ username ops password 0 «open sesame now»
  client 192.0.2.1 server-key 7 «0822455D0A16»
 snmp-server host 192.0.2.1 vrf M informs version 2c «public» bgp
 snmp-server host 192.0.2.1 version 3 priv ops
+snmp-server host 192.0.2.1 version 2c «19tq4»
+snmp-server host 192.0.2.1 «trapdoor»
 snmp-server user u g v3 auth sha «authpass» priv aes 128 «privpass» access 10
 ntp authentication-key 1 md5 «0822455D0A16» 7
  ip ospf authentication-key «swordfish»

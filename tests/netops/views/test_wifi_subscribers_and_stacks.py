@@ -75,6 +75,7 @@ Switch#   Role    Mac Address     Priority Version  State
  2       Standby  0200.0000.0200     14     V02     HA sync in progress
  3       Member   0200.0000.0300     1      0       Version Mismatch
  4       Member   0000.0000.0000     0              Provisioned
+ 5       Member   0000.0000.0000     0              Unprovisioned
 """
 STACK_PORTS = """
          Stack Port Status             Neighbors

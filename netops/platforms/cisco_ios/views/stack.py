@@ -17,7 +17,6 @@ _STATES: dict[str, StackState] = {
     "ready": "up",
     "removed": "missing",
     "provisioned": "provisioned",
-    "unprovisioned": "provisioned",
     **dict.fromkeys(("initializing", "progressing", "waiting", "syncing", "ha", "sync", "added"), "joining"),
 }
 
@@ -26,7 +25,9 @@ _STATES: dict[str, StackState] = {
 def stack(source: Source) -> Iterator[Stack]:
     """A StackWise Virtual pair has only `show switch`, and so no stack ports here."""
     command = source.first(_DETAIL, "show switch")
-    if len(rows := source.feature(command)) < 2:
+    # A unit that was taken out of the config is listed until the next restart.
+    rows = [row for row in source.feature(command) if row["state"].lower() != "unprovisioned"]
+    if len(rows) < 2:
         raise source.lacking("It is not in a stack.")
     for row in rows:
         unit, state = int(row["switch"]), _STATES.get(row["state"].lower().split()[0], "down")

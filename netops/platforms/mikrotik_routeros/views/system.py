@@ -28,7 +28,11 @@ _SENSORS = "/system health print"
 _LOG = "/log print without-paging"
 _EXPORT, _EXPORT_WITHOUT_SECRETS = "/export", "/export hide-sensitive"
 # How many entries each table has from the factory.
-_SUBSCRIBERS = {"/ppp secret print count-only": 0, "/ip hotspot user print count-only": 1}
+_SUBSCRIBERS = {
+    "/ppp secret print count-only": 0,
+    "/ip hotspot user print count-only": 1,
+    "/tool user-manager user print count-only": 0,
+}
 _BYTES = {"KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
 # The rest of the menu is settings, such as `fan-mode` and `cpu-overtemp-threshold`.
 _READINGS: dict[str, tuple[HealthKind, Literal["C", "rpm", "W", "V"] | None]] = {
