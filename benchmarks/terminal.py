@@ -10,6 +10,7 @@ import subprocess
 import termios
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Self
 
 from benchmarks.measure import PALAPA, require
@@ -22,15 +23,17 @@ _ASKS_FOR_FRAMES, _HAS_FRAMES = b"\x1b[?2026$p", b"\x1b[?2026;2$y"
 class Terminal:
     """It offers synchronised output, so that the end of each frame is known."""
 
-    def __init__(self, arguments: Sequence[str], env: Mapping[str, str], size: tuple[int, int] = (160, 45)) -> None:
+    def __init__(
+        self, arguments: Sequence[str], env: Mapping[str, str], size: tuple[int, int] = (160, 45), palapa: str = PALAPA
+    ) -> None:
         self._master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
         env = {name: value for name, value in env.items() if name not in ("COLUMNS", "LINES", "NO_COLOR")}
         env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8"}
         self._output = b""
-        self.started = time.perf_counter()
+        self.started = self.last_read = time.perf_counter()
         self._process = subprocess.Popen(
-            [PALAPA, *arguments], stdin=slave, stdout=slave, stderr=slave, env=env, cwd=env["HOME"]
+            [palapa, *arguments], stdin=slave, stdout=slave, stderr=slave, env=env, cwd=env["HOME"]
         )
         os.close(slave)
 
@@ -51,13 +54,18 @@ class Terminal:
     def resident_mb(self) -> float:
         return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self._process.pid)])) * 1024 / 1e6
 
+    @property
+    def cpu_seconds(self) -> float:
+        """Of the thread that draws. Load on the machine moves it less than it moves the clock. Linux only."""
+        return int(Path(f"/proc/{self._process.pid}/schedstat").read_text().split()[0]) / 1e9
+
     def press(self, keys: str, expected: str, patience: float = 10) -> float:
         """The seconds until a frame that matches the pattern `expected` is whole."""
         self.rest(0)
         self._output, began = b"", time.perf_counter()
         os.write(self._master, keys.encode())
         self.wait_for(expected, patience)
-        return time.perf_counter() - began
+        return self.last_read - began
 
     def wait_for(self, expected: str, patience: float = 60, whole_frame: bool = True) -> None:
         deadline = time.monotonic() + patience
@@ -80,6 +88,7 @@ class Terminal:
             chunk = os.read(self._master, 1 << 16)
         except OSError:
             raise SystemExit(f"The dashboard has ended: {self.text[-3000:]}") from None
+        self.last_read = time.perf_counter()
         if _ASKS_FOR_FRAMES in chunk:
             os.write(self._master, _HAS_FRAMES)
         self._output += chunk
