@@ -1,6 +1,8 @@
 """Interface names, MACs and addresses, however they are spelled. What is not such a value gives None."""
 
 import re
+import socket
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -78,8 +80,11 @@ def ip(text: str | None) -> str | None:
     return _spelled_ip(text)
 
 
-@lru_cache(maxsize=1024)
 def _spelled_ip(text: str) -> str | None:
+    with suppress(OSError, ValueError):  # the C library is far quicker, but has its own way with an embedded IPv4
+        short = socket.inet_ntop(socket.AF_INET6, socket.inet_pton(socket.AF_INET6, text))
+        if "." not in short and "%" not in text:
+            return short
     try:
         return str(ip_address(text.strip().partition("/")[0].partition("%")[0]))
     except ValueError:

@@ -53,10 +53,10 @@ def _like_records(outline: Outline) -> Iterator[int]:
         yield from (index for index in declared if not (outline.kinds[index].ends and outline.in_blocks))
     if not (records := {index for index in outline.reading.record_lines if index >= 0}):
         return
-    texts = {lines[index] for index in records}
-    keys = set(map(key_of, texts)) - {None}
-    keyed = {line for line in {lines[index] for index in outline.unread} if key_of(line) in keys}
-    yield from (index for index in outline.unread if lines[index] in keyed)
+    if keyed := set(filter(key_of, {lines[index] for index in outline.unread})):
+        keys = set(map(key_of, {lines[index] for index in records}))
+        keyed = {line for line in keyed if key_of(line) in keys}
+        yield from (index for index in outline.unread if lines[index] in keyed)
     # A title stands above the records, and a detail comes again and again.
     of_records = Counter(map(opening_of, {lines[index] for index in records if outline.kinds[index].names}))
     top = min(records)

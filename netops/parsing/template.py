@@ -27,6 +27,10 @@ _LINES_REMEMBERED = 2048
 _NONSENSE = ("Zq7 ~x 7#k", "  Zq7 ~x 7#k")
 _NOT_LITERAL = re.compile(r"\$\{?\w+\}?|\\.|\[[^]]*\]")
 _WORD = re.compile(r"[a-z]{2,}")
+_MANY_RULES = 8  # in a state, from which it pays to know which of them a line's shape rules out
+_DIGITS_ALIKE = bytes.maketrans(b"123456789", b"000000000")
+# Digits in a pattern that stand for no particular one: in a group's name, a count, or the range of them all.
+_NO_DIGIT = re.compile(r"\(\?P<\w+>|(?<!\\)\{[\d,]+\}|0-9(?=[^\[\]]*\])")
 _NO_FENCES: Mapping[int, "Fence"] = MappingProxyType({})
 
 
@@ -47,6 +51,46 @@ class _Rule:
 
 # A rule that fits a line, with the line's plain values. Those that are None take an earlier value away.
 _Step = tuple[_Rule, re.Match[str], dict[str, str], list[str]]
+_Tests = list[tuple[Callable[[str], Any], _Rule]]
+
+
+class _Rules:
+    """One state's rules, each with the function that tries it on a line."""
+
+    def __init__(self, rules: list[_Rule], checked: bool) -> None:
+        self._all: _Tests = [(rule.pattern.match, rule) for rule in rules]
+        self._fitting = lru_cache(_LINES_REMEMBERED // 4)(self._may_fit)
+        self._blind = {rule.bit for rule in rules if _is_blind_to_digits(rule.pattern.pattern)}
+        self.worth_trying: Callable[[str], _Tests] = (
+            self._in_time if not checked else self._by_shape if len(rules) >= _MANY_RULES else lambda _: self._all
+        )
+
+    def _in_time(self, line: str) -> _Tests:
+        wide = _WIDE_GAP.search(line)
+        return [
+            (partial(_match_in_time, rule.pattern) if wide or rule.may_explode else fits, rule)
+            for fits, rule in self._all
+        ]
+
+    def _by_shape(self, line: str) -> _Tests:
+        """Counters differ from port to port, but most rules fit a line whichever digits it has."""
+        return self._fitting(line.encode().translate(_DIGITS_ALIKE)) if line.isascii() else self._all
+
+    def _may_fit(self, shape: bytes) -> _Tests:
+        line, tests = shape.decode(), []
+        for test in self._all:
+            fits, rule = test
+            if rule.bit not in self._blind:
+                tests.append(test)
+            elif fits(line):
+                tests.append(test)
+                if rule.line_action != "Continue":
+                    break
+        return tests
+
+
+def _is_blind_to_digits(pattern: str) -> bool:
+    return not re.search(r"\d|\(\?P=", _NO_DIGIT.sub("", pattern))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -126,7 +170,7 @@ class Template:
         self._kind = cache(self._kind_of)
         # Most lines of a per-port listing recur on every port of every switch.
         self._matches: dict[str, Callable[[str], tuple[list[_Step], LineKind]]] = {
-            state: lru_cache(_LINES_REMEMBERED)(partial(self._match, [(rule.pattern.match, rule) for rule in rules]))
+            state: lru_cache(_LINES_REMEMBERED)(partial(self._match, _Rules(rules, checked).worth_trying))
             for state, rules in self._states.items()
         }
 
@@ -139,17 +183,11 @@ class Template:
         """What `line` would be in each state that knows it."""
         return [kind for match in self._matches.values() if (kind := match(line)[1]).known and not kind.absorbed]
 
-    def _match(self, rules: list[tuple[Callable[[str], Any], _Rule]], line: str) -> tuple[list[_Step], LineKind]:
+    def _match(self, worth_trying: Callable[[str], _Tests], line: str) -> tuple[list[_Step], LineKind]:
         """The rules that apply to `line`, up to the one that ends it."""
-        if not self._checked:
-            wide = _WIDE_GAP.search(line)
-            rules = [
-                (partial(_match_in_time, rule.pattern) if wide or rule.may_explode else fits, rule)
-                for fits, rule in rules
-            ]
         steps = []
         bits = 0
-        for fits, rule in rules:
+        for fits, rule in worth_trying(line):
             if match := fits(line):
                 bits |= rule.bit
                 if rule.line_action == "Error":

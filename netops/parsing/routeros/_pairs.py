@@ -93,7 +93,8 @@ class _Record:
         else:
             glued = bool(above) and breaks_word(above, "=,-") and not _BODY.match(text)
         self.body.append(text if glued else " " + text)
-        self.in_quotes ^= len(_QUOTE.findall(text)) % 2 == 1
+        quotes = len(_QUOTE.findall(text)) if "\\" in text else text.count('"')
+        self.in_quotes ^= quotes % 2 == 1
 
     def _opens_body(self, line: str) -> bool:
         return bool(_BODY.match(line.lstrip())) and (line.startswith(" ") or line.count("=") > 2)

@@ -1,6 +1,7 @@
 """How long a port has been down, which IOS does not say outright."""
 
 import re
+from functools import lru_cache
 
 from netops.results import Row
 from netops.views.normalize import duration, integer
@@ -33,5 +34,10 @@ def down_for(source: Source, port: Row) -> int | None:
 def _shortest_uptime(source: Source) -> int | None:
     """A stack member that restarts alone starts its counters anew."""
     result = source.result(VERSION)
-    uptimes = map(duration, _UPTIMES.findall(result.text) if result.status == "ok" else ())
+    return _shortest_in(result.text) if result.status == "ok" else None
+
+
+@lru_cache(maxsize=8)  # it is asked for each idle port
+def _shortest_in(version: str) -> int | None:
+    uptimes = map(duration, _UPTIMES.findall(version))
     return min((each for each in uptimes if each is not None), default=None)
