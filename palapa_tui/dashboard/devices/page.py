@@ -98,28 +98,47 @@ class DeviceScreen(Overlay[None]):
         self._load_asked = 0.0
         self._chosen = 0
         self._zoomed = False
-        self.add_class("tabbed")
+        self._box = Container(self._ports, id="parts")
+        self._all_mounted = asyncio.Event()
+        for number, (part, title) in enumerate(zip(self._parts, _TITLES, strict=True), 1):
+            part.add_class("outlined", update=False).border_title = f"{number} {title}"
+        self._ports.add_class("chosen", update=False)
+        self._arrange(update=False)
 
     def compose(self) -> ComposeResult:
         yield StatusBar(self._backend)
         yield self._facts
         yield self._tabs
-        yield Container(*self._parts, id="parts")
+        yield self._box
         yield KeyBar()
 
     def on_mount(self) -> None:
         self._pane = self.app.screen_stack[0].query_one(DevicesPane)
         self._facts.border_title = plain(cell_text(self._device_name))
-        for number, (part, title) in enumerate(zip(self._parts, _TITLES, strict=True), 1):
-            part.add_class("outlined").border_title = f"{number} {title}"
         self._log_table.remark.say(ASKING)
-        self.action_part(0)
-        self.action_reload()
+        self._choose(0)
+        self.set_focus(self._ports.map)
+        self._draw_facts()
+        self._mount_the_rest()
+        self._keep_reading()
 
     def on_resize(self) -> None:
+        self._arrange()
+
+    @work(group="mounting")
+    async def _mount_the_rest(self) -> None:
+        """They have three quarters of the page's widgets, so the first frame does not wait for them."""
+        while self.is_opening:
+            await asyncio.sleep(0.005)
+        for part in self._parts[1:]:
+            await self._box.mount(part)
+        self._all_mounted.set()
+        self._configs.load()
+
+    def _arrange(self, update: bool = True) -> None:
         roomy = all(has >= needs for has, needs in zip(self.app.size, _ROOM_FOR_ALL, strict=True))
-        self.set_class(roomy and not self._zoomed, "roomy")
-        self.set_class(not self.has_class("roomy"), "tabbed")
+        self.set_class(roomy and not self._zoomed, "roomy", update=update)
+        self.set_class(not self.has_class("roomy"), "tabbed", update=update)
 
     def on_screen_resume(self) -> None:
         self._draw_facts()
@@ -128,12 +147,13 @@ class DeviceScreen(Overlay[None]):
         if (focused := self.focused) and (part := next((p for p in self._parts if p in focused.ancestors), None)):
             self._choose(self._parts.index(part))
 
-    def action_part(self, index: int) -> None:
+    async def action_part(self, index: int) -> None:
+        await self._all_mounted.wait()
         self._choose(index)
         self.set_focus(next(child for child in self._parts[index].query(Widget) if child.can_focus))
 
-    def action_turn(self, step: int) -> None:
-        self.action_part((self._chosen + step) % len(self._parts))
+    async def action_turn(self, step: int) -> None:
+        await self.action_part((self._chosen + step) % len(self._parts))
 
     def action_zoom(self) -> None:
         self._zoomed = not self._zoomed
@@ -149,7 +169,8 @@ class DeviceScreen(Overlay[None]):
             await self._pane.actions.backup([device])
             self._configs.load()
 
-    def action_reload(self) -> None:
+    async def action_reload(self) -> None:
+        await self._all_mounted.wait()
         self._configs.load()
         self._keep_reading()
 
@@ -170,7 +191,9 @@ class DeviceScreen(Overlay[None]):
     def _choose(self, index: int) -> None:
         self._chosen, tabs = index, []
         for at, (part, title) in enumerate(zip(self._parts, _TITLES, strict=True)):
-            part.set_class(at == index, "chosen")
+            if part.has_class("chosen") != (at == index):
+                part.set_class(at == index, "chosen", update=False)
+                self.app.stylesheet.apply(part)  # and not all that it holds
             tabs.append(plain(f" {at + 1} {title} ", "bold reverse $primary" if at == index else "$foreground 60%"))
         self._tabs.border_title = Content(" ").join(tabs)
 
@@ -181,7 +204,9 @@ class DeviceScreen(Overlay[None]):
         try:
             if not (device := self._device):
                 raise InputError(f"The inventory has no {self._device_name}. In Devices, n adds it.")
-            for schema, reading in (await asyncio.to_thread(self._stored, device)).items():
+            stored = await asyncio.to_thread(self._stored, device)
+            await self._all_mounted.wait()
+            for schema, reading in stored.items():
                 self._show(schema, reading)
             survey, statuses = await asyncio.to_thread(runtime.survey, [device], job), []
             for schema in _VIEWS:
@@ -197,6 +222,7 @@ class DeviceScreen(Overlay[None]):
                     statuses = [self._show(each, survey.reading(each, device.name)) for each in schemas]
                     rest = max(SAMPLE_SECONDS, _REST * (time.monotonic() - began))
         except USER_ERRORS as error:
+            await self._all_mounted.wait()
             for schema in _VIEWS:
                 self._show(schema, Reading(failure=Failure("failed", str(error))))
         finally:

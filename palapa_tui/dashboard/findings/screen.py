@@ -71,7 +71,7 @@ class FindingsScreen(ListScreen):
         self._feed.observers.append(self._follow)
         self.fill()
         self._select()
-        if self._check_at_once:
+        if self._check_at_once or any(run.arguments.get("devices") == self.devices for run in self.backend.checks):
             self.action_check()
 
     def on_unmount(self) -> None:
@@ -79,6 +79,10 @@ class FindingsScreen(ListScreen):
 
     def on_resize(self) -> None:
         self.fill()
+
+    def on_screen_resume(self) -> None:
+        if not self.is_opening:
+            self.fill()
 
     def action_check(self) -> None:
         if not self._checking:
@@ -257,7 +261,8 @@ class FindingsScreen(ListScreen):
             if self._cleared is not None:
                 self._cleared = [row for row in self._cleared if row["id"] not in self._feed.state.opened]
                 self._read_cleared()
-        self.fill()
+        if self.is_current:
+            self.fill()
 
     @work(group="select")
     async def _select(self) -> None:

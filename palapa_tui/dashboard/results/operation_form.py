@@ -6,14 +6,15 @@ from typing import Any, ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Container
+from textual.content import Content
 from textual.suggester import SuggestFromList
-from textual.widgets import Checkbox, Input, Label
+from textual.widgets import Checkbox, Input, Static
 
 from netops.errors import InputError
 from netops.operations import Operation, Parameter
 from palapa_tui.dashboard.widgets.dialogs import Box, Dialog, Tick
-from palapa_tui.dashboard.widgets.text import Note
+from palapa_tui.dashboard.widgets.text import Note, plain
 
 # An argument's label, and what an empty field stands for, by `operation.argument` or else by its name alone.
 _WORDS = {
@@ -56,10 +57,8 @@ class OperationForm(Dialog[dict[str, Any]]):
         Binding("up", "app.focus_previous", "Previous field", id="arguments.previous"),
     ]
     DEFAULT_CSS = """
-    OperationForm #fields { height: auto; }
-    OperationForm #fields > Horizontal { height: 1; }
-    OperationForm Label { width: 21; }
-    OperationForm #fields > Horizontal:focus-within > Label { color: $text-primary; text-style: bold underline; }
+    OperationForm #fields > Static { height: 100%; text-wrap: nowrap; }
+    OperationForm #fields { height: auto; layout: grid; grid-size: 2; grid-columns: 21 1fr; grid-rows: 1; }
     OperationForm Input { width: 1fr; background: $background; padding: 0 1; }
     OperationForm Input:focus { background: $panel; }
     OperationForm #help { height: 3; color: $text-muted; margin: 0; }
@@ -72,16 +71,21 @@ class OperationForm(Dialog[dict[str, Any]]):
         urls = [replace(each, kind="text", default="") for each in operation.parameters if each.takes_url]
         ordered = sorted([*operation.parameters, *urls], key=lambda each: (not each.required, each.kind == "switch"))
         self._fields = {each: _field(each, self._words(each)[1], devices) for each in ordered}
+        self._labels = Static()  # one for all, since each widget delays the first frame
+        self._labels.styles.row_span = len(self._fields)
         self._help = Note(id="help")
 
     def compose(self) -> ComposeResult:
         with Box(self._heading, "Enter run · Tab next · → complete · Esc cancel"):
-            with Vertical(id="fields"):
-                for parameter, field in self._fields.items():
-                    yield Horizontal(Label(self._words(parameter)[0]), field)
+            yield Container(self._labels, *self._fields.values(), id="fields")
             yield self._help
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        labels = (
+            plain(self._words(parameter)[0], "bold underline $text-primary" if field is event.widget else "")
+            for parameter, field in self._fields.items()
+        )
+        self._labels.update(Content("\n").join(labels), layout=False)
         for parameter, field in self._fields.items():
             if field is event.widget:
                 choices = f" One of: {', '.join(parameter.choices)}." if parameter.choices else ""

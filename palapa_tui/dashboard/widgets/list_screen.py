@@ -118,5 +118,6 @@ class ListScreen(Overlay[None]):
             self._detailed = row
             title, text = self.details_of(row) if row else ("", Content())
             self.details.display, self.details.border_title = True, Content(title)
-            self.details.scroll_home(animate=False)
-            self._text.update(text)
+            if text != self._text.content:  # fresh rows must not scroll what is being read
+                self.details.scroll_home(animate=False)
+                self._text.update(text)
