@@ -131,7 +131,7 @@ class Runtime:
         self._parts: dict[str, Any] = {}
         self._closing = ExitStack()
         self._accepted_version: object = None if self.stands_in else _version(self._accepted_file)
-        self._accepted = self.config.checks.accepted
+        self._accepted: list[Accepted] | None = None  # once its file has changed
 
     def __enter__(self) -> Self:
         return self
@@ -161,12 +161,13 @@ class Runtime:
         if (version := _version(self._accepted_file)) != self._accepted_version:
             with suppress(ConfigError):  # a file that is being edited leaves the rules as they are
                 if self.stands_in:
-                    self._accepted = self.config.checks.accepted + load_config(self._accepted_file).checks.accepted
+                    own = load_config(self._accepted_file).checks.accepted if version else []
+                    self._accepted = self.config.checks.accepted + own
                 else:
                     self._accepted = load_config(self.config_file).checks.accepted
             self._accepted_version = version
         checks = self.config.checks
-        return checks if checks.accepted == self._accepted else checks.model_copy(update={"accepted": self._accepted})
+        return checks if self._accepted is None else checks.model_copy(update={"accepted": self._accepted})
 
     @property
     def _accepted_file(self) -> Path:

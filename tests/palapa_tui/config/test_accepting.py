@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 import pytest
 
 from netops.checks.lifecycle.handling import close_accepted, rule_for
+from netops.checks.settings import CheckSettings
 from netops.lab.campus.faults import inject
 from palapa_tui.config.sections import ConfigError
 from palapa_tui.runtime import Runtime
@@ -68,3 +69,10 @@ def test_a_running_watcher_does_not_bring_an_accepted_finding_back(tmp_path):
     accepted_at = bench.now
     assert bench.run(10 * INTERVAL, lambda: min(bench.history.ledger.checked().values()) > accepted_at)
     assert [(each["state"], each["note"]) for each in bench.findings(0)] == [("cleared", "accepted: ordered")]
+
+
+def test_a_config_that_is_put_in_place_of_the_users_has_none_of_their_rules(home):
+    (home / "config.yaml").write_text("checks: {accepted: {device: old}}")
+    with Runtime(demo=True) as runtime:
+        runtime.config = runtime.config.model_copy(update={"checks": CheckSettings()})
+        assert not runtime.check_settings.accepted
