@@ -28,8 +28,8 @@ _NO_FIGURE = re.compile(
 )
 _CLAUSE_END = re.compile(r"[,;()\n|]|[.!?](?!\d)|\b(?:and|but|while|dan)\b")
 _CLOCK = re.compile(r"(?<![\d:+])(\d{1,2}):(\d\d)(?::\d\d)?(?: ?([ap])\.?m\b)?")
-_SUPERLATIVE = r"\b(?:most|highest|largest|biggest|longest|hottest|warmest|record)\b"
-_OPPOSITE = r"\b(?:fewest|least|lowest|smallest|shortest|coolest|coldest)\b"
+_SUPERLATIVE = r"\b(?:most|highest|largest|biggest|longest|fullest|record)\b(?! free)"
+_OPPOSITE = r"\b(?:fewest|least|lowest|smallest|shortest)\b(?! free)"
 
 Sort = Literal["device", "port", "ip", "mac", "version", "serial", "vendor", "vlan"]
 
@@ -122,7 +122,7 @@ class Amount:
             for index, number in enumerate(numbers):
                 before = clause[numbers[index - 1].end() if index else 0 : number.start()]
                 after = clause[number.end() : numbers[index + 1].start() if index + 1 < len(numbers) else None]
-                if after.lstrip().startswith("%") or claims.is_denied(before[-4:], 4):
+                if (after.lstrip().startswith("%") and "%" not in self.counted) or claims.is_denied(before[-4:], 4):
                     continue
                 earlier, later = [*roles.finditer(before)][-1:], [*roles.finditer(after)][:1]
                 labelled = earlier and before[earlier[0].end() :].strip() in (":", "=")

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from math import ceil
 
-from netops.lab.campus.hardware import IOS, ROUTEROS
+from netops.lab.campus.hardware import FASTIRON, IOS, ROUTEROS
 from netops.lab.campus.model import DNS_SERVER, NTP_SERVER, SYSLOG_SERVER, Host, Node, Port
 from palapa_tui.demo.day import Day, Fault
 from palapa_tui.evaluation.expected import Amount, Expected, Moment, Place, Top, Values
@@ -66,11 +67,15 @@ def _how_many(subject: Subject, platform: str) -> list[Expected]:
     return [Amount([len(nodes)], _VENDORS[platform], others), _about(*nodes)]
 
 
-def _top(subject: Subject, measure: Callable[[Node], float], tie: float, figure: Amount, off: int) -> list[Expected]:
-    """Those within `tie` of the highest cannot be told apart by what a device prints."""
-    most = max(map(measure, subject.setup.nodes))
-    winners = [node.name for node in subject.setup.nodes if measure(node) >= most - tie]
-    return [Top(winners, replace(figure, right=_around(most, off)))]
+def _top(subject: Subject, figure: Amount, *measures: Callable[[Node], float], tie: float = 0) -> list[Expected]:
+    """The winner by any of the `measures` will do. Those within `tie` of it look the same in what a device prints."""
+    winners: list[str] = []
+    figures: list[int] = []
+    for measure in measures:
+        most = max(map(measure, subject.setup.nodes))
+        winners += [node.name for node in subject.setup.nodes if measure(node) >= most - tie]
+        figures += _around(most, ceil(tie))
+    return [Top(winners, replace(figure, right=figures))]
 
 
 def _days_up(subject: Subject, node: Node) -> float:
@@ -155,18 +160,25 @@ def ciscos(subject: Subject) -> list[Expected]:
 
 @_fact
 def most_macs(subject: Subject) -> list[Expected]:
-    table = subject.setup.campus.switching.macs
-    return _top(subject, lambda node: len(table(node)), 0, Amount((), r"macs?\b|entries|addresses"), 0)
+    def learnt(node: Node) -> int:
+        return len(subject.setup.campus.switching.macs(node))
+
+    def listed(node: Node) -> int:
+        """IOS and RouterOS also list the address of each of their own VLAN interfaces."""
+        return learnt(node) + (0 if node.platform == FASTIRON else sum(port.kind == "vlan" for port in node.virtuals))
+
+    return _top(subject, Amount((), r"macs?\b|entries|addresses"), learnt, listed)
 
 
 @_fact
-def hottest(subject: Subject) -> list[Expected]:
-    return _top(subject, lambda node: node.temperature, 0, Amount((), r"°|\bc\b|degrees|temperature"), 0)
+def fullest_memory(subject: Subject) -> list[Expected]:
+    percent = Amount((), r"^ ?%(?! (?:free|avail))", r"free|avail|[kmg]i?b\b")
+    return _top(subject, percent, lambda node: node.memory_percent)
 
 
 @_fact
 def longest_up(subject: Subject) -> list[Expected]:
-    return _top(subject, lambda node: _days_up(subject, node), 1 / 24, _days(), 1)
+    return _top(subject, _days(), lambda node: _days_up(subject, node), tie=1 / 24)
 
 
 @_fact
@@ -235,7 +247,9 @@ def outage_length(subject: Subject) -> list[Expected]:
 
 @_fact
 def edited_device(subject: Subject) -> list[Expected]:
-    return [Values("device", [_day(subject).config_edit.device])]
+    """The smaller MTU behind the stuck adjacency is an edit too, though no log tells of it."""
+    lowered_mtu = subject.setup.standing_fault("ospf-not-full").device
+    return [Values("device", [_day(subject).config_edit.device], [lowered_mtu])]
 
 
 @_fact

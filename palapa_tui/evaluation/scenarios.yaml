@@ -87,12 +87,12 @@
   wordings:
     - "Which device is holding the biggest MAC table?"
     - "who has the most entries in its forwarding database, out of all our gear?"
-- name: hottest
+- name: fullest-memory
   kind: count
-  expects: hottest
+  expects: fullest_memory
   wordings:
-    - "What's the warmest piece of kit we have at the moment?"
-    - "Aircon people are here. Which device reports the highest temperature?"
+    - "Percentage-wise, what's the tightest on RAM out of all our kit?"
+    - "Capacity review: which device is using the largest share of its memory?"
 - name: same-release
   kind: count
   expects: same_version
@@ -151,7 +151,7 @@
   lab: day
   wordings:
     - "Has anybody touched a config since yesterday? On what?"
-    - "Which device has been reconfigured since yesterday morning?"
+    - "Which devices have been reconfigured since yesterday morning?"
 - name: edited-port
   kind: history
   expects: edited_port

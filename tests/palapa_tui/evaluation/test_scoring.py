@@ -43,6 +43,7 @@ def values_of(case):
         "top": macs[0][1],
         "most": macs[0][0],
         "last": macs[-1][1],
+        "fullest": max(nodes, key=lambda node: node.memory_percent),
     }
     if cause := setup.cause:
         values |= {"at": f"{cause.device} {cause.subject}", "far": f"{cause.far_device} {cause.far_subject}"}
@@ -131,6 +132,10 @@ ANSWERS = {
             "{top} has {most}. {last} has the most.",
         ],
     },
+    "fullest-memory": {
+        RIGHT: ["{fullest.name} has the least free memory: {fullest.memory_percent}% is used, of 512 MiB."],
+        WRONG: ["{fullest.name}, at 96%."],
+    },
     "same-release": {
         RIGHT: ["These run {version}: {alike}.", "{alike}. The others, such as {other}, run {other_version}."],
         WRONG: ["{alike} and {other}.", "{alike} run {other_version}.", "None of them."],
@@ -144,6 +149,10 @@ ANSWERS = {
         WRONG: ["At {until:%H:%M}.", "At {since:%H:%M} or 04:30."],
     },
     "outage-length": {RIGHT: ["37 minutes, from {since:%H:%M} to {until:%H:%M}.", "For 37m."], WRONG: ["37 hours."]},
+    "touched-config": {
+        RIGHT: ["admin edited {edited}.", "{edited} and dorm-dist-1 have changed."],
+        WRONG: ["Nobody has.", "{edited} and core-2."],
+    },
     "former-port": {RIGHT: ["It moved from {old} to {new}."], WRONG: ["It is on {new}."]},
     "dirty-link": {
         RIGHT: [
