@@ -204,8 +204,8 @@ def _pane_keys() -> Iterator[Key]:
     for sent in "jjjGkg":
         yield Key("Move in Devices", sent, _ROW)
     yield Key("Filter Devices", "/", "or any word")
-    for sent in "edge":
-        yield Key("Filter Devices", sent, r"\d of \d")
+    for end, sent in enumerate("edge", 1):
+        yield Key("Filter Devices", sent, f" {'edge'[:end]}  ")
     yield Key("Filter Devices", _ESCAPE, r"\d devices")
     yield Key("Switch pane", _F2, "Send")
 

@@ -24,7 +24,6 @@ from netops.transport import Reply, Sweep, Transport
 
 T = TypeVar("T")
 _LOGIN = Verdict("allow", "Logging in sends no command.", "")
-_MOST_UNPACED = 20  # devices in a sweep
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +49,6 @@ class Relay(Protocol):
 class Network:
     """Blocking, and safe to call from several threads at once.
 
-    `pace` may hold a large sweep back: it is called before each device's turn, with the signal that stops the sweep.
     `relay` is asked before the transport: it stands for the home's watcher, if one runs.
     What the processes of one home share is kept beside `known_hosts`. `warn` is told once of what cannot be stored.
     """
@@ -67,7 +65,6 @@ class Network:
         transport: Transport | None = None,
     ) -> None:
         self.inventory = inventory
-        self.pace: Callable[[Cancellation], None] | None = None
         self.relay: Relay | None = None
         self.recorded_at: float | None = None  # when a recording that stands in for the devices was made
         self._settings = settings
@@ -165,8 +162,7 @@ class Network:
             if self.relay and not by_hand and (allowed := collector.unanswered()):
                 self.relay.ask(allowed, self.inventory, job, stop, collector.adopt)
             if (requests := collector.requests()) and not stop.cancelled:
-                pace = self.pace if len(requests) > _MOST_UNPACED else None
-                self._transport.fetch(Sweep(requests, collector.deliver, job, stop, pace, by_hand))
+                self._transport.fetch(Sweep(requests, collector.deliver, job, stop, by_hand))
 
     def flush_audit(self) -> None:
         if self._audit:

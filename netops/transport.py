@@ -49,7 +49,6 @@ class Sweep:
     deliver: Callable[[Request, Reply], None]  # any thread may call it
     job: Job
     stop: Cancellation
-    pace: Callable[[Cancellation], None] | None = None  # to call before each device's turn
     by_hand: bool = False  # a person's test of the logins
 
 

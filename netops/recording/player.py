@@ -16,8 +16,6 @@ class Player:
 
     def fetch(self, sweep: Sweep) -> None:
         for requests in sweep.requests:
-            if sweep.pace:
-                sweep.pace(sweep.stop)
             if sweep.stop.cancelled:
                 return
             for request in requests:

@@ -71,8 +71,6 @@ class SshClient:
             def visit(requests: Sequence[Request], turn: Visit) -> None:
                 if crowded:
                     share_one_core()
-                if sweep.pace:
-                    sweep.pace(sweep.stop)
                 if not sweep.stop.cancelled:
                     self._visit(sweep, connector, requests, turn)
 
