@@ -62,7 +62,7 @@ def diff_devices(workspace: Workspace, first: Device, second: Device, job: Job) 
     summary += f" Not read: {some(unread)}." if unread else ""
     if first.platform != second.platform:
         summary += " They are of different platforms, so their lines are not compared."
-    elif change := config_change(second.name, *configs):
+    elif change := config_change(second.name, configs[0], configs[1]):
         changes.append(replace(change, before=first.name))
         sections.append(Section(f"Config: - {first.name}, + {second.name}", text=change.diff or ""))
         summary += f" Their configs differ by {change.after}. Encrypted secrets are not compared."

@@ -8,10 +8,10 @@ from netops.platforms.ruckus_fastiron.views.config import RUNNING
 from netops.views import settings as shared
 from netops.views.reader import Source, reads
 from netops.views.running import Statement, running
-from netops.views.schemas.settings import Setting
+from netops.views.schemas.settings import Setting, SettingName
 
 # Hours from UTC. Which `est` or `cst` is meant follows from the region before it.
-_ZONES = {
+_ZONES: dict[str, dict[str, float]] = {
     "us": {
         "samoa": -11, "hawaii": -10, "aleutian": -10, "alaska": -9, "pacific": -8, "mountain": -7, "arizona": -7,
         "central": -6, "indiana-starke": -6, "eastern": -5, "east-indiana": -5, "michigan": -5,
@@ -21,6 +21,7 @@ _ZONES = {
     },
     "australia": {"wst": 8, "cst": 9.5, "est": 10},
 }  # fmt: skip
+_ON_BEFORE_09: dict[SettingName, str] = {"telnet": "telnet server", "http": "web-management http"}
 _GMT = re.compile(r"gmt(?:([+-])(\d\d?)(?::(\d\d))?)?")
 
 
@@ -54,7 +55,7 @@ def _services(found: shared.Settings, config: Statement) -> None:
     lines = {line.text for line in config.children}
     is_old = any(re.match(r"ver 0?[1-8]\.", line) for line in lines)
     found.switch("ssh", True)  # it comes with the host key, which is in no config, and Palapa reads over it
-    for setting, line in (("telnet", "telnet server"), ("http", "web-management http")):
+    for setting, line in _ON_BEFORE_09.items():
         if line in lines or f"no {line}" in lines or (setting == "http" and "no web-management" in lines):
             found.switch(setting, line in lines)
         else:
