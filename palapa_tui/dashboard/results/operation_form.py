@@ -43,6 +43,13 @@ _WORDS = {
     "since": ("Before", "the latest snapshot"),
     "until": ("After", "the network as it is now"),
     "only": ("Parts", "all, or such as config,routes"),
+    "report.kind": ("Report", "handover, ports or inventory"),
+    "report.since": ("Handover since", "24h, or such as 18:00"),
+    "report.idle": ("Ports idle for", "any time, or such as 90d"),
+    "report.output": ("Save Markdown to", "no file"),
+    "grep.fixed": ("As plain text", ""),
+    "grep.without": ("Devices without it", ""),
+    "grep.fresh": ("Back up first", ""),
     "backups": ("Last config changes", ""),
     "backup.show": ("Show a version", "none, or its number"),
 }
