@@ -114,7 +114,9 @@ class _Switch:
             self.residents[name] = resident
             if resident.left is not None and len(resident.returns) < _HABIT:
                 lines = [line for line in self._lines.get(name, ()) if LINK_LOST.search(line.message)][-2:]
-                yield Absence(self.name, name, resident, port, self._power.get(name), lines)
+                # The watcher may have read the power before the link went.
+                is_stale = index.survey.reading(Poe, self.name).time < resident.left
+                yield Absence(self.name, name, resident, port, None if is_stale else self._power.get(name), lines)
 
     def _on_live(self, port: Interface, old: Resident | None) -> Resident | None:
         heard, power = self._heard.get(port.interface), self._power.get(port.interface)

@@ -81,8 +81,12 @@ def _is_mass(index: NetworkIndex, dropped: int, total: int, percent: float = 0) 
 
 def _logged_drop(index: NetworkIndex, device: str, sessions: Sequence[Subscriber]) -> Finding | None:
     by_service: dict[str, list[Logout]] = defaultdict(list)
-    online = {(row.service, row.user) for row in sessions}
-    for each in logouts(index.rows(Log, device)):
+    ended = logouts(index.rows(Log, device))
+    # The watcher's list of sessions may be older than its log.
+    read_ago = index.started - index.survey.reading(Subscriber, device).time
+    since_then = {(each.service, each.user) for each in ended if not each.refused and (each.line.age or 0) < read_ago}
+    online = {(row.service, row.user) for row in sessions} - since_then
+    for each in ended:
         # Only PPPoE users are meant to stay for good.
         longest = _DAY if each.service == "pppoe" and (each.service, each.user) not in online else index.recent_seconds
         if (
@@ -97,7 +101,7 @@ def _logged_drop(index: NetworkIndex, device: str, sessions: Sequence[Subscriber
         start = max(range(len(ages)), key=lambda at: bisect_right(ages, ages[at] + index.recent_seconds) - at)
         burst = left[start : bisect_right(ages, ages[start] + index.recent_seconds)]
         away = sum((service, each.user) not in online for each in burst)
-        total = away + sum(row.service == service for row in sessions)
+        total = away + sum(kind == service for kind, _ in online)
         if _is_mass(index, len(burst), total, _GUESTS_PERCENT if service == "hotspot" else 0):
             reasons = Counter(each.reason for each in burst if each.reason).most_common(1)
             message = f"{len(burst)} of {count(total, f'{service} session')} dropped {span(ages[start])} ago"
