@@ -17,6 +17,8 @@ from netops.views import Reading, Survey, schemas
 from netops.views.reader import Source, readers_of
 from netops.views.reading import Failure
 from netops.views.schemas import BgpPeer, Config, Health, Interface, Log, OspfNeighbor, Route
+from netops.views.schemas.stack import Stack
+from netops.views.schemas.subscribers import Subscriber
 from netops.watch.replies import OutOfRoomError, Replies, Since
 from netops.watch.resuming import COMPARED, LastWatch
 from netops.watch.signs import session_states, signs_of
@@ -273,7 +275,7 @@ class WatchedDevice:
         new = [row for row, mark in zip(reading.rows, marks, strict=True) if mark not in known]
         if any(row.severity not in _MILD for row in new):
             self._outcome.moved = True
-            self.turns.hurry({*_GAUGES, *_SESSIONS, schemas.Stp, schemas.Arp, schemas.Dhcp})
+            self.turns.hurry({*_GAUGES, *_SESSIONS, schemas.Stp, schemas.Arp, schemas.Dhcp, Stack, Subscriber})
         return {"config"} if any(logged_edit(self._platform, row) for row in new) else set()
 
     def _take_turns(self) -> None:

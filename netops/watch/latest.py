@@ -60,7 +60,7 @@ class LatestSurvey(Survey):
             latest, detail = self._latest.get(request.device, {}), self._earlier.get(request)
             if request == Request(request.device, request.schema) and request.schema in latest:
                 yield request, _aged(request.schema, latest[request.schema], self._now)
-            elif detail and self._holds(request.device, detail):
+            elif detail and self._holds(request, detail):
                 self.details[request] = detail
                 yield request, detail.reading
             elif request.device in self._answering:
@@ -73,8 +73,11 @@ class LatestSurvey(Survey):
             self.fresh.append(request)
             yield request, reading
 
-    def _holds(self, device: str, detail: Detail) -> bool:
-        return detail.changes == self._changes.get(device) and self._oldest < detail.time <= self._now
+    def _holds(self, request: Request, detail: Detail) -> bool:
+        watched = self._watched.get(request.device)
+        if watched and (turn := watched.readings.get(request.schema)) and turn.time > detail.reading.time:
+            return False
+        return detail.changes == self._changes.get(request.device) and self._oldest < detail.time <= self._now
 
 
 class _Reusing:

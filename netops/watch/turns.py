@@ -10,7 +10,7 @@ Schema = type[Record]
 # Intervals from one turn to the next. They stretch on a device whose signs leave few commands over.
 INTERVALS = {
     **dict.fromkeys(("macs", "arp", "counters", "health"), 10),
-    **dict.fromkeys(("routes", "bgp", "ospf", "neighbors", "stp", "dhcp", "poe", "optics", "logs"), 20),
+    **dict.fromkeys(("routes", "bgp", "ospf", "neighbors", "stp", "dhcp", "poe", "optics", "logs", "capacity"), 20),
     **dict.fromkeys(("interfaces", "lags", "gateways"), 30),
     **dict.fromkeys(("facts", "addresses", "vlans", "filters"), 60),
     "bgp-sent": 120,

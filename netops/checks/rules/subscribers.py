@@ -123,7 +123,7 @@ def _fall(index: NetworkIndex, device: str, sessions: Sequence[Subscriber]) -> F
         index.baseline.keep(device, "sessions", [now, None] if now else None)
         return None
     index.baseline.keep(device, "sessions", [before, since or last_check])
-    message = f"has {count(now, 'pppoe session')}, and had {before} {span(index.started - (since or last_check))} ago"
+    message = f"has {count(now, 'pppoe session')}, down from {before} about {span(index.started - (since or last_check))} ago"
     severity: Severity = "critical" if 2 * now <= before else "warning"
     return Finding("sessions-dropped", severity, device, "", message, index.quote(Subscriber, device))
 
