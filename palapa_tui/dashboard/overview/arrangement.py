@@ -62,10 +62,11 @@ def _column(state: NetworkState, seen: float, names: Sequence[str], width: int, 
     for _ in range(spare):
         if needy := [name for name in names if given[name] < wanted[name]]:
             given[min(needy, key=lambda name: given[name] / SECTIONS[name].weight)] += 1
-    entries, y = [], 0
+    entries, y, unused = [], 0, 0
     for name in names:
-        whole = name in drawn and given[name] >= wanted[name]
-        own = drawn[name] if whole else SECTIONS[name].draw(state, seen, width, given[name])
+        room = given[name] + unused
+        own = drawn[name] if name in drawn and room >= wanted[name] else SECTIONS[name].draw(state, seen, width, room)
+        unused = room - _height(own)
         entries += [_heading(state, name, len(own), width).moved(0, y), *(each.moved(0, y + 1) for each in own)]
         y += 1 + _height(own) + gap
     return entries

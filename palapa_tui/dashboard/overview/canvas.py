@@ -39,6 +39,10 @@ def remark(text: str, width: int, tone: str = "muted") -> Entry:
     return Entry([fit([(text, tone)], width)], width)
 
 
+def shortened(text: str, width: int) -> str:
+    return to_width(text, min(max(1, width), cell_len(text)))
+
+
 def length(line: Line) -> int:
     return sum(cell_len(text) for text, _ in line)
 

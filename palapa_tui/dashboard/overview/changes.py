@@ -8,13 +8,14 @@ from rich.cells import cell_len
 
 from memory.network.glance import Change
 from palapa_tui.dashboard.feed.state import NetworkState
-from palapa_tui.dashboard.overview.canvas import Entry, fit, remark, stacked
+from palapa_tui.dashboard.overview.canvas import Entry, fit, remark, shortened, stacked
 from palapa_tui.dashboard.widgets.ages import age, moment
 from palapa_tui.dashboard.widgets.column_widths import short_ports, to_width
 from palapa_tui.dashboard.widgets.messages import OpenTimeline
 
 _DAY = 86_400
 _COLUMNS_FROM = 60
+_LEAST_WORDS = 14  # columns for what happened, however long the name of its place
 _WELL, _LOST = {"up", "established", "full"}, {"down", "gone", "idle", "active", "disabled"}
 _MARKS = {"cleared": ("✓", "good"), "config": ("±", "accent"), "restart": ("↻", "warning")}
 
@@ -25,29 +26,33 @@ def changes(state: NetworkState, seen: float, width: int, height: int) -> list[E
     times = [moment(group[0].time, state.now) for group in groups]
     places = [_place(group) for group in groups]
     column = min(max(map(cell_len, places)), width // 3) if width >= _COLUMNS_FROM else 0
-    entries = []
+    entries, stamp = [], max(map(len, times))
     for group, time, place in zip(groups, times, places, strict=True):
         last, new = group[0], group[0].time > seen
         symbol, tone = _mark(last)
+        words = short_ports(_words(last))
+        room = width - stamp - min(_LEAST_WORDS, len(words.partition(" (")[0])) - 5
         line = [
             (f"{symbol} ", tone),
-            (time.rjust(max(map(len, times))), "accent bold" if new else "muted"),
+            (time.rjust(stamp), "accent bold" if new else "muted"),
             ("•" if new else " ", "accent"),
-            (f" {to_width(place, column)}  " if column else f" {place} ", "bold"),
-            (short_ports(_words(last)), ""),
+            (f" {to_width(place, column)}  " if column else f" {shortened(place, room)} ", "bold"),
+            (words, ""),
         ]
         own = [each for each in group if (each.device, each.subject) == (last.device, last.subject)]
         aside = f" {len(own):,} times" if len(own) > 1 else ""
         aside = f" after {age(last.time - own[1].time)}" if len(own) == 2 and symbol == "↑" else aside
         opens = partial(OpenTimeline, since=min(state.now - _DAY, group[-1].time - 1), at=last.time)
         key = "changes", last.device, last.kind, last.subject, str(group[-1].time)
-        entries.append(Entry([fit(line, width, [(aside, "muted")])], width, key, opens, last.device))
+        entries.append(Entry([fit(line, width, [(aside, "muted")] if column else [])], width, key, opens, last.device))
     return stacked(entries)
 
 
 def _place(group: Sequence[Change]) -> str:
     last, others = group[0], len({(each.device, each.subject) for each in group}) - 1
     subject = "" if last.kind in ("config", "restart", "reachability") else short_ports(last.subject)
+    if last.kind == "session":  # of all that names it, its port or its peer will do
+        subject = next((word for word in subject.split() if re.search(r"\d", word)), subject)
     return f"{last.device} {subject}".strip() + (f" +{others:,}" if others else "")
 
 

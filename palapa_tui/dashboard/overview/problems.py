@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from netops.results import Row
 from netops.rows import cell_text
 from palapa_tui.dashboard.feed.state import NetworkState
-from palapa_tui.dashboard.overview.canvas import Entry, Line, fit, length, remark, stacked
+from palapa_tui.dashboard.overview.canvas import Entry, Line, fit, length, remark, shortened, stacked
 from palapa_tui.dashboard.widgets.ages import age
 from palapa_tui.dashboard.widgets.column_widths import short_ports, to_width
 from palapa_tui.dashboard.widgets.messages import OpenFindings
@@ -71,7 +71,9 @@ def _lines(state: NetworkState, row: Row, place: str, seen: float, width: int, m
     if (
         most == 1 or first < _LEAST_TEXT
     ):  # a cut message may not yet have said what is wrong, which the check's name does
-        return [fit([*head, (row["check"], body), (f" {message}" if wide else "", "muted")], width, tail)]
+        name, style = head[-2]
+        head[-2] = shortened(name, max(_LEAST_TEXT, cell_len(name) + first - len(row["check"]))), style
+        return [fit([*head, (row["check"], body), (f": {message}" if wide else "", "muted")], width, tail)]
     top, *rest = wrap(
         message, width - indent, initial_indent=" " * (width - indent - first), max_lines=min(most, _MOST_LINES),
         placeholder="…", break_on_hyphens=False,

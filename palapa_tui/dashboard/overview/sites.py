@@ -13,7 +13,7 @@ from palapa_tui.dashboard.widgets.severity import SYMBOLS, TONES
 
 _SYMBOLS = SYMBOLS | {"down": "✗", "stale": "○"}
 _TONES = TONES | {"down": "bad", "stale": "muted"}
-_BAR, _WORDS, _GAP, _LONGEST_NAME = 10, 17, 2, 16
+_BAR, _WORDS, _GAP, _LONGEST_NAME = 7, 16, 2, 16
 _NO_SITE = "no site"
 
 
@@ -31,7 +31,7 @@ def sites(state: NetworkState, seen: float, width: int, height: int) -> list[Ent
         line = [
             (f"{_SYMBOLS[site.health]} ", f"{tone} bold"),
             (to_width(site.name or _NO_SITE, names) + " ", "muted" if site.health == "stale" else "bold"),
-            *_bar(site, max(_BAR, min(2 * _BAR, cell - names - _WORDS - 4))),
+            *_bar(site, max(_BAR, min(3 * _BAR, cell - names - _WORDS - 4))),
             (f" {_words(site, state.now)}", "muted" if site.health == "ok" or site.silenced_until else tone),
         ]
         entries.append(_entry(site, line, cell).moved(place % across * (cell + _GAP), place // across))
