@@ -89,7 +89,7 @@ def _trouble(way: Way) -> Iterator[str]:
 
 def _all_clear(question: Question, diagnosis: Diagnosis, say: Wording, subject: str) -> Iterator[str]:
     way = diagnosis.way
-    if way and question.hosts and way.hops:
+    if way and question.hosts and way.hops and not way.failed:
         yield say("No problem was found {subject}: the port and the path are fine.", subject=subject)
     else:
         yield say("No problem was found {subject}.", subject=subject)
@@ -103,5 +103,7 @@ def _all_clear(question: Question, diagnosis: Diagnosis, say: Wording, subject: 
         yield f"{place[:-1]} ({say.cells(row, ('state', 'speed', 'vlan'))})." if row["state"] else place
     for report in way.paths if way and way.meant else ():
         yield report.summary.splitlines()[0].replace(" to 8.8.8.8 ", " to the internet ")
-    if way and question.hosts and question.has("symptom"):
+    if way and way.failed:  # which may be as designed, since nobody asked for it
+        yield say("There is no way to the internet: at {device}, {note}.", device=way.failed[0]["device"], note=way.failed[0]["note"])
+    elif way and question.hosts and question.has("symptom"):
         yield say("Look next at the hosts themselves.")

@@ -58,6 +58,7 @@
 "on the way of {host}": "di jalur {host}"
 "No problem was found {subject}.": "Tidak ada masalah yang ditemukan {subject}."
 "No problem was found {subject}: the port and the path are fine.": "Tidak ada masalah {subject}: port dan jalurnya baik."
+"There is no way to the internet: at {device}, {note}.": "Tidak ada jalur ke internet: di {device}, {note}."
 "Look next at the hosts themselves.": "Selanjutnya periksa host itu sendiri."
 "Changed just before": "Berubah sesaat sebelumnya"
 "Next": "Langkah berikutnya"

@@ -63,7 +63,7 @@ fine: >-
 state: state, status | keadaan
 reach: reach, reachable, ping, get to, talk to, access, communicate | menjangkau, mencapai, akses, mengakses, terjangkau
 path: path, trace, traceroute, hop, way, go through, pass through, travel, traverse | jalur, lintasan, melewati, lewat
-internet: internet, website, web site, outside, isp, provider, wan, browse, youtube, google | situs
+internet: internet, no internet, lost internet, website, web site, outside, isp, provider, wan, browse, youtube, google | situs, tidak ada internet
 
 # Things.
 device: >-

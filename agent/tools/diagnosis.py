@@ -123,7 +123,7 @@ def as_digest(run: CheckRun, way: Way | None = None, related: Sequence[Finding] 
 
     lines = [f"{highest_severity(run.findings).upper()} - {headline(run)}."]
     if way:
-        reports = (*way.hosts, *(way.paths if way.meant else ()))
+        reports = (*way.hosts, *(way.paths if way.meant or way.failed else ()))
         lines += [*(line for report in reports for line in report.summary.splitlines()[:3]), *way.untraced]
         lines.append("These concern the subject:" if related else "No finding is on the subject's way.")
     for number, finding in enumerate(run.findings if related is None else related, 1):

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from ipaddress import ip_address, ip_network
 from typing import Literal
 
 from netops.checks.check_run import CheckRun
 from netops.checks.finding import Finding, Port
 from netops.errors import InputError
 from netops.history import HistoryStore
-from netops.identifiers import same_interface
+from netops.identifiers import ip, prefix, same_interface
 from netops.questions.find import find
 from netops.questions.hosts import parse_target
 from netops.questions.paths.path import path
@@ -89,6 +90,7 @@ def concerning(run: CheckRun, subject: Subject, way: Way) -> tuple[list[Finding]
     ports |= {end for end, port in index.ports.items() if port.lag and (end[0], port.lag) in ports}
     names = {str(row[key]) for report in way.hosts for row in report.rows for key in ("ip", "hostname") if row[key]}
     names |= {each for each in subject.ends if each not in index.survey.inventory}
+    addresses = [ip_address(each) for each in (*names, *([OUTSIDE] if way.failed else ())) if ip(each)]
     failing, passed = {row["device"] for row in way.failed if way.meant and not row["rule"]}, way.devices
 
     def stops_traffic(each: Finding) -> bool:
@@ -109,6 +111,8 @@ def concerning(run: CheckRun, subject: Subject, way: Way) -> tuple[list[Finding]
     def is_on_way(each: Finding) -> bool:
         if not names.isdisjoint(word.strip("(),;:.") for word in f"{each.subject} {each.message}".split()):
             return True
+        if "/" in each.subject and (network := prefix(each.subject)):
+            return any(address in ip_network(network) for address in addresses)
         if each.port:
             return not ports.isdisjoint(index.ends_of(each))
         return each.device in passed and stops_traffic(each) and not stops_routing(each) and _serves(run, each, way)
