@@ -8,6 +8,7 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from itertools import chain
+from math import nan
 from typing import Any
 
 _ROWS = 64  # in a statement: each size is compiled, and kept
@@ -18,7 +19,9 @@ def write_many(connection: sqlite3.Connection, statement: str, rows: Sequence[Se
     for start in range(0, len(rows), _ROWS):
         part = rows[start : start + _ROWS]
         marks = ", ".join([f"({', '.join('?' * len(part[0]))})"] * len(part))
-        connection.execute(statement.replace("{}", marks), list(chain.from_iterable(part)))
+        # sqlite3 looks for an adapter for each None, which takes longer than the rest. SQLite stores NaN as NULL.
+        values = [nan if value is None else value for value in chain.from_iterable(part)]
+        connection.execute(statement.replace("{}", marks), values)
 
 
 def read_many(connection: sqlite3.Connection, columns: str, source: str, values: Sequence[Any] = ()) -> list[Any]:

@@ -159,8 +159,8 @@ def _plain(reading: Reading[Any]) -> Reading[Any]:
     texts = (
         {
             name: without_fingerprints(text)
-            for name, text in row.as_dict().items()
-            if isinstance(text, str) and "~" in text
+            for name in row.columns()
+            if isinstance(text := getattr(row, name), str) and "~" in text
         }
         for row in reading.rows
     )
