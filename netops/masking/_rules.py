@@ -168,7 +168,7 @@ _SNMP = (
     Rule(
         "snmp",
         _S,
-        rf"\bsnmp-server host \S++(?: {_SNMP_OPTION})*+ (?!v?3\b|source|use-vrf|filter-vrf|port )"
+        rf"\bsnmp-server host (?:ipv6 )?+\S++(?: {_SNMP_OPTION})*+ (?!v?3\b|source|use-vrf|filter-vrf|port )"
         r"(?:[07] (?!udp-port))?<V>",
     ),
     Rule("communit", _S, r"\bsnmp-server mib community-map <V>"),

@@ -89,7 +89,9 @@ CASES = [
 
 @pytest.mark.parametrize(("platform", "text", "expected"), CASES)
 def test_values_and_no_secret(platform, text, expected):
-    rows = read(platform, text).rows
+    view = read(platform, text)
+    rows = view.rows
+    assert not any("hunter22" in each.text for each in view.evidence("dev"))
     assert {setting: values(rows)[setting] for setting in expected} == expected
     assert "hunter22" not in repr(rows) and "***" not in repr(rows)
 
