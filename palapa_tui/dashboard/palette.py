@@ -132,9 +132,9 @@ def _ports(runtime: Runtime, device: Device, words: list[str]) -> list[tuple[str
 
     try:
         survey = runtime.survey([device], stored=True, last_known=True)
-        ports, neighbors = (survey.rows(schema, device.name) for schema in (Interface, Neighbor))
+        ports, neighbors = survey.rows(Interface, device.name), survey.rows(Neighbor, device.name)
     except USER_ERRORS:
-        ports = neighbors = []
+        ports, neighbors = [], []
     typed, peers = " ".join(words), {each.interface: f"to {each.neighbor}" for each in neighbors if each.neighbor}
     about = {each.interface: dotted(each.description, peers.get(each.interface)) for each in ports}
     named = [name for name in about if same_interface(name, typed)]
