@@ -4,9 +4,10 @@ import heapq
 import sqlite3
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from time import monotonic
 
 from memory.network import series
-from memory.network.glance import Glance
+from memory.network.glance import ROUNDING, Glance, in_one_step
 from memory.network.rows import current_of
 from memory.network.tables import table_of
 from netops.history.store import Point
@@ -15,6 +16,7 @@ from netops.views.schemas import Counters, Interface, Neighbor
 
 _BUSY = 0.7  # of a link's speed
 _TREND_SECONDS = 86_400
+_TURN_SECONDS = 1
 _RATES = ("rx_bps", "tx_bps")
 # Time, load, name, speed and the two rates. The garbage collector, which stops every thread, skips plain tuples.
 _Port = tuple[float, float, str, float, float, float]
@@ -43,15 +45,19 @@ class LinkLoad:
 
 
 class BusiestLinks:
-    """`wanted` says whether a device is of interest. It is asked again before each, so that a reading can end."""
+    """`wanted` says whether a device is of interest."""
 
     def __init__(self, glance: Glance, most: int, wanted: Callable[[str], bool]) -> None:
         self._glance, self._most, self._wanted = glance, most, wanted
         self._loads: dict[str, tuple[object, list[_Port]]] = {}
         self._detailed: dict[LinkLoad, LinkLoad] = {}
 
-    def read(self, now: float, fresh_since: float) -> list[LinkLoad]:
-        """Each link once. One that was full in the last day counts as busy, and stale readings come last."""
+    def read(self, now: float, fresh_since: float) -> list[LinkLoad] | None:
+        """Each link once. One that was full in the last day counts as busy, and stale readings come last.
+
+        None if it has used up its time, and needs another call.
+        """
+        deadline = monotonic() + _TURN_SECONDS
         read = {device: state for device, state in self._glance.ports_read().items() if self._wanted(device)}
         were_full = self._glance.saturated(now - _TREND_SECONDS, self._most // 2)
 
@@ -61,8 +67,10 @@ class BusiestLinks:
         with self._glance.reading() as connection:
             self._loads = {device: kept for device, kept in self._loads.items() if kept[0] == read.get(device)}
             for device, state in read.items():
-                if device not in self._loads and self._wanted(device):
+                if device not in self._loads:
                     self._loads[device] = state, _ports(connection, device, state[0])[: self._most]
+                    if monotonic() > deadline:
+                        return None
             # The fullest ports are all on the devices whose own fullest port is among them.
             ranked = ((own[0][0] >= fresh_since, own[0][1], name) for name, (_, own) in self._loads.items() if own)
             ports = {name: self._loads[name][1] for *_, name in heapq.nlargest(2 * self._most, ranked)}
@@ -83,15 +91,17 @@ class BusiestLinks:
 
 def _ports(connection: sqlite3.Connection, device: str, time: float) -> list[_Port]:
     """Those that carry traffic, the fullest first."""
-    rates = series.values_at(connection, device, Counters.view, time, time)
-    ports = connection.execute(
+    rates = series.values_at(connection, device, Counters.view, time - ROUNDING, time + ROUNDING)
+    ports = in_one_step(
+        connection,
+        2,
         f"""SELECT interface, speed * 1e6 FROM {current_of(table_of(Interface))} AND device = ?
         AND kind = 'ethernet' AND state = 'up' AND speed""",
-        (device,),
+        device,
     )
     loads = (
         (time, max(received, sent) / speed, port, speed, received, sent)
-        for port, speed in ports.fetchall()
+        for port, speed in ports
         for received, sent in [(rates.get((port, "rx_bps"), 0), rates.get((port, "tx_bps"), 0))]
         if received or sent
     )
@@ -107,8 +117,9 @@ def _detailed(connection: sqlite3.Connection, load: LinkLoad) -> LinkLoad:
             (load.device, load.port),
         ).fetchall()
     fuller: dict[float, Point] = {}
+    since, until = load.time - _TREND_SECONDS, load.time + ROUNDING
     for metric in _RATES:
-        for each in series.between(connection, load.device, load.port, metric, load.time - _TREND_SECONDS, load.time):
+        for each in series.between(connection, load.device, load.port, metric, since, until):
             for point in each.points:
                 if point.time not in fuller or point.peak > fuller[point.time].peak:
                     fuller[point.time] = point

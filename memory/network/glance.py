@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from memory.network.database import NetworkDatabase
 from memory.network.ledger import StoredLedger
 
+ROUNDING = 0.001  # seconds
 _TELLING = "('config', 'restart', 'link', 'session', 'reachability')"
 _ANSWERED = "('ok', 'partial')"
 _SILENT = "('unreachable', 'timeout', 'auth_failed', 'host_key_changed', 'ssh_incompatible')"
@@ -31,6 +32,16 @@ class Change(NamedTuple):
     kind: str  # an event's, or `cleared` for a finding
     subject: str
     message: str
+
+
+def in_one_step(connection: sqlite3.Connection, columns: int, query: str, *values: object) -> list[Any]:
+    """The rows in no order, with times to within `ROUNDING`.
+
+    Python lets other threads run at each row that it fetches. Beside a busy one, each row would then take 5 ms.
+    """
+    names = ", ".join(f"c{column}" for column in range(columns))
+    whole = f"WITH found({names}) AS ({query}) SELECT json_group_array(json_array({names})) FROM found"
+    return list(json.loads(connection.execute(whole, values).fetchall()[0][0]))
 
 
 class Glance:
@@ -72,13 +83,14 @@ class Glance:
         return json.loads(found[0][0]) if found else None
 
     def checked(self) -> dict[str, float]:
-        return dict(self._rows("SELECT device, at FROM checked"))
+        return dict(self._many(2, "SELECT device, at FROM checked"))
 
     def answers(self) -> dict[str, Answer]:
         """By the newest reading that says anything of it. One slow view among answers is not the device's silence."""
-        found = self._rows(
+        found = self._many(
+            5,
             f"""SELECT device, status, until, reason, max(until - 300 * (status = 'timeout')) FROM latest
-            WHERE status IN {_ANSWERED} OR status IN {_SILENT} GROUP BY device"""
+            WHERE status IN {_ANSWERED} OR status IN {_SILENT} GROUP BY device""",
         )
         return {
             device: Answer("ok", time) if status in ("ok", "partial") else Answer(status, time, reason or "")
@@ -87,7 +99,8 @@ class Glance:
 
     def changes(self, since: float, most: int) -> list[Change]:
         """Newest first. Hosts' own ports come and go all day, and are left out."""
-        found = self._rows(
+        found = self._many(
+            5,
             f"""SELECT time, device, kind, subject, message FROM changes
             WHERE device IN ({_DEVICES}) AND time > ?1 AND NOT brief AND kind IN {_TELLING}
             UNION ALL SELECT cleared_at, device, 'cleared', subject, message FROM finding_lives AS life
@@ -97,7 +110,7 @@ class Glance:
             since,
             most,
         )
-        return list(map(Change._make, found))
+        return sorted(map(Change._make, found), reverse=True)
 
     def mended(self, numbers: Collection[int]) -> set[int]:
         """Those of these findings that a check has shown to be gone, as against accepted or forgotten."""
@@ -119,10 +132,11 @@ class Glance:
 
     def ports_read(self) -> dict[str, tuple[float, int]]:
         """For each device that gives both, when its counters were last read, and a digest of its interfaces."""
-        found = self._rows(
+        found = self._many(
+            3,
             f"""SELECT device, counters.rows_at, ports.stable FROM latest AS counters JOIN latest AS ports
             USING (device) WHERE counters.view = 'counters' AND ports.view = 'interfaces'
-            AND counters.status IN {_ANSWERED} AND ports.status IN {_ANSWERED}"""
+            AND counters.status IN {_ANSWERED} AND ports.status IN {_ANSWERED}""",
         )
         return {device: (time, digest) for device, time, digest in found}
 
@@ -131,6 +145,10 @@ class Glance:
         with self.database.explained():
             self._connection = self._connection or self.database.open().connect()
             yield self._connection
+
+    def _many(self, columns: int, query: str, *values: object) -> list[Any]:
+        with self.reading() as connection:
+            return in_one_step(connection, columns, query, *values)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self.reading() as connection:

@@ -81,7 +81,7 @@ class DeviceList(Grid):
         if row["finding"] and tones["state"] == "good":
             tones["state"] = None
         fault = tones["state"] if row["state"][0] == "✗" else tones["finding"]
-        return tones | {"name": None if self.is_marked(row) else fault}
+        return tones | {"name": None if self.is_marked(row) or fault == "muted" else fault}
 
     def _widen(self, rows: Sequence[Row]) -> None:
         """`measure` sizes the columns. The screen is laid out again only when the scrollbar comes or goes."""

@@ -57,9 +57,13 @@ class StoreReader:
 
         links = self._links = self._links or BusiestLinks(self._glance, _MOST_LINKS, self._wanted)
         now, fresh_since = self.state.now, self.state.fresh_since
+
+        def read() -> dict[str, Any] | None:
+            return None if (found := links.read(now, fresh_since)) is None else {"links": found}
+
         if self._version is not None and not self.state.error:
             try:
-                parts = self._in_turn("links", at_once, lambda: {"links": links.read(now, fresh_since)})
+                parts = self._in_turn("links", at_once, read)
                 self.state = replace(self.state, **parts)
             except Exception as error:
                 self._fail(error, now)
@@ -73,11 +77,15 @@ class StoreReader:
         self._read_at.clear()
         self.state = replace(self.state, now=now, error=explained(error), watcher=None)
 
-    def _in_turn(self, part: str, at_once: bool, read: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    def _in_turn(self, part: str, at_once: bool, read: Callable[[], dict[str, Any] | None]) -> dict[str, Any]:
+        """`read` gives None if it has more to do, and then goes on at the next call."""
         began = time.monotonic()
         if not at_once and (self._read_at.get(part) == self._version or began < self._due.get(part, 0)):
             return {}
         cpu, found = time.thread_time(), read()
+        if found is None:
+            self._read_at[part], self._due[part] = None, 0
+            return {}
         self._read_at[part], self._due[part] = self._version, began + min(10, _REST * (time.thread_time() - cpu))
         return {name: value for name, value in found.items() if value != getattr(self.state, name)}
 

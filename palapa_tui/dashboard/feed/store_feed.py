@@ -68,17 +68,19 @@ class StoreFeed:
                 observer()
 
     def _wanted(self, device: str) -> bool:
-        return not self._closed.is_set() and device in (self.sites or ())
+        return device in (self.sites or ())
 
     def _run(self) -> None:
+        sites = None
         with closing(StoreReader(Glance(self._database), self._wanted)) as reader:
             while not self._closed.is_set():
                 poked = self._poked.is_set()
                 self._poked.clear()
                 self._offer(reader.read(poked))
                 self._has_read.set()
-                if self.sites:
-                    self._offer(reader.read_links(poked))
+                known, sites = sites, self.sites
+                if sites:
+                    self._offer(reader.read_links(at_once=sites is not known))
                 self._poked.wait(_POLL_SECONDS)
 
     def _offer(self, state: NetworkState) -> None:

@@ -26,9 +26,16 @@ def problems(state: NetworkState, seen: float, width: int, height: int) -> list[
         return [_none(state, width)]
     places = [short_ports(place_of(row)) or row["check"] for row in rows]
     column = min(max(map(cell_len, places)), width // 3) if width >= _COLUMNS_FROM else 0
-    spare, entries = height - len(rows), []
+    grave = [row for row in rows if row["severity"] == "critical" and row["state"] == "open"]
+    spare = height - len(rows)
+    entries: list[Entry] = []
     for row, place in zip(rows, places, strict=True):
-        lines = _lines(state, row, to_width(place, column) if column else place, seen, width, 1 + spare)
+        if (room := height - sum(len(each.lines) for each in entries)) < 1:
+            break
+        # A critical one takes its second line from the lesser ones at the end.
+        borrows = column and row in grave and room > len(grave) - len(entries)
+        most = max(1 + spare, 2 if borrows else 1)
+        lines = _lines(state, row, to_width(place, column) if column else place, seen, width, most)
         spare -= len(lines) - 1
         opens = partial(OpenFindings, finding=row["id"])
         entries.append(Entry(lines, width, ("problems", row["id"]), opens, row["device"] or "all"))
@@ -43,6 +50,11 @@ def _none(state: NetworkState, width: int) -> Entry:
     if (unseen := state.counts.total() - state.counts["ok"]) or not state.counts:
         return remark("○ None found" + (f", but {unseen:,} not checked lately" if unseen else ""), width)
     return remark("✓ Nothing is wrong", width, "good")
+
+
+def _lags(state: NetworkState, checked: float) -> bool:
+    """Whether the date of the whole overview would be wrong for it."""
+    return age(state.now - checked) != age(state.now - max(state.checked.values()))
 
 
 def _lines(state: NetworkState, row: Row, place: str, seen: float, width: int, most: int) -> list[Line]:
@@ -61,7 +73,7 @@ def _lines(state: NetworkState, row: Row, place: str, seen: float, width: int, m
         f"+{len(row['effects']):,}" if row["effects"] else "",
         f"back {row['returns']}x" if row["returns"] and wide else "",
         (row["state"] if wide else row["state"][:3]) if in_hand else "",
-        f"as of {age(state.now - checked)} ago" if stale and checked and wide else "",
+        f"as of {age(state.now - checked)} ago" if stale and checked and wide and _lags(state, checked) else "",
     )
     tail: Line = [(f" {tag}", "muted") for tag in tags if tag]
     message, indent = short_ports(cell_text(row["message"])), length(head) if wide else 2

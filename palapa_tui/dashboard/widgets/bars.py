@@ -78,11 +78,11 @@ def _counts(state: NetworkState, roomy: bool) -> list[Content]:
         for name, symbol in SYMBOLS.items()
         if severities[name]
     )
-    parts = [plain(text, "$text-muted" if old else f"bold {COLOURS[name]}") for text, name in counts]
+    parts = [plain(text, "dim" if old else f"bold {COLOURS[name]}") for text, name in counts]
     if old and state.checked:
-        parts.append(plain(f"○ {age(state.now - max(state.checked.values()))} old", "$text-muted"))
+        parts.append(plain(f"○ {age(state.now - max(state.checked.values()))} old", "dim"))
     elif state.counts["stale"] and state.checked:
-        parts.append(plain(f"○ {state.counts['stale']:,} stale", "$text-muted"))
+        parts.append(plain(f"○ {state.counts['stale']:,} stale", "dim"))
     return parts
 
 
@@ -95,7 +95,7 @@ def _watching(backend: Backend, roomy: bool) -> Content:
     if state.error:
         return plain("✗ no store", "bold $text-error")
     if not (beat := state.watcher) or not beat.running:
-        return plain("○ starting to watch" if backend.supervisor.on else "○ not watching", "$text-muted")
+        return plain("○ starting to watch" if backend.supervisor.on else "○ not watching", "dim")
     if beat.behind:
         return plain(f"▲ {'watcher ' if roomy else ''}{age(beat.behind)} behind", "bold $text-warning")
     part = f" {beat.devices:,} of {total:,}" if beat.devices < (total := state.counts.total()) else ""

@@ -58,16 +58,16 @@ def test_keys_as_people_write_them(written, keymap):
     ],
 )
 def test_a_bad_entry_is_left_out_with_a_warning(written, warning):
-    keymap, warnings = read_keymap(written | {"app.sessions": "f12"})
-    assert keymap == {"app.sessions": "f12"}
+    keymap, warnings = read_keymap(written | {"app.sessions": "f11"})
+    assert keymap == {"app.sessions": "f11"}
     assert len(warnings) == 1 and warning in warnings[0]
 
 
 async def test_remapped_keys_work_and_are_shown(dashboard, home):
     (home / "inventory.yaml").write_text("devices: [{name: sw-1, host: 192.0.2.1, platform: ios}]")
-    config = "keys: {app.find: f12, chat.send: ctrl+g, chat.open: ctrl+e, app.fnd: f11}"
+    config = "keys: {app.find: f11, chat.send: ctrl+g, chat.open: ctrl+e, app.fnd: f11}"
     async with dashboard(config=config, size=(160, 45)) as user:
-        await user.sees("F12 Find", "^G Send", "The nearest is `app.find`", without=["^F", "Ctrl+F"])
+        await user.sees("F11 Find", "^G Send", "The nearest is `app.find`", without=["^F", "Ctrl+F"])
         await user.type("/help")
         await user.press("enter")
         assert user.app.chat.prompt.text == "/help\n"
@@ -76,16 +76,16 @@ async def test_remapped_keys_work_and_are_shown(dashboard, home):
         await user.press("ctrl+e")
         await user.sees("/quit", without=["Skills ─"])
         await user.press("escape", "f1")
-        await user.sees("F12  Find a host's port", "Ctrl+G  Send")
+        await user.sees("F11  Find a host's port", "Ctrl+G  Send")
         await user.press("escape", "ctrl+f")
         assert len(user.app.screen_stack) == 1
-        await user.press("f12")
+        await user.press("f11")
         await user.sees("Target")
 
 
 def test_the_command_lists_ids_with_the_keys_in_use(palapa, home):
-    (home / "config.yaml").write_text("keys: {app.find: f12, app.quit: q}")
+    (home / "config.yaml").write_text("keys: {app.find: f11, app.quit: q}")
     done = palapa("keys", "--format", "json")
     keys = {row["id"]: row["keys"] for row in json.loads(done.stdout)}
-    assert (keys["app.find"], keys["app.quit"]) == ("f12", "ctrl+q")
+    assert (keys["app.find"], keys["app.quit"]) == ("f11", "ctrl+q")
     assert "`keys.app.quit` is ignored" in done.stderr

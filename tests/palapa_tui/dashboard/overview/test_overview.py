@@ -41,7 +41,7 @@ async def test_what_cron_stored_leads_and_each_line_opens_its_subject(dashboard,
         await user.press("f12", "1", "j", "enter", "2", "s", "3", "enter", "4", "enter", "m")
         await user.sees("✗ 10m  quay-12", without=["1 new"])
         finding, silence, timeline, port = asked
-        assert (finding.finding, silence.devices, timeline.at) == ("f1", "site=quay", now - 20)
+        assert (finding.finding, silence.devices, timeline.at) == ("f1", "site=quay", pytest.approx(now - 20, abs=0.01))
         assert (port.device, port.port) == ("annex-3", "Gi1/0/1")
 
         await user.press("w")

@@ -87,6 +87,13 @@ def test_links_go_by_their_share_of_the_speed_and_each_is_listed_once(stored, re
     assert [link.device for link in read().links] == ["c-1", "a-1", "b-2"]
 
 
+def test_links_that_take_long_are_read_over_several_turns(stored, read, monkeypatch):
+    monkeypatch.setattr("memory.network.busiest._TURN_SECONDS", -1)
+    for name in ("a-1", "b-1"):
+        stored.traffic(name, NOW - 10, 400)
+    assert [read().links, read().links, len(read().links)] == [None, None, 2]
+
+
 def test_a_flapping_port_and_a_dead_building_are_one_change_each(stored, read):
     for step, state in enumerate(["down", "up"] * 3):
         stored.ports(["c-1"], NOW - 3000 + 200 * step, state)
