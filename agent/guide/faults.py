@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from agent.guide.wording import Wording
 from agent.question.question import Question
 from agent.tools.diagnosis import Diagnosis, in_order
+from netops.report import Report
 from netops.rows import cell_text
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from netops.checks.finding import Finding
 
 _TOLD = 5
-_BREAKS = ("At ", "The cause ", "The source ")
+_CAUSE = "The cause "
 
 
 def diagnosed(question: Question, diagnosis: Diagnosis, checks: Sequence[str] = ()) -> str:
@@ -28,7 +29,7 @@ def diagnosed(question: Question, diagnosis: Diagnosis, checks: Sequence[str] = 
         found = [each for each in found if each.severity == "critical"]
     others = len(diagnosis.related) + len(diagnosis.suspects) + len(diagnosis.unrelated) - len(found)
     subject = _subject(question, say)
-    trouble = list(_trouble(way)) if way else []
+    trouble = list(_trouble(way, not found)) if way else []
     if found:
         lead = "{number} may be to blame, {subject}:" if diagnosis.suspects else "Found {number} {subject}:"
         lines = [say(lead, number=say.counted(len(found), "problem"), subject=subject)]
@@ -72,19 +73,29 @@ def _is_filtered(way: Way | None) -> bool:
     return bool(way and any(row["rule"] for row in way.failed))
 
 
-def _trouble(way: Way) -> Iterator[str]:
+def _trouble(way: Way, with_advice: bool) -> Iterator[str]:
     """What `find` and `path` say of a host that is gone, or a way that breaks."""
+    from netops.checks.concerning import FAILED
+
     yield from (
         line for each in way.hosts if not any(row["device"] for row in each.rows) for line in each.summary.splitlines()
     )
     yield from () if way.lost else way.untraced
     for report in way.paths if way.meant else ():
-        if report.status and not (way.lost and not way.failed):
-            first, *rest = report.summary.replace(" to 8.8.8.8 ", " to the internet ").splitlines()
-            yield from (line for line in rest if line.startswith("The cause "))
-            yield first
-            yield from (line for line in rest if line.startswith(_BREAKS) and not line.startswith("The cause "))
-            yield from [line for line in rest if line.startswith("Next: ")][:1]
+        notes = [row["note"].rstrip(".") for row in report.rows if row["status"] in FAILED and row["note"]]
+        if notes or report.problems:
+            rest = [line for line in report.summary.splitlines()[1:] if any(note in line for note in notes)]
+            yield from (line for line in rest if line.startswith(_CAUSE))
+            yield _verdict_on(report)
+            yield from (line for line in rest if not line.startswith(_CAUSE))
+            yield from [line for line in report.summary.splitlines() if line.startswith("Next: ")][:with_advice]
+
+
+def _verdict_on(path: Report) -> str:
+    from netops.checks.concerning import OUTSIDE
+
+    first = path.summary.splitlines()[0].replace(f" to {OUTSIDE} ", " to the internet ")
+    return first.replace("leaves the inventory:", "is open as far as your own devices go:")
 
 
 def _all_clear(question: Question, diagnosis: Diagnosis, say: Wording, subject: str) -> Iterator[str]:
@@ -102,8 +113,12 @@ def _all_clear(question: Question, diagnosis: Diagnosis, say: Wording, subject: 
         )
         yield f"{place[:-1]} ({say.cells(row, ('state', 'speed', 'vlan'))})." if row["state"] else place
     for report in way.paths if way and way.meant else ():
-        yield report.summary.splitlines()[0].replace(" to 8.8.8.8 ", " to the internet ")
+        yield _verdict_on(report)
     if way and way.failed:  # which may be as designed, since nobody asked for it
-        yield say("There is no way to the internet: at {device}, {note}.", device=way.failed[0]["device"], note=way.failed[0]["note"])
+        yield say(
+            "There is no way to the internet: at {device}, {note}.",
+            device=way.failed[0]["device"],
+            note=way.failed[0]["note"],
+        )
     elif way and question.hosts and question.has("symptom"):
         yield say("Look next at the hosts themselves.")

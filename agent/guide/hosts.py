@@ -64,7 +64,7 @@ def _find(host: str, question: Question, source: Source) -> Report:
 
 def _only_port(report: Report) -> Row | None:
     rows = report.rows
-    return rows[0] if len(rows) == 1 and rows[0]["place"] == "access" else None
+    return rows[0] if len(rows) == 1 and rows[0]["place"] == "access" and not rows[0]["ap"] else None
 
 
 def _place(host: str, question: Question, source: Source) -> Statement:

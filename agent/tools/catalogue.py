@@ -40,7 +40,7 @@ NETWORK_TOOLS = {
         {"devices": "names", "command": "in the device's own syntax"},
         advise=after_run,
     ),
-    "find": ToolSpec("find_host", "Find a host's port, now and before.", {"target": "MAC, IP or name"}),
+    "find": ToolSpec("find_host", "Find a host, access point or subscriber.", {"target": "MAC, IP or name"}),
     "path": ToolSpec(
         "trace_path",
         "Trace the path between two hosts or devices.",

@@ -20,7 +20,7 @@ from netops.views.schemas import Arp, Dhcp
 
 OUTSIDE = "8.8.8.8"  # any public address would do: it is looked up in tables, and never sent a packet
 _PORT_COLUMNS = ("in_interface", "interface", "port")
-_FAILED = ("broken", "dropped", "unknown")
+FAILED = ("broken", "dropped", "unknown")
 _MOST_TRACES = 3
 _STOPS_TRAFFIC = ("", "cpu", "memory")  # of the health readings that a check may judge
 
@@ -47,7 +47,7 @@ class Way:
 
     @property
     def failed(self) -> list[Row]:
-        return [row for report in self.paths for row in report.rows if row["status"] in _FAILED]
+        return [row for report in self.paths for row in report.rows if row["status"] in FAILED]
 
     @property
     def lost(self) -> bool:
@@ -150,7 +150,10 @@ def _ports(row: Row) -> Iterator[Port]:
 
 
 def _serves(run: CheckRun, finding: Finding, way: Way) -> bool:
-    """A router has a pool for each VLAN."""
+    """A router has a pool for each VLAN, and a wired host needs neither its radios nor its RADIUS server."""
+    if (kind := run.checks[finding.check].harms) and way.hosts:
+        mark = {"wireless": "ap", "subscribers": "user"}.get(kind, "")
+        return way.lost or any(row.get(mark) for report in way.hosts for row in report.rows)
     pools = {row.vlan for row in run.index.rows(Dhcp, finding.device) if row.pool == finding.subject} - {None}
     vlans = {row["vlan"] for row in way.hops} - {None}
     return not (pools and vlans and pools.isdisjoint(vlans))

@@ -47,6 +47,9 @@ class Check:
     cuts: Literal["", "link", "device", "transit"] = ""
     effects: Callable[[NetworkIndex, Sequence[Finding]], Pairs] | None = None  # for what `explains` cannot say
 
+    # Of the hosts whose way passes its device, it harms only those of this kind.
+    harms: Literal["", "wireless", "subscribers", "powered"] = ""
+
     # The life of a finding.
     one_for_each: Literal["subject", "link", "device"] = "subject"
     misses: str = ""  # the part of the baseline that is kept for as long as a finding stands on its absence

@@ -54,6 +54,7 @@ def _under_their_switch(index: NetworkIndex, findings: Sequence[Finding]) -> Pai
     next_step="Check the switch's PoE supply and the patch panel that these ports share.",
     order=204,
     explained_by=["power-supply", "reboot"],
+    harms="powered",
 )
 def endpoints(index: NetworkIndex) -> Iterator[Finding]:
     by_device = defaultdict(list)

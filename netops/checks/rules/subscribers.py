@@ -62,6 +62,7 @@ def _under_their_cause(index: NetworkIndex, findings: Sequence[Finding]) -> Pair
     explained_by=["reboot"],
     effects=_under_their_cause,
     one_for_each="device",
+    harms="subscribers",
 )
 def dropped_sessions(index: NetworkIndex) -> Iterator[Finding]:
     for device in index.devices:
@@ -123,7 +124,9 @@ def _fall(index: NetworkIndex, device: str, sessions: Sequence[Subscriber]) -> F
         index.baseline.keep(device, "sessions", [now, None] if now else None)
         return None
     index.baseline.keep(device, "sessions", [before, since or last_check])
-    message = f"has {count(now, 'pppoe session')}, down from {before} about {span(index.started - (since or last_check))} ago"
+    message = (
+        f"has {count(now, 'pppoe session')}, down from {before} about {span(index.started - (since or last_check))} ago"
+    )
     severity: Severity = "critical" if 2 * now <= before else "warning"
     return Finding("sessions-dropped", severity, device, "", message, index.quote(Subscriber, device))
 
@@ -152,6 +155,7 @@ def _churn(index: NetworkIndex, device: str, sessions: Sequence[Subscriber]) -> 
     applies=lambda index, device: index.has_detail(Radius, device) or index.has_view(device, "logs"),
     order=194,
     one_for_each="device",
+    harms="subscribers",
 )
 def radius(index: NetworkIndex) -> Iterator[Finding]:
     logged = defaultdict(list)
@@ -201,6 +205,7 @@ def _timeouts(index: NetworkIndex, device: str) -> Iterator[str]:
     next_step="Widen the pool, or give it a `next-pool`.",
     details={Capacity: _always},
     order=201,
+    harms="subscribers",
 )
 @Check(
     "connections-full",

@@ -80,6 +80,7 @@ def _is_at(index: NetworkIndex, device: str, site: str) -> bool:
     order=206,
     explained_by=["reboot"],
     effects=_under_their_ports,
+    harms="wireless",
 )
 def managed_access_points(index: NetworkIndex) -> Iterator[Finding]:
     survey = index.survey
@@ -164,6 +165,7 @@ def _logged(index: NetworkIndex, device: str) -> dict[str, Log]:
     details={WifiClient: _has_wifi},
     order=207,
     one_for_each="device",
+    harms="wireless",
 )
 def weak_signals(index: NetworkIndex) -> Iterator[Finding]:
     limit = index.limit(WEAK_SIGNAL_DBM)
