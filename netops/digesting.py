@@ -70,7 +70,7 @@ class Digester:
             try:
                 self._child = subprocess.Popen(
                     [*python, "-c", _CHILD, *_search_path()],
-                    stdin=theirs,
+                    stdin=theirs.fileno(),
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     start_new_session=True,  # Ctrl+C is the parent's to act on, and the child ends with its socket
@@ -231,5 +231,7 @@ def serve() -> None:
     with suppress(EOFError, OSError):
         while True:
             for raw in _read(link):
+                if not raw.comparison_key:  # a new sweep is prepared, and the user may have edited a template
+                    remembered.cache_clear()
                 answers.put(remembered(raw) if len(raw.text) < _SHORT_REPLY else _answer(raw))
     os._exit(0)

@@ -26,7 +26,7 @@ _NUMBERING_FILTER = r"""\|(?: *+l|[^|]* ["']?(?:-[a-z]*[nc]|li))"""
 _CHUNK = 1 << 13
 _SHORT = 400  # characters, below which a scan for each cue is quicker
 _MOST_INNOCENT, _LONGEST_INNOCENT = 4096, 200  # lines that are remembered, and their characters
-_innocent: set[tuple[str | bool, ...]] = set()
+_innocent: set[tuple[object, ...]] = set()
 _DIGITS = b"0123456789"
 
 

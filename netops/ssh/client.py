@@ -165,7 +165,7 @@ class SshClient:
         def deliver(make: Callable[..., Reply], *answered: Request) -> None:
             nonlocal started
             before, started = started, time.monotonic()
-            session = {"conceal": shell.conceal, "can_enable": shell.can_enable} if shell else {}
+            session: dict[str, object] = {"conceal": shell.conceal, "can_enable": shell.can_enable} if shell else {}
             reply = make(duration=started - before, **session)
             for request in answered:
                 sweep.deliver(request, reply)
@@ -195,12 +195,12 @@ class SshClient:
                             if stop.cancelled:
                                 raise
                             timeouts += error.status == "timeout"
-                            reply = _failure(error)
+                            reply = partial(replace, _failure(error))
                         deliver(reply, requests[0])
                         requests = requests[1:]
         except Exception as error:  # whatever befalls one device, the others keep their results
             # Hanging up looks like a failure of the device.
-            deliver(_failure(cancelled() if stop.cancelled else error), *requests)
+            deliver(partial(replace, _failure(cancelled() if stop.cancelled else error)), *requests)
 
     def _connector(
         self, stop: Cancellation, may_prompt: bool = True, by_hand: bool = False, patience: float | None = None
@@ -218,7 +218,7 @@ class SshClient:
             self._warn(message)
 
 
-def _failure(error: Exception) -> partial[Reply]:
+def _failure(error: Exception) -> Reply:
     if isinstance(error, SshError):
-        return partial(Reply, error.text, error.status, str(error), error.login_fault)
-    return partial(replace, Reply.of_fault(error))
+        return Reply(error.text, error.status, str(error), error.login_fault)
+    return Reply.of_fault(error)

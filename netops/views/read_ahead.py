@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
@@ -12,7 +12,7 @@ from netops.results import CommandResult
 from netops.views.reader import Pending
 from netops.views.reading import Reading
 
-K = TypeVar("K", bound=Hashable)
+K = TypeVar("K")
 Replies = dict[str, CommandResult]
 _BATCH_ROWS = 5000  # handed on at once: fewer cost more transactions, and more hold up the next round
 
