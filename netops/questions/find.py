@@ -84,16 +84,14 @@ def find(
             rows += [row for row in found if uplinks or row["place"] != "uplink"]
             lines += said
     if sessions:
-        own, said = zip(*map(online, sessions), strict=True)
-        rows, lines = [*map(_whole, own), *rows], [*said, *lines]
+        told = list(map(online, sessions))
+        rows, lines = [*(_whole(row) for row, _ in told), *rows], [*(line for _, line in told), *lines]
     elif all(row["place"] in _NOWHERE for row in rows):
         rows, lines = _missing(fabric, history, wireless, target, rows, lines)
     if not rows and target.kind == "mac":
         # A device's own MACs are in nobody's table until it sends from them.
-        owners: list[Interface | Facts] = (
-            [*survey.everywhere(Interface), *survey.everywhere(Facts)] if every_table else []
-        )
-        if owner := next((row for row in owners if row.mac == target.value), None):
+        own: list[Interface | Facts] = [*survey.everywhere(Interface), *survey.everywhere(Facts)] if every_table else []
+        if owner := next((row for row in own if row.mac == target.value), None):
             location = Location("device", owner.device, owner.interface if isinstance(owner, Interface) else None)
             rows, lines = _host(fabric, history, hosts[0], [location])
     rows.sort(key=lambda row: (row["place"] == "uplink", row["place"] != "session", row["place"] != "access"))

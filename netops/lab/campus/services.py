@@ -21,14 +21,13 @@ def add_services(nodes: list[Node], epoch: float) -> None:
             _add_member(first)
     served = [node for node in nodes if node.platform == ROUTEROS and node.role in ("edge", "distribution")]
     for index, node in enumerate(served):
-        node.first_session_ip = _FIRST_SUBSCRIBER + 256 * index
         if node.role == "edge":
             users = [(name, "l2tp") for name in _STAFF]
         else:
             users = [(f"{node.site}-guest-{number + 1}", "hotspot") for number in range(_GUESTS)]
             users += [(f"{node.site}-room-{number + 101}", "pppoe") for number in range(_RESIDENTS)]
             _manage_access_points(node)
-        _add_sessions(node, users, epoch)
+        _add_sessions(node, users, _FIRST_SUBSCRIBER + 256 * index, epoch)
 
 
 def _add_member(node: Node) -> None:
@@ -51,10 +50,11 @@ def _manage_access_points(router: Node) -> None:
         host.managed = True
 
 
-def _add_sessions(node: Node, users: list[tuple[str, str]], epoch: float) -> None:
+def _add_sessions(node: Node, users: list[tuple[str, str]], first: IPv4Address, epoch: float) -> None:
     """The last user has been offline since yesterday."""
+    node.first_session_ip = first
     for number, (user, service) in enumerate(users):
-        mac, ip = f"0c8063{node.mac[6:10]}{number:02x}", str(node.first_session_ip + number)
+        mac, ip = f"0c8063{node.mac[6:10]}{number:02x}", str(first + number)
         since = epoch - (_HOUR if service == "hotspot" else 30 * _HOUR) - number * 1999
         node.sessions.append(Session(user, service, mac, ip, f"{node.secret[number : number + 9]}-pw", since))
     last = node.sessions[-1]
