@@ -28,7 +28,9 @@ class Coverage:
                 return f"Palapa has no {schema.view} view for {platform_title(platform)}."
             if index.failure(device, schema.view) and not self._suffices(check, device, schema.view):
                 return self.reason(device, schema.view)
-        if reason := next(filter(None, (index.detail_failure(each, device) for each in check.details)), None):
+        if reason := next(
+            filter(None, (index.detail_failure(each, device, check.kind) for each in check.details)), None
+        ):
             return reason
         if check.obstacle and (reason := check.obstacle(index, device)):
             return reason

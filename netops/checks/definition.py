@@ -30,6 +30,7 @@ class Check:
 
     # What it can judge.
     reading: str = ""  # the kind of health reading that it judges
+    kind: str = ""  # of the rows of its `details`, where it judges only one
     events: Sequence[LogEvent] = ()  # the log lines that it counts, for which it needs their age
     second_reading: bool = False  # it may rest on a second reading of a port's counters
     applies: Callable[[NetworkIndex, str], bool] | None = None  # to a device; by default, if it has one of the views

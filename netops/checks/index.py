@@ -87,10 +87,11 @@ class NetworkIndex:
     def has_detail(self, schema: type[Record], device: str) -> bool:
         return self.survey.has_read(schema, device) and bool(self.survey.rows(schema, device))
 
-    def detail_failure(self, schema: type[Record], device: str) -> str | None:
-        """Why such a view is not whole, if it was asked for."""
+    def detail_failure(self, schema: type[Record], device: str, kind: str = "") -> str | None:
+        """Why such a view is not whole, or its rows of one kind are not, if it was asked for."""
         failure = self.survey.has_read(schema, device) and self.survey.reading(schema, device).failure
-        return failure.reason if failure else None
+        is_spared = failure and kind and failure.confined_to and kind not in failure.confined_to
+        return failure.reason if failure and not is_spared else None
 
     @cached_property
     def routers(self) -> list[str]:

@@ -20,7 +20,7 @@ def is_shown_gone(run: CheckRun, finding: Finding) -> bool:
         return False
     if run.is_in_doubt(check, device, finding.subject) or not _is_healthy(run, check, finding):
         return False
-    if any(index.detail_failure(schema, device) for schema in check.details):
+    if any(index.detail_failure(schema, device, check.kind) for schema in check.details):
         return False
     ends = [(device, finding.subject)]
     if check.compares_ends and finding.far_device in index.survey.inventory:

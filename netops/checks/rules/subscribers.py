@@ -205,6 +205,7 @@ def _timeouts(index: NetworkIndex, device: str) -> Iterator[str]:
     next_step="Widen the pool, or give it a `next-pool`.",
     details={Capacity: _always},
     order=201,
+    kind="pool",
     harms="subscribers",
 )
 @Check(
@@ -214,6 +215,7 @@ def _timeouts(index: NetworkIndex, device: str) -> Iterator[str]:
     next_step="Look for one host with very many connections, and shorten the time-out of established ones.",
     details={Capacity: _always},
     order=202,
+    kind="connections",
 )
 def capacity(index: NetworkIndex) -> Iterator[Finding]:
     for row in index.survey.so_far(Capacity):

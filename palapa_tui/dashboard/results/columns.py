@@ -13,7 +13,22 @@ _SIDE_TONES = {"before": "bad", "after": "good"}
 _STATE_COLUMNS = ("state", "status", "severity", "outcome", "verdict", "lag_state", "link_status")
 _STATE_TONES = {
     **dict.fromkeys(("up", "ok", "full", "established", "connected", "allow"), "good"),
-    **dict.fromkeys(("err-disabled", "failed", "fault", "alarm", "critical", "error", "deny", "refused"), "bad"),
+    **dict.fromkeys(
+        (
+            "err-disabled",
+            "missing",
+            "unbound",
+            "offline",
+            "failed",
+            "fault",
+            "alarm",
+            "critical",
+            "error",
+            "deny",
+            "refused",
+        ),
+        "bad",
+    ),
     **dict.fromkeys(("warning", "suspended", "down", "ask", "timeout", "unreachable", "device_error"), "warning"),
 }
 

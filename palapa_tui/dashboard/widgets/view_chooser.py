@@ -22,6 +22,14 @@ _VIEWS = {
     "optics": "Transceivers and light levels",
     "stp": "Spanning tree",
     "lags": "Link aggregation groups and their members",
+    "stack": "Stack members and stack ports",
+    "wifi-clients": "Wireless clients and their signal",
+    "radios": "Wi-Fi interfaces and SSIDs",
+    "access-points": "Access points that CAPsMAN manages",
+    "subscribers": "PPP and hotspot sessions",
+    "ppp-accounts": "PPP users, and why they last left",
+    "radius": "RADIUS requests and time-outs",
+    "capacity": "PPP pools and the connection table",
 }
 
 

@@ -313,7 +313,7 @@ def test_a_restart_goes_on_from_the_store_except_where_something_has_happened(be
         bench.now += seconds
         bench.start()
         bench.run(1)
-        return {device.name for device in bench.inventory if len(bench.commands(device.name)) > 20}
+        return {device.name for device in bench.inventory if len(bench.commands(device.name)) > 25}
 
     assert restart(60) == set()
     bench.run(2 * INTERVAL)

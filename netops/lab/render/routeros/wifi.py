@@ -29,7 +29,7 @@ class _Radio(NamedTuple):
 
 
 def _is_connected(view: View, ap: Host) -> bool:
-    return bool(ap.joined and ap.port and ap.port.up and view.routing.reachable(ap.port.node))
+    return bool(ap.joined and ap.port and ap.port.up and ap.port.node in view.switching.reach(view.node, 1))
 
 
 def _radios(view: View) -> Iterator[_Radio]:

@@ -107,7 +107,7 @@ def radius(source: Source) -> Iterator[Radius]:
             )
 
 
-@reads(Capacity, _TRACKING, POOLS, SERVERS)
+@reads(Capacity, _TRACKING, POOLS)
 def capacity(source: Source) -> Iterator[Capacity]:
     if source.rejected(_TRACKING) and source.rejected(POOLS):
         raise source.lacking("It has no connection table and no pools.")
@@ -123,6 +123,8 @@ def capacity(source: Source) -> Iterator[Capacity]:
 def _pools(source: Source) -> Iterator[Capacity]:
     """A pool that another overflows into counts as part of that one."""
     pools = {row["name"]: row for row in source.optional(POOLS)}
+    if not pools:
+        return
     leased = (pool_chain(row.get("address_pool", ""), pools) for row in enabled(source.optional(SERVERS)))
     heads = pools.keys() - {row.get("next_pool") for row in pools.values()} - {name for each in leased for name in each}
     if not heads:
