@@ -72,11 +72,12 @@ class Glance:
 
     def findings_version(self, now: float) -> tuple[Any, ...]:
         """It differs once a finding, a note or a silence does."""
-        return self._rows(
+        (found,) = self._rows(
             """SELECT (SELECT max(rowid) FROM finding_events), (SELECT count(*) FROM silences WHERE until > ?),
             count(*), total(last_seen), total(acknowledged) FROM finding_lives WHERE cleared_at IS NULL""",
             now,
-        )[0]
+        )
+        return tuple(found)
 
     def read_state(self, name: str) -> Any:
         found = self._rows("SELECT value FROM named_state WHERE name = ?", name)

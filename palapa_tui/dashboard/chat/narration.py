@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from agent.events import Delta, Error, Event, Evidence, Notice, Output, Reasoning, ToolCall, ToolStart
 from netops.report import Report
 from netops.wording import count
-from palapa_tui.conversation.first_rows import first_rows
 from palapa_tui.conversation.slash import operation_in
 from palapa_tui.dashboard.calls.call import KEPT, TracedCall, describe_call
 from palapa_tui.dashboard.calls.stored import as_typed, last_answer
@@ -57,6 +56,8 @@ class Narrator:
                 if event.result and verbose:
                     transcript.add("output", event.result)
                 elif event.result and event.state != "invalid" and not event.parent:  # whatever the model makes of it
+                    from palapa_tui.conversation.first_rows import first_rows  # the first paint would wait for it
+
                     if rows := first_rows(event):
                         transcript.add("output", rows)
                     self._show_problems(event.report)

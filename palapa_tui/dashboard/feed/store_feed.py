@@ -29,7 +29,7 @@ class StoreFeed:
         # Not `runtime.history`, whose imports the first paint would wait for.
         self._database = NetworkDatabase.beside(Database(runtime.memory_settings.db_path, lazily=True))
         self._newest = self.state
-        self._offered = self.state, self.sites
+        self._offered: tuple[NetworkState, object] = self.state, None
         self._deliver: Callable[[NetworkState], object] = lambda state: None
         self._poked, self._has_read, self._closed = threading.Event(), threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="store-feed", daemon=True)

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 from contextlib import closing
 
@@ -149,6 +151,13 @@ def test_at_any_size_nothing_overflows_and_the_gravest_problem_shows(stored, rea
             texts = ["".join(text for text, _ in line) for line in each.lines]
             assert all(cell_len(text) == each.width and "\x1b" not in text and "\n" not in text for text in texts)
         assert next(each.key for each in entries if each.key[:1] == ("problems",))[1] == "f41"
+
+
+def test_the_first_paint_waits_for_no_schema_rule_or_ssh():
+    script = "import sys, palapa_tui.dashboard.app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "palapa_tui.dashboard.feed.reader" in loaded
+    assert not {"netops.views", "netops.checks.finding", "paramiko", "sqlmodel"} & set(loaded)
 
 
 def test_a_screen_that_is_left_on_has_not_been_looked_at(home):
