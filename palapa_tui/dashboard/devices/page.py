@@ -202,7 +202,8 @@ class DeviceScreen(Overlay[None]):
         """The store paints first. One survey then reads each part, so a dead device is waited for only once."""
         job, runtime = Job(caller="dashboard"), self._runtime
         try:
-            if not (device := self._device):
+            # The overview can open this page before the Devices pane has its inventory.
+            if not (device := await asyncio.to_thread(lambda: runtime.inventory.get(self._device_name))):
                 raise InputError(f"The inventory has no {self._device_name}. In Devices, n adds it.")
             stored = await asyncio.to_thread(self._stored, device)
             await self._all_mounted.wait()

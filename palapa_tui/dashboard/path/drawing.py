@@ -82,7 +82,7 @@ def _action(hop: Row) -> str:
 
 
 def _wrapped(note: str | None, lead: str, tone: str | None, hop: Row, width: int) -> Iterator[Row]:
-    for text in textwrap.wrap(short_ports(cell_text(note)), max(20, width - len(lead))):
+    for text in textwrap.wrap(short_ports(cell_text(note)), max(20, width - len(lead)), break_on_hyphens=False):
         yield _line(lead + text, tone, hop, hop["port"] or hop["interface"])
 
 

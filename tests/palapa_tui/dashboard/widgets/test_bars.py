@@ -17,12 +17,13 @@ async def test_a_hosts_port_and_the_worst_finding_are_a_few_keys_away(dashboard,
         for key in [*(Key(each, each) for each in "10.1.1.10"), Key("enter", "\r")]:
             user.app.post_message(key)  # faster than the field takes them
         await user.sees("library-sw-1", "is on", without=["Target"])
-        await user.press("f7")
+        await user.press("f7", "r")
         await user.until(lambda: user.app.backend.findings)
-        await user.sees("Evidence:")
+        await user.sees("Evidence:", without=["Checking"])
+        await user.press("g")
         await user.press("x")
         await user.sees("It is the fibre.", "Skills")
-        worst = next(iter(user.app.backend.findings.values()))
+        worst = user.app.backend.feed.state.problems[0]
         assert worst["message"] in model.requests[0]["messages"][-1]["content"]
 
 
