@@ -43,6 +43,7 @@ class Report:
     as_of: float | None = None  # when its oldest row was read, where any comes from the store
     basis: Any = None  # the typed result that it words, where `rows` does not hold all of that
     markdown: str = ""  # the whole answer as a document, which is printed in place of the summary and sections
+    header: Sequence[str] = ()  # the columns of a CSV that has no rows to take them from
 
     @classmethod
     def of_text(cls, text: str, status: int = 0) -> "Report":

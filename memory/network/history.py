@@ -24,12 +24,14 @@ from typing import Any
 
 from memory.network import events, read_spans, retention, rows, series
 from memory.network.database import NetworkDatabase
+from memory.network.devices import known_devices, note_devices
 from memory.network.ledger import StoredLedger
 from memory.network.loading import Loading
 from memory.network.records import Records
 from memory.network.tables import table_of
 from memory.settings import HistorySettings
-from netops.history.store import Event, Held, R, ReadSpan, Series, StoredVersion
+from netops.history.store import Event, Held, KnownDevice, R, ReadSpan, Series, StoredVersion
+from netops.inventory import Device
 from netops.views.reading import Reading
 from netops.views.record import Record
 
@@ -68,11 +70,14 @@ class History:
         readings: Iterable[tuple[str, type[Record], Reading[Any]]],
         config_key: bytes | None = None,
         platforms: Mapping[str, str] | None = None,
+        devices: Iterable[Device] = (),
     ) -> list[Event]:
         from memory.network.saving import Saving
 
         readings = list(readings)
         with self._writing(len(readings), durable=False) as connection:
+            times = {name: reading.time for name, _, reading in readings}
+            note_devices(connection, {each: times[each.name] for each in devices if each.name in times})
             return Saving(connection, self._settings, self.clock(), config_key, platforms or {}).save(readings)
 
     def readings(
@@ -86,6 +91,10 @@ class History:
     ) -> dict[str, Reading[R]]:
         with self._reading() as connection:
             return Loading(connection, schema, self.clock(), at, last_known, aged).readings(devices)
+
+    def known_devices(self) -> list[KnownDevice]:
+        with self._reading() as connection:
+            return known_devices(connection)
 
     def last_read(self, views: Collection[str] | None = None) -> dict[tuple[str, str], ReadSpan]:
         with self._reading() as connection:

@@ -12,6 +12,7 @@ from netops.checks.finding import RANK, STATUS, Finding, Severity, highest_sever
 from netops.checks.lifecycle.changes import Changes, compare
 from netops.checks.lifecycle.holding import holds_of
 from netops.checks.lifecycle.identity import key_of
+from netops.checks.lifecycle.listing import FLAT_COLUMNS
 from netops.checks.notifying.outbox import Target, deliver, post, send_now
 from netops.checks.render import as_text, excused, flat_rows, not_checked, passed, status_line
 from netops.checks.storing import noting
@@ -88,4 +89,5 @@ def report_of(
         status=status,
         rows=[finding.as_dict() for finding in (*shown, *fine)],
         flatten=lambda: flat_rows([*shown, *fine]),
+        header=[*FLAT_COLUMNS, "cause"],
     )

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import sqlite3
 
     from netops.history.ledger import Ledger
+    from netops.inventory import Device
     from netops.views.reading import Reading
     from netops.views.record import Record
 
@@ -24,6 +25,13 @@ _PLAIN = re.compile(r"(?:<class '|'>|typing\.|Optional|Literal\[.*?\]|str|int|bo
 def is_stored(schema: type[Record]) -> bool:
     """Tables are, and records of plain values. One that holds lines of the config is worked out from the backup."""
     return bool(schema.compact) or all(_PLAIN.fullmatch(str(each.type)) for each in fields(schema))
+
+
+@dataclass(frozen=True, slots=True)
+class KnownDevice:
+    device: Device  # without its login
+    since: float  # its first reading
+    until: float  # and its last
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,13 +136,17 @@ class HistoryStore(Versions, Protocol):
         readings: Iterable[tuple[str, type[Record], Reading[Any]]],
         config_key: bytes | None = None,
         platforms: Mapping[str, str] | None = None,
+        devices: Iterable[Device] = (),
     ) -> list[Event]:
         """Store each device's reading of a view, in one transaction, and return what has changed, with new log lines.
 
         A reading that failed, or failed in part, closes no row that it could not see. One that is older than the
         stored one is passed over. A config is kept only with its device's platform, and with `config_key`: the home's
-        fingerprint key, with which it must have been masked.
+        fingerprint key, with which it must have been masked. `devices` are noted for `known_devices`.
         """
+
+    def known_devices(self) -> list[KnownDevice]:
+        """All that were read, also those that have left the inventory."""
 
     def readings(
         self,

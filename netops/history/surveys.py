@@ -184,7 +184,9 @@ class StoreSurvey(Survey):
             return
         platforms = {device: self.inventory[device].platform for device, _, _ in readings}
         try:
-            self.events += self._history.save(readings, self._config_key, platforms)
+            self.events += self._history.save(
+                readings, self._config_key, platforms, map(self.inventory.__getitem__, platforms)
+            )
         except StoreError as error:
             self.store_error = error
             self._warn(f"What was read could not be stored. {error}")

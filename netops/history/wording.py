@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import fields
 
 from netops.history.changes import Change
 from netops.history.snapshots import CONFIG, HOST_VIEWS, Snapshot
@@ -59,6 +60,7 @@ def changes_report(changes: Sequence[Change], span: str, total: int, caveat: str
         problems=_grouped((change.device, _lost(change), change.after or "") for change in unknown),
         status=1 if unknown else 0,
         rows=[change.as_dict() for change in changes],
+        header=[each.name for each in fields(Change)],
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from netops.errors import InputError
+from netops.errors import InputError, StoreError
 from netops.job import Job
 from netops.operations.operation import DEVICES_HELP, Arguments, Operation, Parameter, Workspace
 from netops.report import Report
@@ -57,6 +57,7 @@ def _diff(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     snapshots = [{name: point.snapshot[name] for name in names if name in point.snapshot} for point in (before, after)]
     caveats = before.caveat, after.caveat, full_tables(*snapshots) if "routes" in parts else ""
     changes = compare(store, before, after, names, parts)
+    _back_up(store, after)
     stored = "time" in (before.kind, after.kind)
     notes = (_passing(store, before, after, names, changes), watcher_notice(store)) if stored else ()
     caveat = " ".join(dict.fromkeys(filter(None, (*caveats, *notes))))
@@ -88,7 +89,9 @@ def _last_config_changes(workspace: Workspace, selection: str, job: Job) -> Repo
         )
     names = [device.name for device in workspace.inventory.select(selection)]
     now = _read(workspace, resolve(store, NOW, names), names, [CONFIG], job)
-    return changes_report(last_config_changes(store, now, names), "in the history of config backups", len(names))
+    changes = last_config_changes(store, now, names)
+    _back_up(store, now)
+    return changes_report(changes, "in the history of config backups", len(names))
 
 
 def _read(
@@ -99,6 +102,16 @@ def _read(
     wanted = set(names)
     devices = [device for device in workspace.inventory.select("all") if device.name in wanted]
     return replace(now, snapshot=take_snapshot(workspace, devices, job, parts, with_log))
+
+
+def _back_up(store: "HistoryStore", point: "Point") -> None:
+    """The configs that were just read. It comes after the comparison, which looks at the versions before them."""
+    try:
+        for name, found in point.snapshot.items() if point.kind == "now" else ():
+            if found.config:
+                found.config.keep(store, name)
+    except StoreError as error:
+        store.warn(f"What was read could not be stored. {error}")
 
 
 def _parts(only: str) -> Sequence[str]:

@@ -12,7 +12,7 @@ def _drift(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.questions.peers import FEWEST
 
     chosen = workspace.inventory.select(arguments["devices"])
-    peers = chosen if len(chosen) >= FEWEST else workspace.inventory.select("all")
+    peers = arguments["devices"] if len(chosen) >= FEWEST else "all"
     names, expected = dict.fromkeys(device.name for device in chosen), _expected(workspace)
     return answer(workspace, peers, arguments, job, lambda survey, _: drift_report(survey, names, expected))
 

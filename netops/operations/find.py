@@ -13,7 +13,7 @@ def _find(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.questions.hosts import parse_target
 
     ask = partial(find_with_history, target=parse_target(arguments["target"]), uplinks=arguments["all"])
-    return answer(workspace, workspace.inventory.select(arguments["devices"]), arguments, job, ask)
+    return answer(workspace, arguments["devices"], arguments, job, ask)
 
 
 FIND = Operation(

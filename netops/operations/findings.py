@@ -22,7 +22,7 @@ _NOTE = Parameter("note", "Why, for whoever reads it next.", ("--note",), defaul
 
 
 def _findings(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
-    from netops.checks.lifecycle.listing import knowledge, rows_of
+    from netops.checks.lifecycle.listing import FLAT_COLUMNS, LIFE_COLUMNS, knowledge, rows_of
     from netops.history.heartbeat import watcher_notice
     from netops.history.times import clock_time, past_time
 
@@ -45,6 +45,7 @@ def _findings(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
         sections=[Section(text=text)] if text else [],
         rows=rows,
         flatten=lambda: _flat(rows),
+        header=("id", "state", *FLAT_COLUMNS, *LIFE_COLUMNS, "cause"),
     )
 
 

@@ -46,7 +46,7 @@ def _grep(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     if arguments["without"]:
         rows = [{"device": name, "section": None, "line": None} for name in without]
     sections = [Section(rows=rows, columns=["device"] if arguments["without"] else ())] if rows else []
-    return Report(summary, sections, problems, int(bool(problems)), rows)
+    return Report(summary, sections, problems, int(bool(problems)), rows, header=("device", "section", "line"))
 
 
 def _back_up(workspace: Workspace, devices: Sequence["Device"], job: Job) -> list[str]:

@@ -32,8 +32,7 @@ def _path(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
 
     probe = send if arguments["probe"] else None
     asked = (source, destination, arguments["vrf"] or None, flow, probe)
-    devices = workspace.inventory.select("all")
-    return answer(workspace, devices, arguments, job, lambda survey, history: path(survey, history, *asked))
+    return answer(workspace, "all", arguments, job, lambda survey, history: path(survey, history, *asked))
 
 
 PATH = Operation(

@@ -45,8 +45,7 @@ def _show(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     columns = re.sub(r"\bas_of\b", "device", arguments["columns"]) if dated else arguments["columns"]
     table = Table(schema, arguments["where"], arguments["sort"], columns, count_by, arguments["sum"], arguments["top"])
     report = table.status_report if arguments["status"] else table.report
-    devices = workspace.inventory.select(arguments["devices"])
-    return answer(workspace, devices, arguments, job, lambda survey, _: report(survey.view(schema)))
+    return answer(workspace, arguments["devices"], arguments, job, lambda survey, _: report(survey.view(schema)))
 
 
 SHOW = Operation(

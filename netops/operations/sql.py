@@ -17,7 +17,7 @@ def _sql(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
         problems.append(f"The answer is cut after {count(len(result.rows), 'row')}. Narrow it with WHERE or LIMIT.")
     summary = " ".join(filter(None, (f"{count(len(result.rows), 'row')}.", *ages, watcher_notice(workspace.history))))
     sections = [Section(rows=result.rows, columns=result.columns)] if result.rows else []
-    return Report(summary, sections, problems, 1 if problems else 0, result.rows)
+    return Report(summary, sections, problems, 1 if problems else 0, result.rows, header=result.columns)
 
 
 def _freshness(workspace: Workspace, tables: set[str]) -> tuple[list[str], list[str]]:

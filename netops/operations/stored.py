@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from netops.errors import InputError, NetopsError
 from netops.operations.operation import Arguments, Parameter, Workspace
 from netops.report import Report
+from netops.wording import some
 
 if TYPE_CHECKING:
     from netops.history import HistoryStore
     from netops.history.recall import Recall
     from netops.history.surveys import StoreSurvey
-    from netops.inventory import Device
     from netops.job import Job
     from netops.results import Row
 
@@ -29,12 +29,13 @@ _UNEVEN = 300  # seconds between the oldest and the newest row, from which a tab
 
 def answer(
     workspace: Workspace,
-    devices: Sequence[Device],
+    selection: str,
     arguments: Arguments,
     job: Job,
     ask: Callable[[StoreSurvey, HistoryStore], Report],
 ) -> Report:
     """What `ask` makes of the network as it is, or as the store has it if the arguments of `WHEN` say so."""
+    from netops.history.departed import inventory_at
     from netops.history.freshness import nothing_stored
     from netops.history.heartbeat import watcher_notice
     from netops.history.recall import Recall
@@ -44,7 +45,9 @@ def answer(
 
     history = workspace.history
     at = time_until(arguments["at"], history.clock()) if arguments["at"] else None
-    recall = Recall(history, devices, workspace.inventory, at) if arguments["stored"] or at is not None else None
+    inventory = workspace.inventory if at is None else inventory_at(history, workspace.inventory, at)
+    devices = inventory.select(selection)
+    recall = Recall(history, devices, inventory, at) if arguments["stored"] or at is not None else None
     if recall is None:
         began, survey = time.time(), survey_of(workspace, devices, job, max_age=job.max_age)
         report = ask(survey, cast("HistoryStore", Whereabouts(history, survey)))
@@ -61,7 +64,9 @@ def answer(
         if recall.is_blank and not report.rows:
             lines = nothing_stored(history, recall.views, recall.chosen, at), watcher_notice(history)
             return Report(problems=list(filter(None, lines)), status=1)
-        return _dated(report, recall, watcher_notice(history))
+        left = [name for name in recall.times() if not workspace.inventory.get(name)]
+        notices = f"No longer in the inventory: {some(left)}." if left else "", watcher_notice(history)
+        return _dated(report, recall, " ".join(filter(None, notices)))
 
 
 def _dated(report: Report, recall: Recall, notice: str) -> Report:
@@ -88,5 +93,6 @@ def _dated(report: Report, recall: Recall, notice: str) -> Report:
         problems=[*([age] if piped else []), *outdated, *report.problems],
         status=report.status or int(bool(outdated)),
         rows=list(map(stamped, report.rows)),
+        header=report.header and [*report.header, "as_of"],
         as_of=oldest,
     )

@@ -52,7 +52,14 @@ def _timeline(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
         if each.diff
     ]
     sections = [Section(rows=table), *diffs[-_MOST_DIFFS:]] if table else []
-    return Report("\n".join(filter(None, summary)), sections, problems, int(bool(problems)), list(map(_row, found)))
+    return Report(
+        "\n".join(filter(None, summary)),
+        sections,
+        problems,
+        int(bool(problems)),
+        list(map(_row, found)),
+        header=("time", "device", "kind", "subject", "message"),
+    )
 
 
 def _row(entry: "Entry", brief: bool = False) -> "Row":

@@ -1,5 +1,6 @@
 """Showing how the devices are cabled."""
 
+from dataclasses import fields
 from typing import TYPE_CHECKING
 
 from netops.job import Job
@@ -17,13 +18,12 @@ _IMPORT = "palapa topology --missing --format csv > new.csv\npalapa devices impo
 
 
 def _topology(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
-    devices = workspace.inventory.select(arguments["devices"])
-    return answer(workspace, devices, arguments, job, lambda survey, _: _report(survey, arguments))
+    return answer(workspace, arguments["devices"], arguments, job, lambda survey, _: _report(survey, arguments))
 
 
 def _report(survey: "Survey", arguments: Arguments) -> Report:
     from netops.questions import topology
-    from netops.questions.links import adjacencies
+    from netops.questions.links import Link, adjacencies
     from netops.views.schemas import Neighbor
 
     devices = survey.devices
@@ -38,12 +38,12 @@ def _report(survey: "Survey", arguments: Arguments) -> Report:
         summary += f" Could not ask {some(unread)}, so links may be missing."
     if deaf := [device.name for device in devices if survey.reading(Neighbor, device.name).not_applicable]:
         summary += f" No neighbour table on {some(deaf)}."
-    adding = []
+    adding, header = [], [each.name for each in fields(Link)]
     if lacking:
         commands = "\n".join(map(topology.add_command, lacking)) if len(lacking) <= _MOST_COMMANDS else _IMPORT
         adding = [Section("Not in the inventory", lacking), Section("To add them", text=commands)]
     if arguments["missing"]:
-        rows, sections = lacking, adding
+        rows, sections, header = lacking, adding, ["name", "host", "platform", "model", "heard_on"]
         summary += "" if lacking else " Every switch and router that was heard is in the inventory."
     elif style in ("mermaid", "dot"):  # alone on stdout, so that it can be piped
         summary, draw = "", topology.mermaid if style == "mermaid" else topology.dot
@@ -52,7 +52,7 @@ def _report(survey: "Survey", arguments: Arguments) -> Report:
         sections = [Section(rows=rows, columns=_LINK_COLUMNS), *adding]
     else:
         sections = [Section(text=topology.tree(devices, found, unread)), *adding]
-    return Report(summary, sections, problems, 1 if problems else 0, rows)
+    return Report(summary, sections, problems, 1 if problems else 0, rows, header=header)
 
 
 TOPOLOGY = Operation(

@@ -56,7 +56,9 @@ def _trend(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
         }
         for point, each in points
     ]
-    return Report("\n".join(filter(None, summary)), sections, rows=rows)
+    return Report(
+        "\n".join(filter(None, summary)), sections, rows=rows, header=("time", "device", "subject", "metric", "value")
+    )
 
 
 TREND = Operation(

@@ -104,7 +104,7 @@ def find(
     columns = [column for column in shown if any(row[column] is not None for row in rows)]
     problems = survey.problems()
     sections = [Section(rows=rows, columns=columns)] if rows else []
-    return Report("\n".join(lines), sections, problems, 1 if problems else 0, rows)
+    return Report("\n".join(lines), sections, problems, 1 if problems else 0, rows, header=_COLUMNS)
 
 
 def _whole(row: Row) -> Row:

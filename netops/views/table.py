@@ -65,6 +65,7 @@ class Table:
             problems=_problems(view),
             status=_status(view),
             rows=[{column: row[column] for column in shown} for row in rows] if self._chosen else rows,
+            header=self._totals or self._chosen or self._schema.columns(),
         )
 
     def status_report(self, view: View[Any]) -> Report:

@@ -13,6 +13,7 @@ from netops.views.survey import Request, Sweeper
 from netops.watch.device import WatchedDevice
 
 _DETAIL_INTERVALS = 10  # after which detail is made afresh from the kept replies, though nothing has moved
+_UNPACKED_AT_ONCE = 25  # details: the replies behind one may take megabytes, unpacked
 _AGES = {Log: "age", Facts: "uptime", Stp: "last_change", Interface: "last_change"}
 _LONG_AGO = 86_400  # seconds
 _NOT_ASKED = Failure("skipped", "It is not being watched, or has not answered.", lasting=True)
@@ -67,11 +68,13 @@ class LatestSurvey(Survey):
                 unread.append(request)
             else:
                 yield request, Reading(failure=_NOT_ASKED)
-        for request, reading in super().read(unread):
-            reading = replace(reading, evidence=self._watched[request.device].replies.evidence(reading.evidence))
-            self.details[request] = Detail(reading, self._changes[request.device], self._now)
-            self.fresh.append(request)
-            yield request, reading
+        for start in range(0, len(unread), _UNPACKED_AT_ONCE):
+            for request, reading in super().read(unread[start : start + _UNPACKED_AT_ONCE]):
+                reading = replace(reading, evidence=self._watched[request.device].replies.evidence(reading.evidence))
+                self.details[request] = Detail(reading, self._changes[request.device], self._now)
+                self.fresh.append(request)
+                yield request, reading
+            self._replies.clear()
 
     def _holds(self, request: Request, detail: Detail) -> bool:
         watched = self._watched.get(request.device)

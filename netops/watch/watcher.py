@@ -252,7 +252,7 @@ class Watcher:
                     part = batch[: next(ends, len(batch))]
                     readings = [(device.name, schema, reading) for device, schema, reading in part]
                     platforms = {device.name: device.platform for device, _, _ in part}
-                    self._history.save(readings, self._job.fingerprint_key, platforms)
+                    self._history.save(readings, self._job.fingerprint_key, platforms, {each[0] for each in part})
                     del batch[: len(part)]
             except StoreError as error:
                 # The other views come round again, and keeping them all would fill the memory as well.

@@ -118,7 +118,8 @@ def _print(report: Report, format: Format) -> None:
         if text := plain_report(report):
             say(text)
     else:
-        print_rows(report.flatten() if format is Format.csv and report.flatten else report.rows, format)
+        rows = report.flatten() if format is Format.csv and report.flatten else report.rows
+        print_rows(rows, format, columns=() if rows else report.header)
         if report.summary:
             note(report.summary)
     for problem in report.problems:

@@ -19,6 +19,13 @@ _URGENCY = ("critical", "warning", "unknown", "ok")
 _LAGGING = 3600  # seconds behind the latest check, from which a device is named
 
 
+FLAT_COLUMNS = (
+    *("check", "severity", "device", "subject", "message", "evidence", "next_step", "changed"),
+    *("far_device", "far_subject"),
+)  # of a finding in CSV
+LIFE_COLUMNS = ("first_seen", "last_seen", "cleared_at", "note", "returns")
+
+
 def finding_rows(history: HistoryStore, now: float, since: float | None = None) -> list[Row]:
     """Those that stand or, with `since`, have stood since then."""
     return rows_of(history.ledger.lives(now, since))

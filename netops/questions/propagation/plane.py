@@ -55,7 +55,7 @@ class ControlPlane:
     def __init__(self, survey: Survey, *, looks_up: bool = False) -> None:
         self.survey = survey
         self._routing = Routing(survey) if looks_up else None
-        self._tables: dict[str, dict[str, list[Route]]] = {}
+        self._tables: dict[str, dict[str, tuple[Route, ...]]] = {}
         self._policies: dict[str, dict[tuple[str, str], Policy]] = {}
 
     @cached_property
@@ -175,14 +175,14 @@ class ControlPlane:
             seen.update(fresh)
             queue += fresh
 
-    def table(self, device: str) -> dict[str, list[Route]]:
+    def table(self, device: str) -> dict[str, tuple[Route, ...]]:
         """The active IPv4 routes of the main table."""
         if device not in self._tables:
             found = defaultdict(list)
             for row in self.survey.rows(Route, device):
                 if row.active and row.vrf == DEFAULT_VRF and ":" not in row.prefix:
                     found[row.prefix].append(row)
-            self._tables[device] = dict(found)
+            self._tables[device] = {prefix: tuple(rows) for prefix, rows in found.items()}  # half the room
         return self._tables[device]
 
     @cached_property
@@ -278,5 +278,5 @@ class ControlPlane:
         return f"{far} ({ip})" if far else f"{ip} (AS {number})" if number else ip
 
 
-def _nearest(routes: list[Route]) -> Route:
-    return min(routes, key=lambda row: row.distance or 0)
+def _nearest(routes: tuple[Route, ...]) -> Route:
+    return routes[0] if len(routes) == 1 else min(routes, key=lambda row: row.distance or 0)

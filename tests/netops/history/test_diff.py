@@ -83,7 +83,8 @@ def test_since_a_time_uses_the_log_where_nothing_is_stored(ask, campus):
     report = ask("diff", since="1h", devices="library-sw-1")
     assert report.summary.startswith("It is not known what changed")
     assert found(report, "change", "by") == {("unknown", None), ("logged", "admin")}
-    assert found(ask("diff", since="5m", devices="library-sw-1"), "change") == {("unknown",)}
+    again = ask("diff", since="5m", devices="library-sw-1")  # which has the first one's readings to start from
+    assert again.rows == [] and "earlier changes are missing" in again.summary
 
 
 def test_since_a_time_starts_from_the_last_snapshot_before_it(ask, campus):
@@ -192,3 +193,11 @@ def test_the_log_is_newest_first_across_devices(serve):
     (log,) = [section for section in report.sections if "newest first" in section.title]
     runs = [name for name, _ in groupby(row["device"] for row in log.rows)]
     assert runs == ["library-sw-1", "core-1", "library-sw-1"]
+
+
+def test_a_config_that_diff_reads_is_backed_up(ask, campus):
+    ask("snapshot", devices=LIBRARY)
+    fault = inject(campus, "unsaved-config", "library-sw-1")
+    ask("diff", only="config")
+    clear(campus, fault)
+    assert ("library-sw-1",) in found(ask("diff", backups=True, devices="library-sw-1"), "device")

@@ -5,6 +5,7 @@ import pytest
 from netops.errors import InputError
 from netops.history.heartbeat import Heartbeat
 from netops.history.times import iso_time
+from netops.inventory import Inventory
 from netops.lab.campus.faults import clear, inject
 from netops.views import Failure
 from netops.views.schemas import RECORDS, Address, Arp, Config, Dhcp, Facts, Interface, LagMember, Mac, Neighbor, Route
@@ -215,3 +216,35 @@ def test_a_path_is_traced_as_it_was_during_a_fault(lab):
     )
     assert (before.status, during.status, after.status) == (0, 1, 0)
     assert "breaks" in during.summary and fault.subject in during.summary
+
+
+def test_a_past_answer_has_the_devices_that_have_since_left_the_inventory(bare):
+    def shown(at, **more):
+        report = lab.ask("show", view="facts", at=iso_time(at + 1), **more)
+        return {row["device"] for row in report.rows}, report.summary
+
+    lab = bare.with_campus()
+    lab.read(*TABLES, Route)
+    then, everything, host = lab.now, list(lab.inventory), alone(lab.campus)[0]
+    gone = host.port.node.name
+    lab.inventory = Inventory(each for each in everything if each.name != gone)
+    lab.now += 3600
+    lab.ask("show", view="facts")
+    lab.now += 60
+    names, summary = shown(then)
+    assert len(names) == len(everything) and f"No longer in the inventory: {gone}." in summary
+    assert shown(then, devices=gone)[0] == {gone}
+    assert lab.ask("find", target=host.mac, at=iso_time(then + 1)).rows[0]["device"] == gone
+    assert gone not in shown(lab.now - 30)[0]
+
+
+def test_an_answer_without_rows_names_the_columns_that_rows_have(bare):
+    lab = bare.with_campus()
+    host = alone(lab.campus)[0]
+    inject(lab.campus, "bgp-down")
+    for operation, arguments in (
+        ("show", {"view": "arp"}), ("show", {"view": "arp", "stored": True, "columns": "ip"}), ("topology", {}),
+        ("find", {"target": host.ip}), ("check", {}), ("findings", {}), ("timeline", {}),
+    ):  # fmt: skip
+        report = lab.ask(operation, **arguments)
+        assert list(report.header) == list((report.flatten() if report.flatten else report.rows)[0]), operation
