@@ -31,6 +31,7 @@ async def _photograph(runtime: Runtime, options: argparse.Namespace) -> str:
                 raise SystemExit("The demo's watcher has found no new fault.")
             await pilot.pause(0.5)
         del app.chat.transcript.entries[1:]  # the notice that no model answers
+        app.chat.transcript.refresh()
         app.chat.transcript.changed()
         await pilot.press(*options.keys)
         await pilot.pause(1)
