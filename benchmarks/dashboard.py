@@ -34,7 +34,7 @@ _INTERVAL = 60  # seconds, of the watcher
 _BETWEEN_KEYS = 0.06, 0.25  # seconds; from a fast typist to a quick reader
 _F1, _F2, _F3, _F6, _F7, _F8, _F9, _F12 = "\x1bOP", "\x1bOQ", "\x1bOR", *(f"\x1b[{n}~" for n in (17, 18, 19, 20, 24))
 _ESCAPE, _PAGE_UP, _PAGE_DOWN, _BACK = "\x1b[27u", "\x1b[5~", "\x1b[6~", "\x7f"
-_CTRL_F, _CTRL_L, _CTRL_O, _CTRL_P = "\x06", "\x0c", "\x0f", "\x10"
+_CTRL_F, _CTRL_L, _CTRL_N, _CTRL_O, _CTRL_P = "\x06", "\x0c", "\x0e", "\x0f", "\x10"
 _ANSWER = """\
 ## Answer {0}
 
@@ -223,6 +223,7 @@ def _screen_keys() -> Iterator[Key]:
     yield from visit("Timeline", _CTRL_L, r"▌.*\d\d:\d\d", "kkj", in_release=False)
     yield from visit("Sessions", _F9, "Why is it slow")
     yield from visit("Find a host", _CTRL_F, "Find a host")
+    yield from visit("Trace a path", _CTRL_N, "Trace a path", in_release=False)
     yield from visit("Palette", _CTRL_P, "Its switch port")
     yield from visit("Keys", _F1, "Everywhere")
     yield Key("Switch pane", _F3, "Filter")

@@ -4,11 +4,14 @@ import asyncio
 from collections.abc import Callable
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalScroll
-from textual.widgets import Input, Label
+from textual.containers import VerticalScroll
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widgets import Input
 
 from netops.inventory.entry import EntryError
 from netops.text import strip_controls
@@ -28,17 +31,28 @@ class FieldDialog(Dialog[str]):
         self.set_focus(self.first_field)
 
 
+class Field(Input):
+    """It draws its label in its own left padding. Each widget delays a form's first frame."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"field--label"}
+    label = ""
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        width, style = self.styles.padding.left - 1, self.get_component_rich_style("field--label")
+        label = Strip([Segment(self.label, style)]).adjust_cell_length(width, style)
+        lines = super().render_lines(Region(0, crop.y, self.region.width, crop.height))
+        return [(label + line.crop(width)).crop(crop.x, crop.right) for line in lines]
+
+
 class Form(FieldDialog):
     """A subclass adds its fields and gives `save`. The answer is what `save` returns."""
 
     DEFAULT_CSS = """
     Form #fields { height: auto; }
-    Form #fields > Horizontal { height: 1; }
-    Form #fields Label { width: 15; color: $text-muted; }
-    Form #fields Label.here { color: $text-primary; text-style: bold; }
-    Form #fields Input { width: 1fr; background: $surface; padding: 0 1; }
-    Form #fields Input:focus { background: $panel; }
-    Form #fields > Note { padding-left: 16; }
+    Form Field { background: $surface; }
+    Form Field:focus { background: $panel; }
+    Form Field > .field--label { color: $foreground 60%; background: $surface; }
+    Form Field:focus > .field--label { color: $text-primary; text-style: bold; }
     Form #remark { color: $text-muted; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -48,39 +62,36 @@ class Form(FieldDialog):
 
     def __init__(self, title: str, keys: str) -> None:
         super().__init__()
-        self.fields: dict[str, Input] = {}
+        self.fields: dict[str, Field] = {}
         self.remark = Note(id="remark")
         self._box = Box(title, keys)
-        self._labels: dict[str, str] = {}
-        self._errors: dict[str, Note] = {}
+        self._error, self._faulty = Note(), ""
+        self._rows = VerticalScroll(id="fields", can_focus=False)
         self._busy = False
 
     def add(self, key: str, label: str, hint: str = "", value: str = "", secret: bool = False) -> None:
-        self.fields[key] = Input(value, hint, password=secret, compact=True, select_on_focus=False, name=key)
+        self.fields[key] = Field(value, hint, password=secret, compact=True, select_on_focus=False, name=key)
         self.first_field = next(iter(self.fields.values()))
-        self._labels[key], self._errors[key] = label, Note()
+        self.fields[key].label = label
 
     def save(self, values: Values) -> str:
         """Runs in a thread. An EntryError names the field that is wrong."""
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
+        indent = max(len(field.label) for field in self.fields.values()) + 3
         with self._box:
-            with VerticalScroll(id="fields", can_focus=False):
-                for key, field in self.fields.items():
-                    yield Horizontal(Label(self._labels[key]), field)
-                    yield self._errors[key]
+            with self._rows:
+                for row in (*self.fields.values(), self._error):
+                    row.styles.padding = 0, 1, 0, indent
+                    yield row
             yield self.remark
-
-    def on_descendant_focus(self) -> None:
-        for label, field in zip(self.query(Label), self.fields.values(), strict=True):
-            label.set_class(field is self.focused, "here")
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if not event.input.password:
             event.input.value = strip_controls(event.input.value)  # a paste can bring them, and a field prints them
-        if not self._busy:
-            self._errors[str(event.input.name)].say("")
+        if not self._busy and event.input.name == self._faulty:
+            self._error.say("")
 
     def on_input_submitted(self) -> None:
         self.submit()
@@ -95,20 +106,21 @@ class Form(FieldDialog):
             self._attempt(step, doing, then)
 
     def complain(self, key: str, message: str) -> None:
-        for name, label in self._labels.items():
-            message = message.replace(f"`{name}`", label)
+        for name, field in self.fields.items():
+            message = message.replace(f"`{name}`", field.label)
         if key in self.fields:
-            self._errors[key].say(f"✗ {message}", "$text-error")
+            self._faulty = key
+            self._rows.move_child(self._error, after=self.fields[key])
+            self._error.say(f"✗ {message}", "$text-error")
             self.set_focus(self.fields[key])
-            self.call_after_refresh(self._errors[key].scroll_visible, animate=False)
+            self.call_after_refresh(self._error.scroll_visible, animate=False)
         else:
             self.remark.say(f"✗ {message}", "$text-error")
 
     @work(group="form")
     async def _attempt(self, step: Callable[[Values], str], doing: str, then: Callable[[str], None]) -> None:
         values = {key: field.value if field.password else field.value.strip() for key, field in self.fields.items()}
-        for error_note in self._errors.values():
-            error_note.say("")
+        self._error.say("")
         keys, self._box.border_subtitle = self._box.border_subtitle, doing
         try:
             outcome = await asyncio.to_thread(step, values)

@@ -21,11 +21,11 @@ def test_with_no_key_pressed_a_fault_comes_and_goes(terminal, home, monkeypatch)
         add_devices(home / "inventory.yaml", [replace(each, password_env="LAB_PASSWORD") for each in lab.devices])
         (home / "config.yaml").write_text("network: {poll_interval: 5}")
         terminal.start(PALAPA)
-        terminal.wait_for("● watching", "No problems")
+        terminal.wait_for("● watching", "Nothing is wrong")
         fault = inject(campus, "err-disabled")
-        terminal.wait_for("err-disabled", f"{fault.device} ", without=["No problems"])
+        terminal.wait_for("err-disabled", f"{fault.device} ", without=["Nothing is wrong"])
         clear(campus, fault)
-        terminal.wait_for("✓ Cleared", "No problems")
+        terminal.wait_for("✓ Cleared", "Nothing is wrong")
         assert [len(record.passwords) for record in lab.records.values()] == [1, 1]
 
         watcher = holder(home).pid
