@@ -39,7 +39,6 @@ class Dashboard(Navigation, LeanApp):
     TITLE = "Palapa"
     CSS_PATH = "dashboard.tcss"
     AUTO_FOCUS = "*"
-    COMMANDS: ClassVar = {palette.PaletteProvider}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+f", "find", "Find", tooltip="Find a host's port", priority=True, id="app.find"),
         Binding("f7", "findings", "Findings", tooltip="Findings: what is wrong", priority=True, id="app.findings"),
@@ -142,6 +141,9 @@ class Dashboard(Navigation, LeanApp):
         styled_for, self._styled_for = self._styled_for, None
         if styled_for != self.theme:
             super().refresh_css(animate)
+
+    def action_command_palette(self) -> None:
+        self.push_screen(palette.Palette(self))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         return palette.entries(self)

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, cast
 
+from textual import work
 from textual.app import SystemCommand
-from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
+from textual.worker import Worker
 
 from netops.inventory import Device
 from netops.operations import OPERATIONS
 from netops.rows import cell_text
 from palapa_tui.dashboard.navigation import TITLES, Navigation
 from palapa_tui.dashboard.themes import switch_theme
+from palapa_tui.dashboard.widgets.chooser import NarrowedList
 from palapa_tui.dashboard.widgets.key_names import key_hint
 from palapa_tui.dashboard.widgets.messages import (
     Draft,
@@ -26,6 +28,7 @@ from palapa_tui.dashboard.widgets.messages import (
 from palapa_tui.dashboard.widgets.text import dotted, plain
 from palapa_tui.runtime import USER_ERRORS, Runtime
 
+_MOST_LINES = 20
 _TITLE_WIDTH = 28
 _MOST_PLACES = 8
 _PLACES_SCORE = 11.5  # under an entry whose title fits, and above one whose help does
@@ -86,25 +89,51 @@ def _first_sentence(summary: str) -> str:
     return summary.partition(". ")[0].removesuffix(".")
 
 
-class PaletteProvider(Provider):
-    """Textual's own provider sorts by the alphabet, which puts slash commands first, and reads help as markup."""
+class Palette(NarrowedList):
+    """Textual's own takes three frames to list anything, sorts by the alphabet, and reads help as markup."""
 
-    async def startup(self) -> None:
-        self._entries = list(self.app.get_system_commands(self.screen))
+    DEFAULT_CSS = "Palette > Box { width: 100; margin-top: 1; }"
 
-    async def discover(self) -> Hits:
-        for entry in self._entries:
-            if entry.discover:
-                yield DiscoveryHit(_line(entry), entry.callback, text=entry.title)
+    def __init__(self, app: Navigation) -> None:
+        super().__init__(
+            "Palette",
+            "An action, a view, a device, or a device and a port",
+            max(3, min(_MOST_LINES, app.size.height - 8)),
+        )
+        self.styles.align_vertical = "top"
+        self._entries = list(app.get_system_commands(app.screen))
+        self._searching: Worker[None] | None = None
+        self._list([entry for entry in self._entries if entry.discover], [])
 
-    async def search(self, query: str) -> Hits:
-        words = query.casefold().split()
-        for place, entry in enumerate(self._entries):
-            if fit := _fit(entry, words):
-                score = (0 if entry.title.startswith("/") else 10) + fit - place / len(self._entries)
-                yield Hit(score, _line(entry, words), entry.callback, text=entry.title)
-        for place, entry in enumerate(await self._places(words)):
-            yield Hit(_PLACES_SCORE - place / 100, _line(entry, words), entry.callback, text=entry.title)
+    def on_input_changed(self) -> None:
+        self._searching = self._search(self.first_field.value.casefold().split())
+
+    async def on_input_submitted(self) -> None:
+        if self._searching:  # or Enter would take the first entry of the search before
+            await self._searching.wait()
+        self.choose()
+
+    def choose(self) -> None:
+        if self._shown:
+            self.action_answer()
+            self.app.call_later(self._shown[self.choices.cursor].callback)
+
+    def _list(self, entries: list[SystemCommand], words: list[str]) -> None:
+        self._shown = entries
+        self.choices.show(len(entries), lambda place: _line(entries[place], words))
+
+    @work(exclusive=True)
+    async def _search(self, words: list[str]) -> None:
+        if not words:
+            self._list([entry for entry in self._entries if entry.discover], [])
+            return
+        scored: list[tuple[float, SystemCommand]] = [
+            ((0 if entry.title.startswith("/") else 10) + fit - place / len(self._entries), entry)
+            for place, entry in enumerate(self._entries)
+            if (fit := _fit(entry, words))
+        ]
+        scored += [(_PLACES_SCORE - place / 100, entry) for place, entry in enumerate(await self._places(words))]
+        self._list([entry for _, entry in sorted(scored, key=lambda each: -each[0])], words)
 
     async def _places(self, words: list[str]) -> list[SystemCommand]:
         """Devices by the start of their name or, after a device's whole name, its ports."""

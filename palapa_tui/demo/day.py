@@ -40,7 +40,7 @@ class Episode(NamedTuple):
 
 
 class Move(NamedTuple):
-    host: str
+    ip: str
     device: str
     old_port: str
     new_port: str
@@ -111,7 +111,7 @@ class Day:
     @property
     def move(self) -> Move:
         edit = self.config_edit
-        return Move("library-pc-1", edit.device, edit.port, "GigabitEthernet1/0/2", edit.time - 140 * _MINUTE)
+        return Move("10.1.0.10", edit.device, edit.port, "GigabitEthernet1/0/2", edit.time - 140 * _MINUTE)
 
     @property
     def standing(self) -> list[Episode]:

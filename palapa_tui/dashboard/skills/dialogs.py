@@ -72,8 +72,6 @@ class NameForm(Form):
 class LessonForm(Form):
     CSS = """
     LessonForm Box { width: 104; }
-    LessonForm #fields Label { width: 7; }
-    LessonForm #fields > Note { padding-left: 8; }
     """
 
     def __init__(self, runtime: Runtime, lesson: Lesson) -> None:

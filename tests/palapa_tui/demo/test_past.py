@@ -38,7 +38,7 @@ def test_a_question_about_the_past_gets_the_day_and_keeps_snapshots(palapa, home
         assert (moved.device, moved.time) == (day.move.device, pytest.approx(day.move.time, abs=60))
         assert [event.by for event in history.events(devices=[day.config_edit.device], kinds=["config"])] == ["admin"]
         for when, port in ((day.move.time - 600, day.move.old_port), (day.move.time + 600, day.move.new_port)):
-            assert ask("find", target=day.move.host, at=iso_time(when))[0]["interface"] == port
+            assert ask("find", target=day.move.ip, at=iso_time(when))[0]["interface"] == port
 
         (_, device, port), since, until = day.full_uplink
         (sent,) = history.series(device, port, "tx_bps")

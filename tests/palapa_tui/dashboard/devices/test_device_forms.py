@@ -42,7 +42,7 @@ async def test_add_in_one_line_then_edit_and_remove(dashboard, home, closed_port
     path = home / "inventory.yaml"
     path.write_text("# my note\ndefaults: {username: ops}\ndevices: []\n")
     async with dashboard() as user:
-        await user.sees("press F3 and then n")
+        await user.sees("No devices yet")
         await user.press("tab", "n")
         await user.sees("Add a device", "held until exit")
         await user.type(f"[/a]\x1b[31m交换 127.0.0.1:{closed_port} iox role=<HUAWEI>")
@@ -109,7 +109,7 @@ async def test_a_login_is_tried_and_detected_before_it_is_saved(dashboard, serve
     switch = next(each for each in simulate(build_campus()) if each.platform == "ruckus_fastiron")
     lab = serve([switch], password=False, listed=False)
     async with dashboard() as user:
-        await user.sees("press F3 and then n")
+        await user.sees("No devices yet")
         await user.press("tab", "n")
         await user.sees("goes to the OS keyring")
         await fill(user, name=f"sw 127.0.0.1:{lab.devices[0].port} username=netops", password="not-this-one")
@@ -162,7 +162,7 @@ async def test_the_demo_adds_to_its_own_inventory(dashboard, home, ring, closed_
 async def test_the_form_detects_an_enable_that_needs_no_password(dashboard, serve, home):
     lab = serve([Scripted("sw")], password=False, listed=False, quirks={"sw": Quirks(unprivileged=True)})
     async with dashboard() as user:
-        await user.sees("press F3 and then n")
+        await user.sees("No devices yet")
         await user.press("tab", "n")
         await fill(user, name=f"sw 127.0.0.1:{lab.devices[0].port} ios username=netops", password=lab.password)
         await user.press("enter")
