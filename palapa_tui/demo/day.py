@@ -40,6 +40,7 @@ class Episode(NamedTuple):
 
 
 class Move(NamedTuple):
+    host: str  # its gateway's leases have no names, so only its address finds it
     ip: str
     device: str
     old_port: str
@@ -111,7 +112,9 @@ class Day:
     @property
     def move(self) -> Move:
         edit = self.config_edit
-        return Move("10.1.0.10", edit.device, edit.port, "GigabitEthernet1/0/2", edit.time - 140 * _MINUTE)
+        return Move(
+            "library-pc-1", "10.1.0.10", edit.device, edit.port, "GigabitEthernet1/0/2", edit.time - 140 * _MINUTE
+        )
 
     @property
     def standing(self) -> list[Episode]:

@@ -54,7 +54,9 @@ def _watch(plan: dict[str, Any]) -> None:
         received = note_signals()
         with watching(runtime, "all", plan["interval"], say=lambda _: None) as watcher:
             orphaned = threading.Event()
-            threading.Thread(target=_listen, args=(take, watcher.retry_logins, orphaned), name="watch-parent", daemon=True).start()
+            threading.Thread(
+                target=_listen, args=(take, watcher.retry_logins, orphaned), name="watch-parent", daemon=True
+            ).start()
             watcher.run(until=lambda: orphaned.is_set() or bool(received))
 
 
