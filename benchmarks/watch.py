@@ -43,7 +43,6 @@ _LONGEST_END = 30
 _PARTS = 6  # rows of figures
 _MOST_BUSY = 0.8  # cores: the rest is for outages, and for the questions that go through the watcher
 _MOST_MB = 1000
-_CAPS = {"sessions.db": "the audit record, up to audit.watch_mb", "network.db": "before series are rolled up"}
 _PR_SET_PDEATHSIG = 1
 
 
@@ -103,13 +102,18 @@ class Watching:
         said = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(said.partition(f"{kind}:")[2].split()[0]) * 1024 / 1e6
 
-    def stored_mb(self, name: str) -> float:
-        """The pages in use, which the file's size would show late."""
+    def _figure(self, name: str, query: str) -> float:
         with closing(sqlite3.connect(f"{(self.home / name).as_uri()}?mode=ro", uri=True)) as connection:
-            query = "SELECT (page_count - freelist_count) * page_size / 1e6 FROM "
-            return connection.execute(query + "pragma_page_count, pragma_freelist_count, pragma_page_size").fetchone()[
-                0
-            ]
+            return connection.execute(query).fetchone()[0]
+
+    def store_mb(self) -> float:
+        """The pages in use, which the file's size would show late."""
+        pages = "pragma_page_count, pragma_freelist_count, pragma_page_size"
+        return self._figure("network.db", f"SELECT (page_count - freelist_count) * page_size / 1e6 FROM {pages}")
+
+    def audit_bytes(self) -> float:
+        """For each command, once it is packed."""
+        return self._figure("sessions.db", "SELECT total(length(entries)) / max(last) FROM audit_blocks")
 
     def wait_for(self, condition: Callable[[], bool], seconds: float) -> bool:
         deadline = time.monotonic() + seconds
@@ -193,7 +197,7 @@ def load(size: int, hosts: int, interval: float, intervals: int) -> None:
     """Two faults come at its start, so the checks run as they would on a network where something happens."""
     with watching(size, hosts, interval) as watch:
         first_cpu = cpu = watch.cpu_seconds()
-        stored = {name: watch.stored_mb(name) for name in _CAPS}
+        stored = watch.store_mb()
         counts, began = watch.ask(), time.monotonic()
         took = {fault: watch.inject(fault) for fault in ("uplink-down", "bgp-down")}
         heard, silence, behind, rows = dict.fromkeys(counts, began), 0.0, 0, []
@@ -226,9 +230,10 @@ def load(size: int, hosts: int, interval: float, intervals: int) -> None:
             ["Memory at its peak", f"{peak:.0f} MB: {watch.empty_mb:.0f} MB, and {1000 * each_mb:.0f} kB a device"],
             ["Memory, first row to last", f"{rows[-1][2] - rows[0][2]:+} MB"],
         ]
-        for name, cap in _CAPS.items():
-            daily = (watch.stored_mb(name) - stored[name]) * 86_400 / seconds
-            figures.append([f"Growth of {name}", f"{daily:.0f} MB a day from {stored[name]:.0f} MB; {cap}"])
+        each, daily = watch.audit_bytes(), statistics.mean(row[3] for row in rows) * 86_400
+        figures.append(["Audit record", f"{each:.1f} bytes a command, {each * daily / 1e6:.0f} MB a day"])
+        daily = (watch.store_mb() - stored) * 86_400 / seconds
+        figures.append(["Store", f"{stored:.0f} MB, and {daily:.0f} MB a day before series are joined and rolled up"])
         figures.append([f"Ceiling at 60 s, by {_MOST_BUSY} cores", f"{by_cpu:,.0f} devices"])
         figures.append([f"Ceiling by {_MOST_MB:,} MB", f"{by_memory:,.0f} devices"])
         print_table(f"{size} devices and {hosts:,} hosts at {interval:g} s", ["", ""], figures)
