@@ -207,3 +207,18 @@ def test_find_takes_a_subscriber_online_or_not_and_follows_a_client_to_its_radio
     port = sockets(bench, ROS, "ap")[0]
     row, _ = ask(bench, port.hosts[1].name, *devices)
     assert (row["interface"], row["ap"], row["ssid"]) == (port.name, "dorm-ap-1", "campus") and row["signal"] < -40
+
+
+def test_the_log_names_an_access_point_that_left_and_uptimes_show_sessions_that_came_back(bench):
+    lines = [
+        "attic-ap@192.0.2.7 joined",
+        "disconnected attic-ap@192.0.2.7, connection interrupted",
+        "disconnected dorm-ap-1@10.3.2.10, connection interrupted",  # it is back
+        "02:00:00:00:0A:01@cafe-2g disconnected, extensive data loss",  # a client
+        "disconnected from core@192.0.2.1, failed to connect",  # this device, as an access point
+    ]
+    log = "\n".join(f" 00:00:00 caps,info {line}" for line in lines)
+    bench.rewrite(CONTROLLER, lambda command, reply: log if command.startswith("/log") else reply)
+    for session in bench.campus.nodes[CONTROLLER].sessions:
+        session.since = bench.now - 100
+    assert told(bench, CONTROLLER) == [("sessions-dropped", ""), ("managed-ap-gone", "attic-ap")]

@@ -74,8 +74,8 @@ def test_spare_ports_and_hosts_that_are_off_are_no_finding(bench, device):
     for port, description in zip(spare, ("", "Spare uplink to core-1"), strict=False):
         port.mode, port.tagged, port.description = "trunk", (10, 20, 30), description
     for port in node.ports:
-        port.cut = bool(port.hosts)
-        port.changed = bench.now - 60 if port.hosts else port.changed
+        port.cut = bool(port.hosts) and not port.watts
+        port.changed = bench.now - 60 if port.cut else port.changed
     bench.campus.refresh()
     assert bench.findings([device]) == []
 

@@ -22,7 +22,8 @@ def bench(tmp_path):
 
 
 def judged(bench, platform, config):
-    [command] = readers_of(platform)[Config].commands
+    reader = readers_of(platform)[Config]
+    command = reader.usual or reader.commands[0]
     bench.devices = [replace(bench.devices[0], name="dev", platform=platform)]
     bench.network.simulated["dev"] = Canned(platform, {command: config})
     found = bench.findings(hardening=True)
