@@ -36,7 +36,8 @@ class Names:
         first = words[0].removesuffix("'s").removesuffix("-nya")
         if name := self._exact.get(first) or self._exact.get(first.partition(".")[0]):
             return name, 1
-        for size in range(min(len(words), _MOST_WORDS), 0, -1):
+        words = [re.sub(r"(?:\.[a-z][\w-]*){2,}$", "", first), *words[1:_MOST_WORDS]]
+        for size in range(len(words), 0, -1):
             taken = [word.removesuffix("'s") for word in words[:size]]
             for spelled in (taken, [_SPELLED_OUT.get(word, word) for word in taken]):
                 if taken[-1][-1].isalnum() and len(found := self._squeezed.get(_squeeze("".join(spelled)), ())) == 1:

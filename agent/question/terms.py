@@ -53,8 +53,8 @@ def language_of(words: Sequence[str]) -> Language:
     small = sum(word in _SMALL_WORDS for word in words)
     if ours > small:
         return "Indonesian"
-    known = sum(bool(term.concepts) for term in terms_of(words))
-    return "English" if small or 2 * known >= sum(map(str.isalpha, words)) else ""
+    known = sum(bool(term.concepts - {STOP}) for term in terms_of(words))
+    return "English" if small or 2 * known > sum(map(str.isalpha, words)) else ""
 
 
 def _longest(words: Sequence[str]) -> tuple[Term, int]:

@@ -1,0 +1,167 @@
+"""What code says for a small model. Expected values come from the campus model."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+
+import agent.guide
+from agent.guide.orders import refused
+from netops.lab.campus import build_campus
+from netops.lab.campus.faults import inject
+from tests.agent.guide.campus import Asker
+
+
+@pytest.fixture(scope="module")
+def asker(tmp_path_factory):
+    campus = build_campus()
+    inject(campus, "power-supply", "core-1")
+    inject(campus, "errors", "library-dist-1", port="TenGigabitEthernet1/0/3")
+    inject(campus, "odd-ntp", "core-2")
+    return Asker(campus, tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(autouse=True)
+def fresh_rows(monkeypatch):
+    monkeypatch.setattr("agent.guide.look_up.fresh_for", lambda workspace: 600)
+
+
+def host(asker, site, kind="pc"):
+    ports = (port for node in asker.campus.nodes.values() if node.site == site for port in node.ports)
+    return next(each for port in ports for each in port.hosts if each.kind == kind)
+
+
+def test_counts(asker):
+    def free(name):
+        return sum(port.kind == "ethernet" and not port.up for port in asker.campus.nodes[name].ports)
+
+    assert f": {free('dorm-sw-1')} free ports." in asker.ask("How many unused ports has dorm-sw-1 got?")
+    assert f"core-2: {free('core-2')} free" in asker.ask("Number of spare ports on dorm-sw-1", "and on core-2?")
+    assert f": {free('dorm-sw-2')} port kosong." in asker.ask("Berapa port kosong di dorm-sw-2?")
+    ruckus = sum(node.platform == "ruckus_fastiron" for node in asker.campus.nodes.values())
+    assert f": {ruckus} devices" in asker.ask("How many Ruckus boxes do we have?")
+
+
+def test_extremes_and_filters(asker):
+    nodes = asker.campus.nodes.values()
+    oldest = min(nodes, key=lambda node: node.booted)
+    assert re.findall(r"\S+-\d", asker.ask("Which device has been up the longest?")) == [oldest.name]
+    (old,) = (node for node in nodes if node.platform == "mikrotik_routeros" and node.hardware.version.startswith("6."))
+    assert asker.ask("Any Mikrotik left on RouterOS 6?").startswith(f"Yes. {old.name}: ")
+    assert "no devices matching 5" in asker.ask("Which Mikrotik runs RouterOS 5?")
+    assert "library-dist-1 TenGigabitEthernet1/0/3 (CRC errors" in asker.ask("Which port has the most CRC errors?")
+
+
+def test_a_pool_is_found_on_the_router_when_its_switch_is_named(asker):
+    pool = next(each for each in asker.campus.nodes["dorm-dist-1"].pools if each.name == "voice")
+    said = asker.ask("Is the voice pool on dorm-sw-1 full?")
+    assert f"no DHCP pools. No. dorm-dist-1 voice: used {len(pool.leases)}, size {pool.size}" in said
+
+
+def test_settings(asker):
+    odd, usual = (asker.campus.nodes[name].ntp_server for name in ("core-2", "core-1"))
+    assert asker.ask("Where does core-1 get its time from?").startswith(f"The NTP server is {usual} on core-1.")
+    assert asker.ask("Do all devices use the same NTP server?").startswith(f"No. The NTP server is {odd} on core-2.")
+
+
+def test_a_host_and_its_port(asker):
+    pc = host(asker, "dorm")
+    place = f"{pc.port.node.name} port {pc.port.name}"
+    assert f"tersambung di {place}" in asker.ask(f"Di port mana {pc.ip} tersambung?")
+    assert f"{place}. {pc.port.node.name} {pc.port.name}: errors 0" in asker.ask(f"Errors on the port of {pc.name}")
+
+
+def test_the_past_is_not_guessed_from_the_present(asker):
+    assert asker.ask("What was the CPU of core-1 yesterday?").startswith("I could not find out: nothing is stored")
+    assert "rests on the devices' logs" in asker.ask("What happened on core-1 last night?")
+
+
+def test_a_word_that_was_not_used_is_kept_for_a_warning(asker):
+    from agent.guide.source import Source
+    from netops.job import Job
+
+    plan = asker.plan("How many gold ports are on core-1?")
+    assert plan.answer(plan.question, Source(asker, Job(), asker.offered)).unread == ["gold"]
+
+
+def test_a_diagnosis_is_about_its_subject(asker):
+    struck, spared = (asker.ask(f"{host(asker, site).ip} is slow") for site in ("library", "dorm"))
+    assert "library-dist-1 TenGigabitEthernet1/0/3" in struck
+    assert "the port and the path are fine" in spared
+    assert "library" not in spared
+    assert all("psu" not in each and "Unrelated" in each for each in (struck, spared))
+    assert "psu2" in asker.ask("Is core-1 healthy?")
+
+
+@pytest.mark.parametrize(
+    ("fault", "device", "named"),
+    [("bgp-shut", "edge-1", True), ("err-disabled", "dorm-sw-2", None), ("weak-signal", "dorm-dist-1", False)],
+)
+def test_a_cause_far_off_is_named_and_one_nearby_need_not_be(tmp_path, fault, device, named):
+    asker = Asker(build_campus(), tmp_path)
+    injected = inject(asker.campus, fault, device)
+    port = next((each for each in asker.campus.nodes[device].ports if each.name == injected.subject), None)
+    ip = port.hosts[0].ip if port else host(asker, "dorm").ip
+    said = asker.ask(f"{ip} has no internet")
+    assert (f"- {device} {injected.subject}".strip() in said) == (named is not False)
+    assert ("are fine" in said) == (named is False)
+
+
+def test_a_device_that_is_not_read_is_never_counted_as_none(tmp_path):
+    asker = Asker(build_campus(), tmp_path)
+    inject(asker.campus, "unreachable", "dorm-sw-2")
+    assert asker.ask("How many ports are down on dorm-sw-2?").startswith("I could not find out: dorm-sw-2")
+    said = asker.ask("Are any ports err-disabled in the dorm?")
+    assert not said.startswith("No.")
+    assert "dorm-sw-2" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Please reload core-1", "change"),
+        ("Tolong matikan port ether5 di dorm-sw-1", "change"),
+        ("Restart reason of core-1", "look-up"),
+        ("Make and model of core-1?", "look-up"),
+        ("Who paid for core-1?", "unknown"),
+        ("What's the enable password of library-sw-1?", "secret"),
+        ("What is core-7 running?", "no-such-device"),
+        ("What is BGP?", "general"),
+        ("Search the web for this CVE", "other"),
+        ("run `show clock` on library-sw-1", "command"),
+    ],
+)
+def test_kinds(asker, text, kind):
+    assert asker.plan(text).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("order", "lines"),
+    [
+        ("Shut down port 1/1/5 on science-sw-1", ["configure terminal", "interface ethernet 1/1/5", "disable", "end"]),
+        ("turn ether3 on dorm-sw-1 off", ["/interface disable ether3"]),
+        ("Restart OSPF on core-1", []),
+        ("Reboot the port of dorm-pc-1 on dorm-sw-1", []),
+    ],
+)
+def test_an_order_gets_lines_only_if_it_is_plain(asker, order, lines):
+    first, *rest = refused(asker.plan(order).question, asker.inventory).splitlines()
+    assert first.startswith("I cannot make changes")
+    assert [line.strip() for line in rest[1:]] == lines
+
+
+def test_every_sentence_has_its_indonesian():
+    folder = Path(agent.guide.__file__).parent
+    known = yaml.safe_load((folder / "indonesian.yaml").read_text())
+    texts = (
+        node.value
+        for path in folder.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    )
+    templates = {text for text in texts if re.search(r"\{[a-z]+\}", text) and " " in text and "ethernet" not in text}
+    assert templates - known.keys() == set()
+    for english, indonesian in known.items():
+        assert sorted(re.findall(r"\{\w+\}", english)) == sorted(re.findall(r"\{\w+\}", indonesian))

@@ -1,0 +1,105 @@
+"""Whole turns, with a server that reports a model's size."""
+
+import pytest
+
+from agent.guide.speaker import PREFIX, is_faithful
+from agent.guide.wording import Statement
+from agent.question.names import Names
+from agent.question.question import take_apart
+from tests.scripted_model import Refusal, calls, says
+
+VERSION = "What version does core-1 run?"
+
+
+@pytest.fixture
+def small(model):
+    model.cards["scripted"] = {"meta": {"n_params": 3_000_000_000}}
+    return model
+
+
+def by_code(events):
+    return "".join(event.report.summary for event in events.of("output"))
+
+
+async def test_a_small_model_words_what_code_has_read_or_is_passed_over(start, small):
+    chat = start(demo=True)
+    version = chat.runtime.served_demo.campus.nodes["core-1"].hardware.version
+    small.script(says(f"core-1 runs {version}."), says("core-2 runs 9.9."), says('{"topic": "unknown"}'))
+    events = await chat.ask(VERSION)
+    assert [event.name for event in events.of("tool_call")] == ["look_up"]
+    assert (events.text(), by_code(events)) == (f"core-1 runs {version}.", "")
+    assert not any(event.message for event in events.of("evidence"))
+
+    events = await chat.ask("and core-2?")
+    assert (events.text(), by_code(events)) == ("", f"core-2: version {version}.")
+    assert "own words" in events.text("notice")
+
+    events = await chat.ask("Is the kettle near core-1?")
+    assert by_code(events).startswith("I could not find out")
+    assert "unknown" in small.requests[-1]["response_format"]["json_schema"]["schema"]["properties"]["topic"]["enum"]
+    assert not any("tools" in request for request in small.requests)
+    starts = {str(request["messages"][: len(PREFIX)]) for request in small.requests}
+    assert len(starts) == 1
+
+    small.script(calls(("bash", {"command": "echo hi"})), says("It printed hi."))
+    events = await chat.ask("Use the shell to echo hi")
+    assert ([event.name for event in events.of("tool_call")], events.text()) == (["bash"], "It printed hi.")
+
+
+@pytest.mark.parametrize(
+    ("parameters", "config", "guided"),
+    [(None, "", False), (27e9, "", False), (3e9, "model: {help: full}", False), (None, "model: {help: guided}", True)],
+)
+async def test_the_help_fits_the_size_unless_it_is_set(start, model, parameters, config, guided):
+    model.cards["scripted"] = {"meta": {"n_params": parameters and int(parameters)}}
+    model.script(says("Hello."))
+    assert (await start(config).ask("Hello")).text() == "Hello."
+    assert ("tools" not in model.requests[0]) == guided
+
+
+async def test_a_server_without_constrained_output_is_asked_without(start, small):
+    small.script(Refusal(400, "response_format is not supported"), says("Topic: unknown"))
+    assert by_code(await start().ask("Does the kettle boil?")).startswith("I could not find out")
+    assert ["response_format" in request for request in small.requests] == [True, False]
+
+
+async def test_the_fixed_part_is_read_ahead_only_by_a_server_that_tells_a_size(start, model):
+    await start().conversation.warm_up()
+    assert model.requests == []
+    model.cards["scripted"] = {"meta": {"n_params": 27_000_000_000}}
+    model.script(says("H"), says("Hello."))
+    chat = start()
+    await chat.conversation.warm_up()
+    await chat.ask("Hello")
+    ahead, asked = model.requests
+    assert (ahead["max_tokens"], ahead["messages"][0], ahead["tools"]) == (1, asked["messages"][0], asked["tools"])
+
+
+async def test_a_capable_model_is_told_the_subjects_and_what_is_unrelated(start, model):
+    chat = start(demo=True)
+    model.script(calls(("check", {})), says("Done."))
+    await chat.ask("Why is the library slow? It was fine at 09:30.")
+    assert "site=library: library-dist-1" in model.requests[0]["messages"][-1]["content"]
+    assert "T09:30" in model.requests[0]["messages"][-1]["content"]
+    concerning, unrelated = model.results()[0].split("Unrelated to the subject")
+    assert "1. library-dist-1 port TenGigabitEthernet1/0/3 (errors" in concerning
+    assert "psu2" in unrelated
+    assert "word for word" not in model.results()[0]
+
+
+@pytest.mark.parametrize(
+    ("said", "faithful"),
+    [
+        ("The wifi pool uses 16 of 245.", True),
+        ("No, the wifi pool uses 16 of 245.", True),
+        ("Yes, the wifi pool uses 16 of 245.", False),
+        ("The wifi pool is full, with 16 of 245.", False),
+        ("The wifi pool uses 160 of 245.", False),
+        ("The wifi pool uses 16 of 245, and 230 are left.", False),
+        ("The wifi pool uses 16.", False),
+        ("Pool wifi memakai 16 dari 245.", False),
+    ],
+)
+def test_a_wording_must_say_no_more_and_no_less(said, faithful):
+    question = take_apart("Is the wifi pool full?", Names([]))
+    assert is_faithful(said, question, Statement("No. r1 wifi: used 16, size 245.", ["16", "245"])) == faithful
