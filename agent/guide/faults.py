@@ -38,10 +38,12 @@ def diagnosed(question: Question, diagnosis: Diagnosis, checks: Sequence[str] = 
         ]
         lines += [say("{number} more: /check lists them.", number=len(found) - _TOLD)] if found[_TOLD:] else []
         lines = [*trouble, *lines] if diagnosis.suspects or _is_filtered(way) else [*lines, *trouble]
+    elif checks and diagnosis.related:
+        lines = [say("No problem of that kind was found {subject}.", subject=subject)]
     else:
         lines = trouble or list(_all_clear(question, diagnosis, say, subject))
     if others:
-        lines.append(say("Unrelated: {number} elsewhere. /check lists all.", number=say.counted(others, "finding")))
+        lines.append(say("Unrelated: {number}. /check lists all.", number=say.counted(others, "other finding")))
     if found and not way and question.has("symptom") and not checks:
         lines.append(
             say("The question names no host, device or site, so these may be unrelated. Name one to narrow it.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from agent.events import Delta, Emit, Notice, Output, ToolCall
 from agent.guide import speaker
@@ -21,6 +22,7 @@ from netops.report import Report
 
 Caller = Callable[[Tool, Mapping[str, str]], Awaitable[ToolCall]]
 _LONGEST_REWORDED = 170  # characters: a CPU would take longer to copy more than a person takes to read it
+_CHATTER = ("filler", "stop", "polite", "subject", "whether", "and", "it", "between")
 _BY_CODE = "That answer is in Palapa's own words, not the model's."
 
 
@@ -33,21 +35,29 @@ class Guide:
     own_names: Sequence[str] = ()  # of what the user has added: skills, agents, and tools of MCP servers and plugins
 
     async def __call__(self, call: Caller, emit: Emit) -> str | None:
-        tools, text = {tool.name: tool for tool in self.tools}, self.question.text.casefold()
-        plan = plan_for(self.question)
-        if any(name.casefold() in text for name in self.own_names):
+        if any(name.casefold() in self.question.text.casefold() for name in self.own_names):
             return None
-        if not plan.sure:
-            plan = await self._as_the_model_sees_it(plan)
-        question, say = plan.question, Wording(plan.question)
+        plan, say = plan_for(self.question), Wording(self.question)
+        for typed, meant in self.question.corrected.items():
+            emit(Notice(say("There is no {typed}, so this is about {meant}.", typed=typed, meant=meant)))
+        return await self._follow(plan if plan.sure else await self._as_the_model_sees_it(plan), call, emit)
+
+    async def _follow(self, plan: Plan, call: Caller, emit: Emit) -> str | None:
+        question, say, tools = plan.question, Wording(plan.question), {tool.name: tool for tool in self.tools}
         needed = {"look-up": "show", "fault": "check", "command": "run_command"}.get(plan.kind)
         if plan.kind == "other" or (needed and needed not in tools):
             return None
-        for typed, meant in question.corrected.items():
-            emit(Notice(say("There is no {typed}, so this is about {meant}.", typed=typed, meant=meant)))
         match plan.kind:
             case "look-up":
-                return await self._look_up(plan, call, emit)
+                tool = LookUp(plan, self.workspace, list(tools))
+                ended = await call(tool, tool.arguments)
+                read = tool.statement or Statement(_failure(ended, say))
+                if read.unread and not plan.by_model:  # the question may be of another kind than it seemed
+                    other = await self._as_the_model_sees_it(plan)
+                    if other.kind in ("fault", "change", "unknown") and not _is_plainly_a_look_up(question):
+                        return await self._follow(other, call, emit)
+                    read = replace(read, unread=_worth_a_warning(read.unread, question, other.kind == "look-up"))
+                return await self._tell(read, question, emit)
             case "fault":
                 ended = await call(Diagnose(self.workspace, lambda: question), {})
                 told = diagnosed(question, ended.report, plan.checks) if isinstance(ended.report, Diagnosis) else ""
@@ -72,19 +82,17 @@ class Guide:
         question = plan.question
         chosen = await speaker.choose_topic(self.provider, question, self.own_names)
         if chosen in TOPICS:
-            return on_topic(question, TOPICS[chosen])
+            return replace(on_topic(question, TOPICS[chosen]), by_model=True)
         if chosen == "history":
             return Plan("look-up", question, chosen, what_happened)
         if chosen == "general" and question.has_subject:  # theory says nothing of this network
             return Plan("unknown", question)
         return Plan(chosen or "other", question)  # type: ignore[arg-type]
 
-    async def _look_up(self, plan: Plan, call: Caller, emit: Emit) -> str:
-        tool, say = LookUp(plan, self.workspace, [each.name for each in self.tools]), Wording(plan.question)
-        ended = await call(tool, tool.arguments)
-        told = tool.statement or Statement(_failure(ended, say))
+    async def _tell(self, told: Statement, question: Question, emit: Emit) -> str:
+        say = Wording(question)
         short = told.keys and len(told.text) <= _LONGEST_REWORDED and not told.unread
-        if short and (said := await speaker.reworded(self.provider, plan.question, told)):
+        if short and (said := await speaker.reworded(self.provider, question, told)):
             emit(Delta(answer := f"{said} {told.remarks}".strip()))
             return answer
         if told.unread:
@@ -94,6 +102,20 @@ class Guide:
             )
             told = replace(told, remarks=f"{told.remarks} {caution}".strip())
         return _by_code(f"{told.text}\n{told.remarks}".strip(), emit)
+
+
+def _is_plainly_a_look_up(question: Question) -> bool:
+    return question.has("count", "how-much", "most", "least") and not question.has("who")
+
+
+def _worth_a_warning(unread: Sequence[str], question: Question, model_agrees: bool) -> list[str]:
+    """A word beside the thing asked about may narrow it, as in "gold ports". One far from it is mostly chatter."""
+    if not model_agrees:
+        return list(unread)
+    terms = question.terms
+    pairs = [*pairwise(terms), *pairwise(reversed(terms))]
+    beside = {one.word for one, other in pairs if other.concepts and other.concepts.isdisjoint(_CHATTER)}
+    return [word for word in unread if word in beside or word not in question.unread_words]
 
 
 def _by_code(text: str, emit: Emit) -> str:

@@ -51,7 +51,8 @@
 "Found {number} {subject}:": "Ditemukan {number} {subject}:"
 "{number} may be to blame, {subject}:": "Ada {number} yang mungkin menjadi penyebab, {subject}:"
 "{number} more: /check lists them.": "Ada {number} lagi: lihat /check."
-"Unrelated: {number} elsewhere. /check lists all.": "Tidak terkait: {number} di tempat lain. Lihat /check."
+"Unrelated: {number}. /check lists all.": "Tidak terkait: {number}. Lihat /check."
+"No problem of that kind was found {subject}.": "Tidak ada masalah semacam itu {subject}."
 ? "The question names no host, device or site, so these may be unrelated. Name one to narrow it."
 : "Pertanyaan tidak menyebut host, perangkat atau lokasi, jadi ini mungkin tidak terkait. Sebutkan salah satunya."
 "on the way from {source} to {goal}": "di jalur dari {source} ke {goal}"
@@ -85,6 +86,7 @@ active: aktif
 address: alamat
 at: pada
 camera: kamera
+config line: baris konfigurasi
 config change: perubahan konfigurasi
 day: hari
 description: deskripsi
@@ -93,7 +95,7 @@ disabled: nonaktif
 down: mati
 event: kejadian
 fan: kipas
-finding: temuan
+other finding: temuan lain
 free: kosong
 hour: jam
 in: masuk
@@ -116,6 +118,7 @@ size: kapasitas
 speed: kecepatan
 subscriber: pelanggan
 temperature: suhu
+that figure: angka itu
 traffic: trafik
 used: terpakai
 version: versi

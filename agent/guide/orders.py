@@ -24,7 +24,8 @@ def is_order(question: Question) -> bool:
     for opening in (each for each in question.openings if "order" in each.concepts):
         following = question.terms[question.terms.index(opening) + 1 :][:1]
         as_noun = any(
-            each.concepts & {"why", "past", "and", "count", "whether"} or each.word in ("me", "sure", "of", "time")
+            each.concepts & {"why", "past", "and", "count", "whether"}
+            or each.word in ("me", "sure", "of", "time", "from")
             for each in following
         )
         if not as_noun and (not asks or opening is not question.openings[-1]):

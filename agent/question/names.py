@@ -12,7 +12,13 @@ from netops.platform_registry import PLATFORMS, platform_data, platform_title
 
 _MOST_WORDS = 4
 _SPELLED_OUT = {"switch": "sw", "distribution": "dist", "router": "rtr", "distribusi": "dist"}
-_ROLES = {"dist": "distribution", "distribusi": "distribution", "akses": "access", "inti": "core"}
+_ROLES = {
+    "dist": "distribution",
+    "distro": "distribution",
+    "distribusi": "distribution",
+    "akses": "access",
+    "inti": "core",
+}
 _ALSO_PLAIN_WORDS = ("access", "akses", "router", "switch", "firewall", "gateway", "ap", "wan")
 _DEVICE_NOUN = re.compile(r"(?:switch|router|device|layer|perangkat)(?:es|s|nya)?")
 _LEAST_LIKENESS = 0.8

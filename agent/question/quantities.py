@@ -39,7 +39,7 @@ _AGO = re.compile(rf"\b{_SPAN} (?:ago|(?:yang )?lalu)\b")
 _HOUR = rf"(?:\d\d?(?:[:.]\d\d)?|{'|'.join(_NUMBER_WORDS)})"
 _HALF = r"(?: ?(?:[ap]\.?m\b\.?|o'clock))"
 _CLOCK = re.compile(
-    rf"\b(?:(?:at|around|about|jam|pukul|since|after) (?:about |around )?{_HOUR}{_HALF}?"
+    rf"\b(?:(?:at|around|about|jam|pukul|since|after) (?:about |around )?{_HOUR}{_HALF}?(?:-?an)?"
     rf"|\d\d?:\d\d{_HALF}?|{_HOUR}{_HALF})"
     r"(?![\w/:-]|\.\d| ?(?:%|[kmg]b))|\b(?:noon|midnight|tengah malam)\b"
 )

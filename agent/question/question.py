@@ -8,7 +8,7 @@ from datetime import datetime
 from agent.grounding.mentions import addresses, interfaces
 from agent.question.names import Names, platform_spellings
 from agent.question.quantities import Limit, When, take_limit, take_time
-from agent.question.terms import STOP, Language, Term, language_of, terms_of, words_of
+from agent.question.terms import STOP, Language, Term, language_of, spelled_out, terms_of, words_of
 from netops import identifiers
 from netops.inventory import Device
 
@@ -21,6 +21,26 @@ _PORT_NUMBER = re.compile(r"\bport (?:number |nomor |no\.? ?|#)?(\d{1,3})\b(?![.
 _SPACED_PORT = re.compile(r"\b(gi|te|fa|po|gig) (?=\d)")
 _HOST_NAME = re.compile(r"(?=.*\d)[a-z][\w.-]{2,}")
 _MODEL_NAME = re.compile(r"(?:ws-)?[a-z]{1,3}-?\d{3,5}\S*|v\d[\d.]*|l[23]|layer-?\d|as\d+")
+_CLAUSE = re.compile(r"\S.*?(?:[.?!;:,](?=\s)|$)", re.DOTALL)
+_MOST_CLAUSES = 6
+_OF_ANY_CLAUSE = frozenset(
+    (
+        STOP,
+        "filler",
+        "polite",
+        "and",
+        "it",
+        "which",
+        "count",
+        "how-much",
+        "where",
+        "who",
+        "when",
+        "whether",
+        "any",
+        "past",
+    )
+) | {"between", "all", "not", "up", "down", "order", "most", "least", "share", "full", "free", "used"}
 _MARK = "zzsubject"
 
 
@@ -101,9 +121,33 @@ class Question:
 
 
 def take_apart(text: str, names: Names, now: datetime | None = None) -> Question:
+    """Where a story comes with the question, only its subjects are kept."""
     if len(text) > LONGEST:
         return Question(text)
-    rest = _SPACED_PORT.sub(r"\1", " ".join(text.casefold().replace("`", " ").replace('"', " ").split()))
+    whole, clauses = _taken_apart(text, names, now), _CLAUSE.findall(text)
+    if not 1 < len(clauses) <= _MOST_CLAUSES:
+        return whole
+    asking = [each for each in (_taken_apart(clause, names, now) for clause in clauses) if _asks(each)]
+    if len(asking) != 1 or (whole.has("symptom") and not asking[0].has("count", "most", "least")):
+        return whole
+    (focus,) = asking
+    when = focus.when or (whole.when if focus.has("past") or not focus.has("whether", "any") else None)
+    subjects = [term for term in whole.terms if SUBJECT in term.concepts and term not in focus.terms]
+    terms = [*(term for term in whole.terms[:1] if "and" in term.concepts), *focus.terms, *subjects]
+    return replace(whole, terms=terms, when=when if not focus.has("count", "how-much") else focus.when)
+
+
+def _asks(clause: Question) -> bool:
+    """Whether it has both a question's form and something to ask about."""
+    words = {term.word for term in clause.terms}
+    form = clause.has("which", "count", "how-much", "where", "who", "when") or clause.is_polar or "what" in words
+    form = form and (clause.has("count") or not clause.has("it"))  # else what it asks about is in another clause
+    return form and any(term.concepts - _OF_ANY_CLAUSE and SUBJECT not in term.concepts for term in clause.terms)
+
+
+def _taken_apart(text: str, names: Names, now: datetime | None) -> Question:
+    rest = spelled_out(" ".join(text.casefold().replace("`", " ").replace('"', " ").split()))
+    rest = _SPACED_PORT.sub(r"\1", rest)
     language = language_of(words_of(rest))
     marked: list[tuple[str, str]] = []
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any, Literal, NamedTuple
 
 from netops.files.yaml_reading import load_data
@@ -13,6 +14,7 @@ Language = Literal["English", "Indonesian", ""]  # empty: another one
 _WORD = re.compile(r"-?\d+(?:\.\d+)*(?![\w(-])|[^\W_](?:[\w.'/+()-]*[^\W_])?\+?|[.?!;](?=\s|$)")
 _LONGEST_PHRASE = 4  # words
 _SHORTEST_STEM = 2
+_SHORTEST_SLIP = 4  # letters
 _SMALL_WORDS = (
     *("the", "is", "are", "was", "were", "on", "of", "and", "what", "which", "how", "who", "why", "when", "where"),
     *("does", "do", "did", "has", "have", "can", "to", "it", "its", "any", "for", "with"),
@@ -31,6 +33,10 @@ def data_file(name: str) -> Any:
 
 def words_of(text: str) -> list[str]:
     return _WORD.findall(text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+
+
+def spelled_out(text: str) -> str:
+    return re.sub(r"(?<![\w./-])[a-z]+(?![\w/-])", lambda found: _short_forms().get(found[0], found[0]), text)
 
 
 def terms_of(words: Sequence[str]) -> Iterator[Term]:
@@ -54,7 +60,7 @@ def language_of(words: Sequence[str]) -> Language:
     if ours > small:
         return "Indonesian"
     known = sum(bool(term.concepts - {STOP}) for term in terms_of(words))
-    return "English" if small or 2 * known > sum(map(str.isalpha, words)) else ""
+    return "English" if small or sum(map(str.isalpha, words)) - known <= max(1, known) else ""
 
 
 def _longest(words: Sequence[str]) -> tuple[Term, int]:
@@ -66,7 +72,30 @@ def _longest(words: Sequence[str]) -> tuple[Term, int]:
         for stem, more in _stems(written):
             if stem in phrases:
                 return Term(stem, phrases[stem] | more), size
-    return Term(words[0].removesuffix("'s")), 1
+    word = words[0].removesuffix("'s")
+    for meant in (*_verb_stems(word), *_slips(word)):
+        if meant in phrases:
+            return Term(meant, phrases[meant]), 1
+    return Term(word), 1
+
+
+def _verb_stems(word: str) -> Iterator[str]:
+    for ending in ("ing", "ed", "ly", "in", "kan"):
+        if len(stem := word.removesuffix(ending)) > _SHORTEST_SLIP - 1 and stem != word:
+            yield from (stem, f"{stem}e", stem[:-1] if stem[-1] == stem[-2] else stem)
+    if word.endswith("iest"):  # thirstiest, noisiest
+        yield "most"
+
+
+def _slips(word: str) -> Iterator[str]:
+    """Two letters swapped; in a long word, also one too many or too few. Anything looser would find other words."""
+    if not word.isalpha() or len(word) < _SHORTEST_SLIP:
+        return
+    inside = range(1, len(word) - 1)
+    yield from (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in inside)
+    if len(word) > _SHORTEST_SLIP + 1:
+        yield from (word[:at] + word[at + 1 :] for at in inside)
+        yield from (word[:at] + letter + word[at:] for at in range(1, len(word)) for letter in ascii_lowercase)
 
 
 def _stems(phrase: str) -> Iterator[tuple[str, frozenset[str]]]:
@@ -78,6 +107,11 @@ def _stems(phrase: str) -> Iterator[tuple[str, frozenset[str]]]:
     first, _, second = phrase.partition("-")
     if first == second:  # an Indonesian plural
         yield first, none
+
+
+@cache
+def _short_forms() -> dict[str, str]:
+    return dict(data_file("short_forms.yaml"))
 
 
 @cache

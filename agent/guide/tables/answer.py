@@ -38,6 +38,7 @@ def _answer(topic: Topic, question: Question, source: Source) -> tuple[Statement
         found.keep(lambda row: row[asked.measure], say("with {what}", what=say.title(asked.measure)))
     if question.when and question.has("restart"):
         found.conditions.append(say("that restarted"))
+    found.unread += asked.unanswered if rows else []
     telling = Telling(asked, found, source.workspace.inventory)
     told = _told(asked, found, telling)
     when = f"{sentence(say.during(question.when))}: " if question.when else ""
@@ -51,7 +52,8 @@ def _answer(topic: Topic, question: Question, source: Source) -> tuple[Statement
 
 def _told(asked: Asked, found: Narrowed, telling: Telling) -> Statement:
     question, rows, rank = asked.question, found.rows, asked.rank
-    if question.has("not") and asked.group == "device" and not found.is_negated and found.everything:
+    lacks = question.has("not") and not found.is_negated and (asked.topic.name != "settings" or found.is_narrowed)
+    if lacks and asked.group == "device" and found.everything:
         return telling.lacking()
     if not rows:
         return telling.none()
@@ -60,6 +62,7 @@ def _told(asked: Asked, found: Narrowed, telling: Telling) -> Statement:
     if asked.wants_version:
         return telling.versions()
     fullest = question.has("full") and asked.measure in ("load", "in_use") and not question.has("each")
+    fullest = fullest or (asked.topic.name == "traffic" and not (asked.wants_sum or asked.wants_count or asked.group))
     if fullest and len(rows) > SPELLED_OUT and not (rank or question.limit):
         return telling.ranked(highest=True)
     if (
@@ -81,7 +84,7 @@ def _told(asked: Asked, found: Narrowed, telling: Telling) -> Statement:
 
 def _read(topic: Topic, question: Question, source: Source) -> list[Row]:
     when, say = question.when, Wording(question)
-    age = "age" if topic.name == "logs" else "uptime" if question.has("restart") and topic.name == "facts" else ""
+    age = "age" if topic.name == "logs" else "uptime" if question.has("restart") and topic.name == "uptime" else ""
     if when and topic.name not in SERIES and not age:
         source.at = when.until.isoformat(timespec="seconds")
     rows = topic.read(source, question)

@@ -23,6 +23,7 @@ _MEASURES = (
     *("crc_errors", "free", "watts_left", "drops", "flaps", "last_change", "uptime", "rx_dbm", "tx_dbm", "rx_bps"),
     *("tx_bps", "temperature", "speed", "mtu", "signal"),
 )
+_FIGURES = ("version", "serial", "speed", "duplex", "mtu", "temperature", "cpu", "memory", "errors", "poe", "signal")
 _DEVICES = ("device", "switch", "router")
 _ALIKE = ("version", "model", "vendor", "site", "role")  # devices are told in groups that agree in one of these
 _AMOUNTS = ("errors", "drops", "prefix", "lease", "ip", "host")  # of which a table may have the number in a column
@@ -30,6 +31,7 @@ _NOUNS = (
     *(*_DEVICES, *_ALIKE, *_AMOUNTS, "vlan", "port", "mac", "route", "neighbor", "pool", "user", "optic", "arp"),
     *("access-point", "printer", "camera", "phone", "subscriber", "psu", "fan", "lag", "log"),
 )
+_RANKED = 10  # rows, where the question does not say how many
 _BESIDE = ("state", "name", "used", "size", "time", "next_hop", "neighbor")  # told with whatever is asked for
 
 
@@ -40,11 +42,15 @@ class Asked:
         self.topic, self.question, self.available = topic, question, available
         self.first_noun = question.first(*_NOUNS) or ""
         self.rank = question.first("most", "least", "oldest", "newest")
+        if topic.name in ("cpu", "memory") and question.has("free"):  # their measure is what is used
+            self.rank = {"most": "least", "least": "most"}.get(self.rank or "")
 
     @cached_property
     def columns(self) -> list[str]:
         named = (_COLUMNS.get(concept, "") for term in self.question.terms for concept in sorted(term.concepts))
         asked = dict.fromkeys(column for columns in named for column in columns.split() if column in self.available)
+        if self.topic.name != "ports":  # other tables of ports have these columns only to choose rows by
+            asked.pop("last_change", None)
         return [column for column in asked if column not in self.topic.label]
 
     @cached_property
@@ -85,7 +91,7 @@ class Asked:
         question, topic, has = self.question, self.topic, self.question.has
         group = "device" if self.first_noun in _DEVICES else self.first_noun
         compares = has("count", "most", "least") and not has("total")
-        if has("each"):
+        if has("each") and not (len(question.devices) == 1 and not question.after("each").has("vlan")):
             after = question.after("each").first("site", "vlan", *_ALIKE, *_DEVICES)
             group = "device" if after in (*_DEVICES, None) else after or ""
         elif len(question.devices) > 1 and compares and not has("attached"):
@@ -103,6 +109,13 @@ class Asked:
             return "" if is_own.get(group) or (group == "site" and question.devices) else group
         known = group in (*_ALIKE, "port", "vlan") and {"port": "interface"}.get(group, group) in self.available
         return group if known and not is_own.get(group) and has("most", "least", "each", "count") else ""
+
+    @property
+    def unanswered(self) -> list[str]:
+        """The words that ask for a figure which this table does not have."""
+        lacking = {each for each in _FIGURES if set(_COLUMNS.get(each, "").split()).isdisjoint(self.available)}
+        lacking -= self.topic.concepts
+        return [term.word for term in self.question.terms if term.concepts and term.concepts <= lacking]
 
     @property
     def alike(self) -> str:
@@ -123,7 +136,12 @@ class Asked:
         # "Berapa port" asks how many, and "berapa uptime" how much.
         nouns = set(_NOUNS).difference(("ip", *_ALIKE))
         counts = any("how-much" in one.concepts and nouns & other.concepts for one, other in pairwise(question.terms))
-        return counts or question.has("count", "total")
+        counts = counts or (question.has("how-much") and not (self.measure or self.columns or question.ports))
+        return (
+            (counts and self.topic.name != "settings")
+            or question.has("count", "total")
+            or (question.has("share") and not self.measure)
+        )
 
     @property
     def wants_sum(self) -> bool:
@@ -145,4 +163,4 @@ class Asked:
             number = 0 if term.concepts or "platform-name" in before.concepts else number_of(term.word) or 0
             if self.rank and number in range(2, 51):
                 return term.word, int(number)
-        return "", 0
+        return "", _RANKED if any(term.word.startswith(("rank", "sort", "urut")) for term in self.question.terms) else 0

@@ -31,6 +31,9 @@ WORKING = (
     "master",
     "backup",
     "ready",
+    "dynamic",
+    "static",
+    "local",
 )
 _IDLE = ("absent", "searching")  # neither working nor at fault
 
@@ -159,7 +162,7 @@ def _by_addresses(found: Narrowed, question: Question) -> None:
 def _by_kinds(found: Narrowed, asked: Asked) -> None:
     question, say = asked.question, Wording(asked.question)
     # A port that is named, or whose figures are asked for, is meant whatever its state.
-    settled = bool(question.ports or asked.judged)
+    settled = bool(question.ports or asked.judged) or (question.has("up") and question.has("down", "free"))
     for concept, kind in KINDS.items():
         figure = concept in ("full", "used", "free", "attached") and asked.topic.name not in (
             "ports",
@@ -201,12 +204,17 @@ def _by_words(found: Narrowed, asked: Asked, source: Source) -> None:
         has_word, against = partial(_has_word, spellings), term.word in _negated(question)
         of_a_vlan = "vlan" in asked.available and asked.topic.name != "vlans"
         by_vlan_first = of_a_vlan and question.has("vlan")
-        in_rows = any(map(has_word, found.among)) or any(map(str.isdigit, term.word))
+        names_a_kind = asked.topic.name in ("facts", "bgp") and any(map(str.isdigit, term.word))
+        in_rows = names_a_kind or (any(map(has_word, found.among)) and (not question.ports or naming))
         if of_a_vlan and (by_vlan_first or not in_rows) and (vlans := _vlans_named(source, question, spellings)):
             _by_vlans(found, vlans, question)
         elif in_rows:
             found.keep(has_word, say("not matching {word}" if against else "matching {word}", word=term.word), against)
-        elif found.among and not (naming and asked.topic.name in ("wifi-clients", "inventory", "settings")):
+        elif (
+            found.among
+            and not any(map(has_word, found.among))
+            and not (naming and asked.topic.name in ("wifi-clients", "inventory", "settings"))
+        ):
             found.unread.append(term.word)
 
 
@@ -244,7 +252,9 @@ def _by_limit(found: Narrowed, limit: Limit, asked: Asked) -> None:
         found.unread.append(limit.text)
         return
     value = limit.value / 1e6 if column == "speed" else limit.value
-    found.blank = sum(row[column] is None and (column != "speed" or row["state"] == "up") for row in found.rows)
+    found.blank = sum(
+        row[column] is None and (limit.unit == "s" or row.get("state") in (*WORKING, None)) for row in found.rows
+    )
     condition = say("with {what} {limit}", what=say.title(column), limit=limit.text)
     if column == "last_change":
         condition = say("unchanged for {limit}", limit=limit.text.removeprefix("for ").removeprefix("selama "))

@@ -1,5 +1,6 @@
 """Rows that join views, or work a figure out of them, so that the question is one of a single table."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from ipaddress import ip_interface, ip_network
@@ -23,7 +24,8 @@ _ENDPOINTS = {
 }
 _CAPABILITIES = {"phone": "phone", "access-point": "ap"}
 _TIERS = ("edge", "border", "core", "distribution", "access")
-_WAY_OUT = ("uplink", "isp", "wan", "internet", "transit", "upstream")
+_OUTSIDE = ("isp", "wan", "internet", "transit", "upstream", "provider")
+_WAY_OUT = ("uplink", *_OUTSIDE)
 _EVERYWHERE = ("0.0.0.0/0", "::/0")
 
 
@@ -41,8 +43,25 @@ def facts(source: Source, question: Question) -> list[Row]:
 def settings(source: Source, question: Question) -> list[Row]:
     rows = source.table("settings", question.selector)
     named = {term.word for term in question.terms} & {row["setting"] for row in rows} - {"user"}
-    wanted = named or _SETTINGS.get(question.first(*_SETTINGS) or "")
+    wanted = named or [name for concept, names in _SETTINGS.items() if question.has(concept) for name in names]
     return [row for row in rows if not wanted or row["setting"] in wanted]
+
+
+def config(source: Source, question: Question) -> list[Row]:
+    """The lines of a port, or those that have the question's other words."""
+    words = [] if question.ports else question.unread_words
+    pattern = "|".join(map(re.escape, words)) or "."
+    found = []
+    for row in source.run("grep", pattern=pattern, devices=question.selector, fresh=True).rows:
+        named = re.findall(r"[\w/.-]+", f"{row['section']} {row['line']}")
+        port = next((port for port in question.ports if any(_is_port(word, port) for word in named)), None)
+        line = f"{row['section']}: {row['line']}" if row["section"] and words else row["line"]
+        found.append(row | {"line": line, "interface": port})
+    return found
+
+
+def _is_port(word: str, port: str) -> bool:
+    return not word.isdecimal() and identifiers.same_interface(word, port)
 
 
 def logs(source: Source, question: Question) -> list[Row]:
@@ -66,8 +85,8 @@ def health(source: Source, question: Question) -> list[Row]:
 
 
 def parts(source: Source, question: Question) -> list[Row]:
-    kind = "fan" if question.has("fan") else "power"
-    return [row for row in source.table("health", question.selector) if row["kind"] == kind and row["state"]]
+    kinds = [kind for concept, kind in (("fan", "fan"), ("psu", "power")) if question.has(concept)]
+    return [row for row in source.table("health", question.selector) if row["kind"] in kinds and row["state"]]
 
 
 def stack(source: Source, question: Question) -> list[Row]:
@@ -106,7 +125,7 @@ def ports(source: Source, question: Question) -> list[Row]:
         far = heard.get((row["device"], row["interface"]), {})
         words = (row["description"] or "").casefold().replace("-", " ").split()
         way_out = not set(_WAY_OUT).isdisjoint(words) and not (far.get("to") and "site" in question.groups)
-        outside = way_out and not far.get("to")
+        outside = not (set(_OUTSIDE).isdisjoint(words) or far.get("to"))
         found.append(row | {"to": far.get("to"), "uplink": far.get("uplink") or way_out, "outside": outside})
     kinds = {"ethernet", *(term.word for term in question.terms)}
     return found if question.ports else [row for row in found if row["kind"] in kinds - {"vlan"}]
@@ -202,6 +221,7 @@ def addresses(source: Source, question: Question) -> list[Row]:
     if question.has("gateway"):  # a switch's own address in a VLAN is no gateway
         routers = {row["device"] for row in rows if row["vlan"] is None}
         rows = [row for row in rows if row["device"] in routers and row["vlan"]] or rows
+        rows = [row for row in rows if ":" not in row["ip"]] or rows
     words = {term.word for term in question.terms}
     rows = [row for row in rows if (":" in row["ip"]) == ("ipv6" in words)] if words & {"ipv4", "ipv6"} else rows
     if "loopback" in words:

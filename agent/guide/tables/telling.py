@@ -25,6 +25,12 @@ class Telling:
         self._topic, self._question = asked.topic, asked.question
         self._say = Wording(asked.question)
         self._scope = self._say.scope(asked.question)
+        # Many rows of one device name it once.
+        self._only_device = (
+            len(found.rows) > _NAMED // 2 and len({row["device"] for row in found.rows}) == 1 and not asked.rank
+        )
+        if self._only_device and not asked.question.devices:
+            self._scope = self._say("on {devices}", devices=found.rows[0]["device"])
         self._device_noun = asked.question.first("switch", "router") or "device"
         own = {"endpoint": _ENDPOINTS.get(asked.question.first(*_ENDPOINTS) or ""), "device": self._device_noun}
         self.noun = own.get(self._topic.noun) or self._topic.noun
@@ -38,6 +44,8 @@ class Telling:
         rows, every = self._distinct(self._found.rows), self._found.rows
         text = f"{self._scope}: {len(rows):,} {self._things(len(rows))}"
         parts = _parts(rows, "role" if self._topic.name == "inventory" else "state") if len(rows) == len(every) else ""
+        if self._question.has("share") and (whole := len(self._distinct(self._found.among))):
+            parts = f" ({len(rows)}/{whole}, {len(rows) / whole:.0%})"
         return Statement(f"{sentence(text)}{parts}.", [f"{len(rows):,}"], rows)
 
     def listed(self, rows: Sequence[Row]) -> Statement:
@@ -52,6 +60,8 @@ class Telling:
             return Statement("\n".join([f"{head}:", *(f"- {self._line(row)}" for row in rows)]), rows=rows)
         at_fault = list(filter(_is_at_fault, rows)) if by_state else []
         named = say.some(map(self._line, at_fault), SPELLED_OUT, "; ") or say.some(map(self._label, rows), _NAMED)
+        if len(columns := self._asked.columns) == 1 and len({row[columns[0]] for row in rows}) <= SPELLED_OUT:
+            return Statement(f"{head}: {self._by_value(rows, columns[0])}.", rows=rows)
         return Statement(f"{head}{_parts(rows, 'state')}: {named}.", rows=rows)
 
     def alike(self) -> Statement:
@@ -141,6 +151,8 @@ class Telling:
         counts_rows = asked.group and self._question.has("neighbor", "port", "count") and asked.measure not in COUNTERS
         by_count = not asked.measure or asked.group in ("model", "version", "vendor") or counts_rows
         measure = "count" if by_count else asked.measure
+        if by_count and not asked.group and self._question.has("inbound", "outbound", "traffic", "uptime", "speed"):
+            return self._unknown(self._say("that figure"))
         if by_count or (asked.group and (self._topic.adds_up or measure in ("used", "free"))):
             rows, columns = self._totals(measure, highest), ["name", measure]
             lines = [(row["name"], f"{row['name']} ({say.value(measure, row[measure])})") for row in rows]
@@ -155,6 +167,7 @@ class Telling:
             return Statement(
                 sentence(say("{scope}, there are no {things}.", scope=self._scope, things=say.title(measure)))
             )
+        order = [at for at in order if rows[at][measure] or not (highest and measure in COUNTERS)]
         winners = order[:top] or [at for at in order if rows[at][measure] == best]
         if by_count or measure in COUNTERS:
             what = say(
@@ -189,6 +202,11 @@ class Telling:
             keys = [row["device"]]
         return Statement(f"{name}: {say.cells(row, told) or self._things(1)}.", keys, [row])
 
+    def _by_value(self, rows: Sequence[Row], column: str) -> str:
+        groups = _grouped(rows, lambda row: self._say.cells(row, [column]) or "-")
+        few = {value: self._say.some(map(self._label, own)) for value, own in groups.items() if len(own) <= SPELLED_OUT}
+        return "; ".join(f"{value} ({few.get(value, len(own))})" for value, own in groups.items())
+
     def _unknown(self, column: str) -> Statement:
         return Statement(self._say("I could not find out: no device gives {what}.", what=self._say.title(column)))
 
@@ -206,7 +224,7 @@ class Telling:
     def _label(self, row: Row) -> str:
         if self._topic.name == "vlans":
             return f"VLAN {row['vlan']}"
-        known = self._topic.label and list(self._question.devices) == [row["device"]]
+        known = self._topic.label and (list(self._question.devices) == [row["device"]] or self._only_device)
         own = (cell_text(row[column]) for column in self._topic.label if row.get(column))
         return " ".join([*([] if known else [row["device"]]), *own])
 

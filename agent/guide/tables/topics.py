@@ -26,21 +26,39 @@ class Topic:
     checks: Sequence[str] = ()  # words in the names of the checks that judge it
     elsewhere: bool = False  # a device that has none may be the wrong one to ask
 
+    @property
+    def concepts(self) -> set[str]:
+        return {cue for together in self.cues for cue in together.split() if not cue.startswith("!")}
+
     def read(self, source: Source, question: Question) -> list[Row]:
         if self.view:
             return source.table(self.view, question.selector)
         return list(getattr(rows, self.made_by)(source, question))
 
 
+_FIGURES = ("fans", "power-supplies", "settings")  # which have no measure, and are no mere noun either
 TOPICS = {
     name: Topic(name, **keys) for name, keys in load_data(Path(__file__).with_name("topics.yaml").read_bytes()).items()
 }
 
 
-def topic_of(question: Question) -> Topic | None:
+def topics_of(question: Question) -> list[Topic]:
+    """The one that fits best, then any that the question joins to it, as in "CPU and memory"."""
+    found: list[Topic] = []
+    while (topic := _first_fitting(question)) and topic not in found:
+        found.append(topic)
+        if not any(term.word in ("and", "or", "dan", "atau") for term in question.terms[1:]):
+            break
+        question = question.without(*(cue for cue in topic.concepts if not cue.endswith("-name")))
+    return found[:1] + [topic for topic in found[1:] if topic.measure or topic.name in _FIGURES]
+
+
+def _first_fitting(question: Question) -> Topic | None:
     concepts = {concept for term in question.terms for concept in term.concepts}
-    if any(not word.isalpha() for word in question.unread_words) and not question.has("most", "least"):
+    if any(map(str.isdigit, "".join(question.unread_words))) and not question.has("most", "least"):
         concepts.add("figure")  # such as a version, or a model's number
+    if question.unread_words:
+        concepts.add("unread")
 
     def fits(together: str) -> bool:
         return all((cue.lstrip("!") in concepts) != cue.startswith("!") for cue in together.split())

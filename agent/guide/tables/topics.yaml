@@ -2,11 +2,17 @@
 # The first whose cues fit is taken, so the narrower come first.
 
 settings:
-  cues: [ntp, dns, syslog, snmp, aaa, time-zone, remote-access, user !subscriber !wifi !attached !vlan-name !up]
+  cues: [ntp, dns, syslog, snmp, aaa, time-zone, remote-access,
+    user device-name !attached !up !wifi !vlan-name !subscriber, user which device, user which switch, user which router]
   made_by: settings
   noun: setting
   label: [setting]
   told: [value]
+config:
+  cues: [config port-name !vlan !mtu !speed !description !duplex, config unread]
+  made_by: config
+  noun: config line
+  label: [line]
 logs:
   cues: [log]
   made_by: logs
@@ -35,7 +41,6 @@ stack:
   label: [unit]
   told: [state, role, model]
   checks: [stack]
-  elsewhere: true
 redundancy:
   cues: [redundancy]
   view: gateways
@@ -52,6 +57,12 @@ bgp:
   checks: [bgp]
   measure: prefixes
   elsewhere: true
+ospf-timers:
+  cues: [ospf timer]
+  view: ospf-interfaces
+  noun: OSPF interface
+  label: [interface]
+  told: [hello, dead, cost, area]
 ospf:
   cues: [ospf !route]
   made_by: ospf
@@ -118,7 +129,8 @@ power-supplies:
   told: [state]
   checks: [power]
 poe-ports:
-  cues: [poe port, poe port-name, poe host-name, poe count !budget, poe camera, poe phone, poe access-point]
+  cues: [poe port, poe port-name, poe host-name, poe count !budget, poe most host,
+    poe camera, poe phone, poe access-point]
   made_by: powered
   noun: PoE port
   label: [interface]
@@ -135,7 +147,7 @@ poe:
   measure: watts
   adds_up: true
 leases:
-  cues: [lease !pool !full !free, dhcp host, dhcp host-name]
+  cues: [lease !pool !full !free, lease host-name, dhcp host, dhcp host-name]
   made_by: leases
   noun: DHCP lease
   label: [ip]
@@ -150,6 +162,13 @@ dhcp-pools:
   checks: [dhcp]
   measure: in_use
   elsewhere: true
+uptime:
+  cues: [restart, uptime !port !port-name]
+  made_by: facts
+  noun: device
+  told: [uptime]
+  measure: uptime
+  checks: [reboot]
 errors:
   cues: [errors, drops, flap most, flap count]
   made_by: counters
@@ -209,13 +228,13 @@ endpoints:
   label: [interface]
   told: [name, state]
 attached:
-  cues: [attached port-name, port-name host, port-name who, port-name device !vlan]
+  cues: [attached port-name, mac port-name, port-name host, port-name who, port-name device !vlan]
   made_by: attached
   noun: host
   label: [interface]
   told: [name, ip, mac, description]
 macs:
-  cues: [mac count, mac most, mac least, mac which, mac vlan-name, mac how-much, mac total, mac port-name attached]
+  cues: [mac count, mac most, mac least, mac which, mac vlan-name, mac how-much, mac total, mac learnt]
   made_by: macs
   noun: MAC address
   label: [mac]
@@ -256,7 +275,7 @@ ports:
   told: [state, speed, vlan, description]
   checks: [uplink, err-disabled, duplex, speed, flapping, errors, lag, mtu]
 facts:
-  cues: [version, model, serial, uptime, restart, mac, vendor !count !which, figure]
+  cues: [version, model, serial, mac, vendor !count !which, figure]
   made_by: facts
   noun: device
   told: [model, version, uptime]

@@ -7,6 +7,7 @@ from ipaddress import ip_address
 from netops.errors import InputError, NetopsError
 from netops.history import HistoryStore
 from netops.questions.fabric import Fabric
+from netops.questions.find_labelled import host_on, labelled_ports
 from netops.questions.hosts import Target, resolve
 from netops.questions.identity import Directory
 from netops.questions.routing import Routing
@@ -90,6 +91,10 @@ class Endpoints:
         if device := Directory(self._survey.inventory.values()).called(target.value):
             return self._device(device, version, vrf or DEFAULT_VRF)
         hosts = resolve(self._survey, target, every_table=False)
+        if not hosts and target.kind == "hostname":  # only a port's description may have the name
+            ports = (port for port in labelled_ports(self._survey, target.value) if port.state == "up")
+            self._survey.load(Arp)
+            hosts = [host for port in ports if (host := host_on(self._fabric, port, target.value))]
         if len(hosts) > 1:
             raise InputError(f"{target.value} is {some(host.ip or host.mac for host in hosts)}. Give one address.")
         known = [ip for host in hosts for ip in (host.ip, *(row.ip for row in host.arps))]

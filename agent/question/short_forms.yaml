@@ -1,0 +1,4 @@
+# Indonesian as it is typed, with the word that is meant.
+{aja: saja, blm: belum, brp: berapa, dapet: dapat, dgn: dengan, dimn: dimana, dmn: dimana, dr: dari, gk: tidak, gmn: bagaimana,
+  jml: jumlah, kmrn: kemarin, knp: kenapa, lg: sedang, ngarah: mengarah, ngga: tidak, enggak: tidak, pake: pakai, sampe: sampai,
+  sdh: sudah, semalem: semalam, skrg: sekarang, tdk: tidak, td: tadi, tlg: tolong, udh: sudah, utk: untuk, yg: yang, malem: malam}
