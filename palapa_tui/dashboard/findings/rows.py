@@ -21,6 +21,10 @@ def key_of(finding: Row) -> str:
     return str(finding.get("id") or (finding["check"], finding["device"], finding["subject"]))
 
 
+def places(findings: Sequence[Row]) -> set[tuple[str, str, str]]:
+    return {(each["check"], each["device"], each["subject"]) for top in findings for each in (top, *top["effects"])}
+
+
 def concerning(findings: Sequence[Row], devices: Container[str]) -> list[Row]:
     """A cause on another device is kept, since it explains an effect on these."""
     return [

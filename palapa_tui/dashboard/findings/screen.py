@@ -18,7 +18,7 @@ from netops.wording import count, span
 from palapa_tui.dashboard.backend import Backend, TimedReport
 from palapa_tui.dashboard.findings.coverage import coverage, passed
 from palapa_tui.dashboard.findings.forms import AcceptForm
-from palapa_tui.dashboard.findings.rows import MARK, concerning, counted, key_of, rows_of
+from palapa_tui.dashboard.findings.rows import MARK, concerning, counted, key_of, places, rows_of
 from palapa_tui.dashboard.widgets import exporting
 from palapa_tui.dashboard.widgets.column_widths import NARROW
 from palapa_tui.dashboard.widgets.dialogs import TextDialog
@@ -31,6 +31,7 @@ from palapa_tui.runtime import USER_ERRORS
 
 _GRADES = ("severity", MARK)
 _CLEARED_SECONDS = 7 * 86_400
+_FEED_SECONDS = 2
 _BEFORE_SECONDS = 3600  # of the timeline, ahead of a finding
 
 
@@ -61,7 +62,7 @@ class FindingsScreen(ListScreen):
         self._names: set[str] = set()
         self._unfolded: set[str] = set()
         self._cleared: Sequence[Row] | None = None
-        self._just_found: Sequence[Row] | None = None  # by a check from here, until the feed has news
+        self._unstored: Sequence[Row] | None = None  # what a check found and could not store, as on a full disk
         self._last_check: TimedReport | None = None
         self._revision = self._feed.state.revision
         self._hardening = self._checking = self._explain_when_done = self._stale = False
@@ -214,7 +215,7 @@ class FindingsScreen(ListScreen):
         return None
 
     def _findings(self) -> Sequence[Row]:
-        found = self._feed.state.problems if self._just_found is None else self._just_found
+        found = self._feed.state.problems if self._unstored is None else self._unstored
         found = [*found, *(self._cleared or ())]
         return found if self.devices == "all" else concerning(found, self._names)
 
@@ -257,7 +258,7 @@ class FindingsScreen(ListScreen):
 
     def _follow(self) -> None:
         if self._revision != (revision := self._feed.state.revision):
-            self._revision, self._just_found = revision, None
+            self._revision, self._unstored = revision, None
             if self._cleared is not None:
                 self._cleared = [row for row in self._cleared if row["id"] not in self._feed.state.opened]
                 self._read_cleared()
@@ -301,17 +302,14 @@ class FindingsScreen(ListScreen):
 
     @work(group="check")
     async def _check(self) -> None:
-        runtime = self.backend.runtime
         reading = await self.read("check", {"all": True, "hardening": self._hardening}, "Checking")
         report = reading.report
         if report.summary:
             self._problems = "\n".join(f"✗ {problem}" for problem in report.problems)
-            found, revision = [row for row in report.rows if row["severity"] != "ok"], self._revision
-            if report.basis and report.basis.stored:  # or a full disk would hide what was found
-                with suppress(*USER_ERRORS):
-                    found = await asyncio.to_thread(lambda: finding_rows(runtime.history, time.time()))
-            is_news = set(map(key_of, found)) != set(map(key_of, self._feed.state.problems))
-            self._last_check, self._just_found = reading, found if is_news and revision == self._revision else None
+            found, stored = [row for row in report.rows if row["severity"] != "ok"], await self._settled()
+            # A watcher's later reading may have cleared one, but then the check reports no failure.
+            lost = not places(found) <= places(stored) and (report.problems or not stored)
+            self._last_check, self._unstored = reading, found if lost else None
         else:
             self._problems = f"✗ The check did not run. {' '.join(report.problems)} Press r to try again."
         self._checking = False
@@ -320,3 +318,14 @@ class FindingsScreen(ListScreen):
             self._explain_when_done = False
             self.grid.action_jump(0)
             self.action_explain()
+
+    async def _settled(self) -> Sequence[Row]:
+        """The stored findings, once the feed has them too. Until then the list is that from before the check."""
+        runtime, stored = self.backend.runtime, []
+        self._feed.poke()
+        with suppress(TimeoutError, *USER_ERRORS):
+            stored = await asyncio.to_thread(lambda: finding_rows(runtime.history, time.time()))
+            async with asyncio.timeout(_FEED_SECONDS):
+                while places(self._feed.state.problems) != places(stored):
+                    await asyncio.sleep(0.05)
+        return stored

@@ -90,6 +90,7 @@ class ResultTable(Outlined):
         self._sheet: SectionRows | None = None
         self._silent: Collection[str] | None = ()
         self._state = ""
+        self._width = 0  # of the terminal
 
     def compose(self) -> ComposeResult:
         yield VerticalScroll(self._problems, classes="problems", can_focus=False)
@@ -101,6 +102,12 @@ class ResultTable(Outlined):
     def on_mount(self) -> None:
         if self._report:
             self.show(self._report)
+
+    def on_resize(self) -> None:
+        """The order of the columns and the wrapping of the summary depend on the width."""
+        before, self._width = self._width, self.app.size.width
+        if before and before != self._width:
+            self._arrange(keep_cursor=True)
 
     def show(self, report: Report) -> None:
         self._sheet, self._position = None, 0

@@ -19,7 +19,7 @@ async def test_a_hosts_port_and_the_worst_finding_are_a_few_keys_away(dashboard,
         await user.sees("library-sw-1", "is on", without=["Target"])
         await user.press("f7", "r")
         await user.until(lambda: user.app.backend.findings)
-        await user.sees("Evidence:", without=["Checking"])
+        await user.sees("Evidence:", " · f", without=["Checking"])
         await user.press("g")
         await user.press("x")
         await user.sees("It is the fibre.", "Skills")
