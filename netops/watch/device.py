@@ -32,6 +32,7 @@ _UNSAVED_INTERVALS = 120  # nothing tells of a save, so an unsaved config is rea
 _DETAIL_INTERVALS = 30  # between two readings of the detail that rules ask for, while nothing moves
 _REST = 20  # a view that took over a second rests for this many times as long
 _UPTIME_SLACK = 120  # seconds: uptimes are in whole minutes
+_SMALL = 256  # Python has one copy of each number up to this
 _LONG_OUTPUT = 16_000  # characters
 _SESSIONS = (BgpPeer, OspfNeighbor)
 _MILD = ("notice", "info", "debug")
@@ -364,8 +365,11 @@ class WatchedDevice:
         if schema is Log:
             first = next((at for at, row in enumerate(rows) if (row.age or 0) <= self._log_seconds), len(rows))
             rows = rows[max(0, first - 1) :]
+        numbers: dict[int, int] = {}
         for row in rows:  # names, states and prefixes repeat on every device, so one copy serves
             for column in schema.columns():
                 if type(value := getattr(row, column)) is str:
                     object.__setattr__(row, column, _shared(value))
+                elif type(value) is int and value > _SMALL:
+                    object.__setattr__(row, column, numbers.setdefault(value, value))
         return replace(reading, rows=rows)
