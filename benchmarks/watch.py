@@ -104,7 +104,7 @@ class Watching:
 
     def _figure(self, name: str, query: str) -> float:
         with closing(sqlite3.connect(f"{(self.home / name).as_uri()}?mode=ro", uri=True)) as connection:
-            return connection.execute(query).fetchone()[0]
+            return float(connection.execute(query).fetchone()[0])
 
     def store_mb(self) -> float:
         """The pages in use, which the file's size would show late."""
@@ -200,7 +200,8 @@ def load(size: int, hosts: int, interval: float, intervals: int) -> None:
         stored = watch.store_mb()
         counts, began = watch.ask(), time.monotonic()
         took = {fault: watch.inject(fault) for fault in ("uplink-down", "bgp-down")}
-        heard, silence, behind, rows = dict.fromkeys(counts, began), 0.0, 0, []
+        heard, silence, behind = dict.fromkeys(counts, began), 0.0, 0
+        rows: list[list[Any]] = []
         for part in range(1, _PARTS + 1):
             started, sent, memory = time.monotonic(), 0, []
             while (left := began + part * intervals * interval / _PARTS - time.monotonic()) > 0:
@@ -218,7 +219,7 @@ def load(size: int, hosts: int, interval: float, intervals: int) -> None:
         print_table(f"{size} devices at {interval:g} s", ["Intervals", "Cores", "MB", "Commands a second"], rows)
         busy, each_mb = (cpu - first_cpu) / seconds, (peak - watch.empty_mb) / size
         by_cpu, by_memory = size * _MOST_BUSY / busy * 60 / interval, (_MOST_MB - watch.empty_mb) / each_mb
-        figures: list[list[object]] = [
+        figures: list[list[Any]] = [
             ["Every device visited", f"{watch.signs_seconds:.0f} s"],
             ["Every device read and judged", f"{watch.start_seconds:.0f} s, with {first_cpu:.0f} s of CPU"],
             ["Then: seconds behind, most", behind],
@@ -230,7 +231,7 @@ def load(size: int, hosts: int, interval: float, intervals: int) -> None:
             ["Memory at its peak", f"{peak:.0f} MB: {watch.empty_mb:.0f} MB, and {1000 * each_mb:.0f} kB a device"],
             ["Memory, first row to last", f"{rows[-1][2] - rows[0][2]:+} MB"],
         ]
-        each, daily = watch.audit_bytes(), statistics.mean(row[3] for row in rows) * 86_400
+        each, daily = watch.audit_bytes(), statistics.fmean(row[3] for row in rows) * 86_400
         figures.append(["Audit record", f"{each:.1f} bytes a command, {each * daily / 1e6:.0f} MB a day"])
         daily = (watch.store_mb() - stored) * 86_400 / seconds
         figures.append(["Store", f"{stored:.0f} MB, and {daily:.0f} MB a day before series are joined and rolled up"])

@@ -26,10 +26,10 @@ def replace_series(
 ) -> None:
     """Each series has a value for each of the `times`, or NaN."""
     tier, first = 1, 0
-    weights = [max(1, round(then - time)) for time, then in zip([times[0], *times], times, strict=False)]
+    weights: list[float] = [max(1, round(then - time)) for time, then in zip([times[0], *times], times, strict=False)]
     with database.writing(durable=False) as connection:
         connection.execute("DELETE FROM series_blocks WHERE device = ? AND view = ?", (device, view))
-        for _, window in groupby(times, lambda time: time // series.TIERS[tier].window):
+        for _, window in groupby(times, lambda time: int(time // series.TIERS[tier].window)):
             part = slice(first, first := first + len(list(window)))
             layer = array("f", [value for each in values.values() for value in each[part]])
             series.insert(connection, device, view, tier, Block([*values], [*times[part]], weights[part], [layer]))

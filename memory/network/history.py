@@ -30,8 +30,7 @@ from memory.network.loading import Loading
 from memory.network.records import Records
 from memory.network.tables import table_of
 from memory.settings import HistorySettings
-from netops.history.store import Event, Held, KnownDevice, R, ReadSpan, Series, StoredVersion
-from netops.inventory import Device
+from netops.history.store import Event, Held, KnownDevice, Listed, R, ReadSpan, Series, StoredVersion
 from netops.views.reading import Reading
 from netops.views.record import Record
 
@@ -70,14 +69,13 @@ class History:
         readings: Iterable[tuple[str, type[Record], Reading[Any]]],
         config_key: bytes | None = None,
         platforms: Mapping[str, str] | None = None,
-        devices: Iterable[Device] = (),
+        devices: Iterable[Listed] = (),
     ) -> list[Event]:
         from memory.network.saving import Saving
 
         readings = list(readings)
         with self._writing(len(readings), durable=False) as connection:
-            times = {name: reading.time for name, _, reading in readings}
-            note_devices(connection, {each: times[each.name] for each in devices if each.name in times})
+            note_devices(connection, devices, {name: reading.time for name, _, reading in readings})
             return Saving(connection, self._settings, self.clock(), config_key, platforms or {}).save(readings)
 
     def readings(

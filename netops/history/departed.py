@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from netops.history.store import HistoryStore
-from netops.inventory import Inventory
+from netops.inventory import Device, Inventory
 from netops.views.schemas import SCHEMAS
 
 _SLACK = 300  # seconds by which one look at the network may reach its devices apart
@@ -12,12 +12,13 @@ _WITNESSES = 20  # devices
 
 def inventory_at(history: HistoryStore, inventory: Inventory, at: float) -> Inventory:
     """A device counts from its first reading until the others were read without it."""
-    departed = [each for each in history.known_devices() if each.since <= at and not inventory.get(each.device.name)]
+    known = history.known_devices()
+    departed = [each for each in known if each.since <= at and not inventory.get(each.fields["name"])]
     witnesses, former = [device.name for device in inventory][:_WITNESSES], []
     for each in sorted(departed, key=lambda each: -each.until):
         if each.until + _SLACK < at and _were_read(history, witnesses, each.until + _SLACK, at):
             break
-        former.append(each.device)
+        former.append(Device(**each.fields))
     return Inventory([*inventory, *former]) if former else inventory
 
 

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     import sqlite3
 
     from netops.history.ledger import Ledger
-    from netops.inventory import Device
     from netops.views.reading import Reading
     from netops.views.record import Record
 
@@ -27,9 +26,16 @@ def is_stored(schema: type[Record]) -> bool:
     return bool(schema.compact) or all(_PLAIN.fullmatch(str(each.type)) for each in fields(schema))
 
 
+class Listed(Protocol):
+    """A `Device` of the inventory."""
+
+    @property
+    def name(self) -> str: ...
+
+
 @dataclass(frozen=True, slots=True)
 class KnownDevice:
-    device: Device  # without its login
+    fields: Mapping[str, Any]  # of its `Device`, without those of its login
     since: float  # its first reading
     until: float  # and its last
 
@@ -136,7 +142,7 @@ class HistoryStore(Versions, Protocol):
         readings: Iterable[tuple[str, type[Record], Reading[Any]]],
         config_key: bytes | None = None,
         platforms: Mapping[str, str] | None = None,
-        devices: Iterable[Device] = (),
+        devices: Iterable[Listed] = (),
     ) -> list[Event]:
         """Store each device's reading of a view, in one transaction, and return what has changed, with new log lines.
 

@@ -134,7 +134,7 @@ def test_a_counter_may_use_all_of_its_64_bits(store):
 def test_a_view_or_column_that_is_new_needs_no_migration(store):
     @dataclass(frozen=True, slots=True, kw_only=True)
     class Radio(Record):
-        view, key, compact = "radios", ("name",), ("name",)
+        view, key, compact = "antennas", ("name",), ("name",)
         name: str
 
     @dataclass(frozen=True, slots=True, kw_only=True)
