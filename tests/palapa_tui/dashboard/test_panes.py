@@ -8,7 +8,7 @@ async def test_frame(dashboard, monkeypatch, no_color):
     if no_color:
         monkeypatch.setenv("NO_COLOR", "1")
     async with dashboard() as user:
-        await user.sees("Chat", "Trace", "Devices", "Skills", "No devices yet", "read-only", "Cannot reach the model")
+        await user.sees("Chat", "Trace", "Devices", "Skills", "No devices yet", "read-only", "No model answers")
         await user.press("h", "i")
         assert user.app.chat.prompt.text == "hi"
         await user.press("tab", "question_mark")
@@ -86,7 +86,7 @@ async def test_a_paste_never_submits_and_history_recalls(dashboard):
 
 async def test_a_long_chat_keeps_a_window_of_widgets(dashboard):
     async with dashboard(size=(80, 60)) as user:
-        await user.sees("Cannot reach")
+        await user.sees("No model answers")
         transcript = user.app.chat.transcript
         for number in range(100):
             transcript.add("user", f"line {number}.")
