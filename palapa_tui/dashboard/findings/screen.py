@@ -250,7 +250,7 @@ class FindingsScreen(ListScreen):
             "device": "the rest",
             "check": f"{checks} passed",
             "problem": f"{checks} passed",
-            "message": "" if findings else f"Nothing wrong was found by {checks}.",
+            "message": "" if findings or check.report.status else f"Nothing wrong was found by {checks}.",
             "key": "the rest",
             "passed": number,
             "outcomes": check.report.rows,
@@ -258,7 +258,9 @@ class FindingsScreen(ListScreen):
 
     def _follow(self) -> None:
         if self._revision != (revision := self._feed.state.revision):
-            self._revision, self._unstored = revision, None
+            self._revision = revision
+            if self._last_check and max(self._feed.state.checked.values(), default=0) > self._last_check.at:
+                self._unstored = None
             if self._cleared is not None:
                 self._cleared = [row for row in self._cleared if row["id"] not in self._feed.state.opened]
                 self._read_cleared()

@@ -1,6 +1,10 @@
 """A new user's questions, each put from the first screen, on the demo's day."""
 
 from contextlib import asynccontextmanager
+from datetime import datetime
+
+from palapa_tui.demo.day import Day
+from palapa_tui.demo.stored import day_end
 
 
 @asynccontextmanager
@@ -26,12 +30,15 @@ async def test_each_question_takes_at_most_five_keys(dashboard):
     async with dashboard(demo=True, size=(120, 40)) as user:
         runtime = user.app.backend.runtime
         runtime.give_demo_a_past()
+        nine = datetime.fromtimestamp(Day(day_end(runtime.history)).full_uplink.since).astimezone()
         await user.sees("psu2")
 
         async with in_five_keys(user) as give:  # what happened overnight
             await give("ctrl+l")
+            await user.sees("KIND")
+            await give("3", "slash", ["critical"], "enter")  # at some hours the night is not on the first page
             await user.sees("02:10:", "library-sw-2", "does not answer", "02:47:", "cleared")
-        await user.press("slash")
+        await user.press("escape", "slash")
         await user.type("library-dist-1 link up) -finding")
         await user.sees("1 of ", "down (was up)")
         await user.press("enter")
@@ -49,7 +56,7 @@ async def test_each_question_takes_at_most_five_keys(dashboard):
             await user.sees("science-sw-2 GigabitEthernet1/0/48")
             await give("enter")
             await user.sees("1 Gbit/s ┤", "peak")
-            await give("t", ["9:00"], "enter")
+            await give("t", [f"{nine:%Y-%m-%d} 09:00"], "enter")
             await user.sees("09:00  970 Mbit/s (97%)")
         await user.sees("Neighbour  science-sw-1", "Hosts (", "interface GigabitEthernet1/0/48", "Optic  none")
 
