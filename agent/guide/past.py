@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from textwrap import shorten
 
@@ -42,19 +43,12 @@ def what_happened(question: Question, source: Source) -> Statement:
     kinds, words = _KINDS.get(concept, ((), ()))
     since, until = (each.isoformat(timespec="seconds") for each in when)
     report = source.run("timeline", False, since=since, until=until, devices=question.selector)
-    if report.summary:
+    rows, caveat = _stored(report.rows, question, concept), _gaps(report.summary)
+    noun = "config change" if kinds == ("config",) else "event"
+    if rows or (report.summary and not (caveat or report.problems)):
         source.problems += report.problems
-        rows = [row | {"time": datetime.fromisoformat(row["time"])} for row in report.rows]
-        rows = _about(question, [row for row in rows if row["kind"] in kinds or (not kinds and row["kind"] != "log")])
-        if concept in ("bgp", "ospf", "errors"):
-            rows = [row for row in rows if words[0] in row["message"].casefold()]
-        if concept in ("flap", "down"):
-            rows = [row for row in rows if row["kind"] != "finding" or "[unreachable]" in row["message"]]
-        rows = _with_ends(rows, say)
-        rows = rows if kinds else [row for row in rows if row["kind"] in _WEIGHTY] or rows
-        noun, caveat = "config change" if kinds == ("config",) else "event", _gaps(report.summary)
-    else:
-        rows, noun = _about(question, _from_logs(question, source, when, words)), "log line"
+    elif (logged := _about(question, _from_logs(question, source, when, words))) or not report.summary:
+        rows, noun = logged, "log line"
         caveat = say("Nothing is stored for that time, so this rests on the devices' logs, which may have wrapped.")
     head = f"{sentence(say.during(when))}, {say.scope(question)}"
     if not rows:
@@ -71,6 +65,18 @@ def what_happened(question: Question, source: Source) -> Statement:
         filter(None, [f"{head}, {say.counted(len(rows), noun)}{'.' if latest else ''}{latest}:", *lines, caveat])
     )
     return Statement(text, (), [row | {"time": f"{row['time']:%Y-%m-%d %H:%M:%S}"} for row in rows], _COLUMNS)
+
+
+def _stored(events: Sequence[Row], question: Question, concept: str) -> list[Row]:
+    kinds, words = _KINDS.get(concept, ((), ()))
+    rows = [row | {"time": datetime.fromisoformat(row["time"])} for row in events]
+    rows = _about(question, [row for row in rows if row["kind"] in kinds or (not kinds and row["kind"] != "log")])
+    if concept in ("bgp", "ospf", "errors"):
+        rows = [row for row in rows if words[0] in row["message"].casefold()]
+    if concept in ("flap", "down"):
+        rows = [row for row in rows if row["kind"] != "finding" or "[unreachable]" in row["message"]]
+    rows = _with_ends(rows, Wording(question))
+    return rows if kinds else [row for row in rows if row["kind"] in _WEIGHTY] or rows
 
 
 def _line(row: Row) -> str:

@@ -75,7 +75,8 @@ def test_a_host_and_its_port(asker):
 
 def test_the_past_is_not_guessed_from_the_present(asker):
     assert asker.ask("What was the CPU of core-1 yesterday?").startswith("I could not find out: nothing is stored")
-    assert "rests on the devices' logs" in asker.ask("What happened on core-1 last night?")
+    assert "Not read from" in asker.ask("What happened on core-2 on 2020-01-01? Or since")
+    assert "rests on the devices' logs" in asker.ask("What happened on core-1 in the last 2 hours?")
 
 
 def test_a_word_that_was_not_used_is_kept_for_a_warning(asker):
