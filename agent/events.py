@@ -89,7 +89,7 @@ class Evidence(_Event):
 
     type = "evidence"
     calls: tuple[str, ...] = ()  # the ids of the calls that the answer rests on
-    unverified: tuple[str, ...] = ()  # addresses and names that no question and no result holds
+    unverified: tuple[str, ...] = ()  # addresses, names, figures and commands that nothing bears out
     unanswered: tuple[str, ...] = ()  # devices that gave no answer in this turn
 
     @property

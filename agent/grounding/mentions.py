@@ -56,7 +56,7 @@ _MOST_JOINED = 12  # pieces of a word in which names are looked for
 
 
 class Mention(NamedTuple):
-    kind: Literal["ip", "mac", "interface", "device"]
+    kind: Literal["ip", "mac", "interface", "device", "figure", "command"]
     key: str
     text: str  # as written, but for Markdown; for the later members of a range or a list, all of it
     at: int = 0  # it orders the mentions of one text
@@ -88,6 +88,15 @@ def interfaces(text: str) -> Iterator[Mention]:
         yield Mention("interface", key, found[0].removesuffix(more), found.start())
         for number in re.findall(r"\d+", more):
             yield Mention("interface", key.rstrip("0123456789") + number, found[0], found.start())
+
+
+def without_addresses(text: str) -> str:
+    """Nor ports: the digits that are left are numbers, or parts of names."""
+    text = _plain(text)
+    for pattern in (_MAC, _IPV4, _interface_pattern()):
+        # The end of 15.2(7)E3 only looks like a port.
+        text = pattern.sub(lambda found: found[0] if found.string.endswith(")", 0, found.start()) else "x0", text)
+    return text
 
 
 def interface_keys(text: str) -> set[str]:

@@ -70,6 +70,8 @@
 : "Saya tidak bisa memberi tahu: Palapa menyamarkan kata sandi dan kunci, dan tidak pernah menampilkannya."
 "I could not find out: {reason}": "Saya tidak dapat mengetahuinya: {reason}"
 "I could not find out: the devices do not tell that.": "Saya tidak dapat mengetahuinya: perangkat tidak menyimpan informasi itu."
+? "I could not find out: no reading bears the model's answer out, so it is not shown."
+: "Saya tidak dapat mengetahuinya: jawaban model tidak didukung data dari perangkat, jadi tidak ditampilkan."
 "I could not find out: no device gives {what}.": "Saya tidak dapat mengetahuinya: tidak ada perangkat yang memberi {what}."
 "I could not find out: {name} gives no {what}.": "Saya tidak dapat mengetahuinya: {name} tidak memberi {what}."
 ? "I could not find out: there is no {name} in the inventory. Did you mean {names}?"

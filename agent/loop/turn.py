@@ -10,6 +10,7 @@ from typing import Protocol
 
 from agent.errors import ModelError
 from agent.events import Delta, Emit, Event, Notice, ToolCall
+from agent.loop.gate import READ_FIRST, Gate
 from agent.loop.prompt import NOT_EMPTY, SUM_UP
 from agent.loop.session import Session
 from agent.loop.transcript import INTERRUPTED
@@ -30,16 +31,20 @@ class Guide(Protocol):
         """The answer, which it has given. None leaves the turn to the model and all its tools."""
 
 
-async def run_turn(session: Session, question: str, emit: Emit, context: str = "", guide: Guide | None = None) -> int:
+async def run_turn(
+    session: Session, question: str, emit: Emit, context: str = "", guide: Guide | None = None, gate: Gate | None = None
+) -> int:
     """Answer `question`, and return the exit status. However it ends, the history stays one that a server accepts."""
-    return await _Turn(session, emit).run(question, context, guide)
+    return await _Turn(session, emit, gate).run(question, context, guide)
 
 
 class _Turn:
-    def __init__(self, session: Session, emit: Emit) -> None:
+    def __init__(self, session: Session, emit: Emit, gate: Gate | None) -> None:
         self._session = session
+        self._gate = gate
+        self._sent_back = False
         self._emit = emit
-        self._streamed: list[str] = []  # the text of the reply under way
+        self._streamed: list[str] = []  # what has been shown of the reply under way
         self._made: Counter[str] = Counter()
         self._calls: list[ToolCall] = []
 
@@ -49,11 +54,12 @@ class _Turn:
         recalled = await asyncio.to_thread(self._session.recall.for_question, question, room)
         self._session.remember(Message("user", question, context=f"{context}\n{now}".strip(), lead=recalled))
         try:
-            if guide and (answer := await guide(self._call_for_guide, self._emit)) is not None:
-                self._session.remember(Message("assistant", answer))
+            if guide and (answer := await guide(self._call_for_guide, self._relay)) is not None:
+                self._session.remember(Message("assistant", answer if self._release() else self._withhold()))
             else:
                 await self._converse()
         except BaseException:
+            self._release()
             self._session.remember(Message("assistant", f"{''.join(self._streamed)}\n{INTERRUPTED}".strip()))
             raise
         finally:
@@ -86,14 +92,41 @@ class _Turn:
         return self._conclude(await self._ask(SUM_UP))
 
     async def _ask(self, closing: str = "") -> Reply:
-        def relay(event: Event) -> None:
-            if isinstance(event, Delta):
-                self._streamed.append(event.content)
+        """A claim that rests on no reading goes back once. Before a call, it is only left out."""
+        reply = await self._session.ask(self._relay, closing)
+        stands = self._release()
+        self._streamed.clear()
+        if stands or reply.tool_calls:
+            return reply if stands else replace(reply, content="")
+        if self._sent_back or closing:
+            return replace(reply, content=self._withhold())
+        self._sent_back = True
+        self._add_context(READ_FIRST)
+        return await self._ask()
+
+    def _relay(self, event: Event) -> None:
+        if isinstance(event, Delta):
+            self._show(self._gate.admit(event.content) if self._gate else event.content)
+        else:
             self._emit(event)
 
-        reply = await self._session.ask(relay, closing)
-        self._streamed.clear()
-        return reply
+    def _show(self, text: str) -> None:
+        if text:
+            self._streamed.append(text)
+            self._emit(Delta(text))
+
+    def _release(self) -> bool:
+        """Show what was kept back of a reply. False if it is a claim that rests on no reading."""
+        rest = self._gate.close() if self._gate else ""
+        if rest is None and self._streamed:
+            self._show("...\n\n")
+        self._show(rest or "")
+        return rest is not None
+
+    def _withhold(self) -> str:
+        text = self._gate.withheld if self._gate else ""
+        self._emit(Delta(text))
+        return text
 
     async def _call_for_guide(self, tool: Tool, arguments: Mapping[str, str]) -> ToolCall:
         request = ToolRequest(new_call_id(), tool.name, json.dumps(arguments))

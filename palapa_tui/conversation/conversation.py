@@ -10,12 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 from agent.errors import ModelError
 from agent.events import Emit, Error, Event, Evidence, Notice, Output, ToolCall
+from agent.grounding.mentions import DeviceNames
 from agent.guide.guide import Guide
 from agent.guide.speaker import PREFIX
+from agent.loop.claims import Claims
+from agent.loop.gate import Gate
 from agent.loop.session import Session
 from agent.loop.stream import stream_events
 from agent.loop.turn import run_turn
 from agent.messages import Message, new_call_id
+from agent.question.names import Names
 from agent.tools.excerpt import excerpt
 from agent.tools.operations import OperationTool
 from netops.errors import InputError, NetopsError
@@ -124,8 +128,18 @@ class Conversation(ConversationState):
         asked = [message.content for message in earlier if message.role == "user"]
         await asyncio.to_thread(self.sessions.outbound.note_question, "\n".join([*asked, question]))
         guide, known = await self._prepare(session, question, guided=not context)
+        inventory = self.runtime.inventory
+        # A screen that sends a device's rows along has done the reading.
+        shown_rows = await asyncio.to_thread(DeviceNames(device.name for device in inventory).known, context)
         context = f"{context}\n{known}".strip()
         await asyncio.to_thread(self._ledger.begin, "\n".join([question, context, *asked]))
+        claims = Claims(self.sessions.question, await asyncio.to_thread(Names, inventory))
+
+        def told() -> str:
+            recalled = (row["text"] for row in self.sessions.recall.rows() if not row["kind"].startswith("skill"))
+            return "\n".join([self.sessions.recall.notes, *recalled, context, *(each.content for each in earlier)])
+
+        gate = None if shown_rows else Gate(claims, self._ledger, told)
 
         def watch(event: Event) -> None:
             self._ledger.observe(event)
@@ -133,11 +147,11 @@ class Conversation(ConversationState):
 
         try:
             with self.runtime.pending.answering(self.sessions.transcript.id):
-                status = await run_turn(session, question, watch, context, guide)
+                status = await run_turn(session, question, watch, context, guide, gate)
         except ModelError:
-            await self._weigh(emit)
+            await self._weigh(claims, emit)
             raise
-        await self._weigh(emit)
+        await self._weigh(claims, emit)
         return status
 
     async def _prepare(self, session: Session, text: str, guided: bool) -> tuple[Guide | None, str]:
@@ -158,9 +172,12 @@ class Conversation(ConversationState):
                 session = await self._current_session(self._held.append)
                 await session.warm_up(PREFIX)
 
-    async def _weigh(self, emit: Emit) -> None:
-        names = (device.name for device in self.runtime.inventory)
-        evidence = await asyncio.to_thread(self._ledger.weigh, self._ledger.written, names)
+    async def _weigh(self, claims: Claims, emit: Emit) -> None:
+        ledger, devices = self._ledger, list(self.runtime.inventory)
+        factual = await asyncio.to_thread(claims.factual, ledger.written, bool(ledger.readings or ledger.asides))
+        evidence = await asyncio.to_thread(
+            ledger.weigh, ledger.written, [each.name for each in devices], factual, devices
+        )
         if evidence != Evidence():
             emit(evidence)
         if evidence.message:

@@ -96,7 +96,7 @@ class Typesetter:
     def _marked(self, text: Text) -> Text:
         if not self.unverified:
             return text
-        values = "|".join(map(re.escape, sorted(self.unverified, key=len, reverse=True)))
+        values = "|".join(map(_spelled, sorted(self.unverified, key=len, reverse=True)))
         # 10.0.0.1 is not in 10.0.0.12, nor sw-1 in sw-1-a or 1/1 in 1/1/2.
         whole = re.compile(rf"(?<!\w)(?<!\w[./-])(?:{values})(?!\w|[.-]\w|(?<=/\d)/\d)", re.IGNORECASE)
         marked, end = Text(), 0
@@ -105,6 +105,11 @@ class Typesetter:
             marked.append(found[0] + UNVERIFIED, self.styles["unverified"])
             end = found.end()
         return marked + text[end:]
+
+
+def _spelled(value: str) -> str:
+    """14 is not in 02:14:07, 14,000 or 14/7."""
+    return rf"(?<!\d[:,]){re.escape(value)}(?![:,/]\d)" if re.fullmatch(r"[\d,]+", value) else re.escape(value)
 
 
 def _simplify(state: StateCore) -> None:

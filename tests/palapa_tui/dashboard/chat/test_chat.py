@@ -105,6 +105,8 @@ async def test_escape_cancels_and_quitting_closes_the_stream(dashboard, script):
         ("10.0.0.1, not 10.0.0.12", ["10.0.0.1"], "10.0.0.1(?), not 10.0.0.12"),
         ("Via 10.0.0.1/24.", ["10.0.0.1"], "Via 10.0.0.1(?)/24."),
         ("`SW-1` and sw-1-a and x-sw-1", ["sw-1"], "SW-1(?) and sw-1-a and x-sw-1"),
+        ("14 at 02:14:07, not 14,000 or 14.5", ["14"], "14(?) at 02:14:07, not 14,000 or 14.5"),
+        ("Run `show ntp server`.", ["show ntp server"], "Run show ntp server(?)."),
         ("1/1 and 1/1/2", ["1/1"], "1/1(?) and 1/1/2"),
         ("```\nping 10.0.0.1\n```", ["10.0.0.1"], "ping 10.0.0.1(?)"),
         ("|ip|\n|-|\n|10.0.0.1|", ["10.0.0.1"], "10.0.0.1(?)"),
