@@ -10,6 +10,7 @@ model:
   # temperature: 0.2                        # Lower values give steadier answers.
   # top_p: null                             # Sent to the server only if it is set.
   # reasoning_effort: null                  # `none` turns thinking off. On a CPU, thinking takes minutes.
+  # help: auto                              # `guided` has code make the calls, and `full` gives the model all tools. `auto` guides one under 12B parameters.
   # timeout: 600                            # Seconds of silence. A CPU can take minutes to read a long prompt.
 
 tools:
@@ -45,7 +46,7 @@ network:
   # idle_timeout: 120                       # Seconds until an unused connection is closed.
   # max_output_mb: 32                       # Million bytes of one output. More is a `device_error`, with the first MB and no rows.
   # scripts_enabled: false                  # True lets the model run skills' scripts.
-  # poll_interval: null                     # Seconds, 5 or more. With it, the dashboard polls from its start.
+  # poll_interval: null                     # 
 
 checks:
   thresholds:
@@ -56,14 +57,23 @@ checks:
     # temperature_celsius: 80               # For sensors with no limit of their own. Once set, it holds for all.
     # reboot_minutes: 60                    # A shorter uptime is a finding.
     # clock_drift_seconds: 120              # From this machine's clock.
+    # endpoints_at_once: 3                  # Access points, phones and cameras that one switch loses together.
     # flaps: 4                              # Drops of one link within `recent_minutes`.
     # optic_rx_dbm: -18                     # For a module without thresholds.
     # poe_percent: 90                       # Of the PoE budget.
+    # sessions_dropped: 10                  # Subscribers who drop together.
+    # sessions_percent: 25                  # Of a router's subscribers.
+    # radius_percent: 20                    # Of the requests to a RADIUS server, that time out.
+    # capacity_percent: 90                  # Of the connection table, or of a PPP pool.
     # mac_moves: 5                          # Moves between two ports within `recent_minutes`.
     # topology_changes: 5                   # Spanning tree changes within `recent_minutes`.
     # errors_per_minute: 1                  # Growth of a port's errors.
     # utilization_percent: 90               # Of a port's speed, in either direction.
+    # weak_signal_dbm: -75                  # A Wi-Fi client's signal under this is weak.
+    # weak_clients: 5                       # Wi-Fi clients with a weak signal.
+    # weak_percent: 40                      # Of the clients of an access point, or of a controller.
   # accepted: []                            # Rules of `check`, `device`, `subject`, `until`, `reason`.
+  # expected: []                            # For `drift`: rules of `devices` and settings' values.
   # notify: []                              # Apprise URLs for `--notify` and routines.
   # hardening: false                        # True always adds the checks of the running config.
   # second_reading_seconds: 3               # The wait before a port's counters are read again.
@@ -89,6 +99,7 @@ history:
 
 audit:
   # enabled: true                           # False keeps the audit record off.
+  # watch_mb: 500                           # The watcher's commands are kept in the newest this many MB.
 
 mcp_servers:
   # NAME:

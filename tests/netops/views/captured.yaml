@@ -1,7 +1,7 @@
 # Written by scripts/reference: the views that rest on a real capture.
 aruba_aoscx: [facts, interfaces, addresses, arp, macs, neighbors, routes, bgp]
 cisco_ios: [facts, interfaces, counters, addresses, arp, macs, neighbors, vlans, routes, bgp, ospf, dhcp, poe, logs,
-  lags]
+  lags, stack]
 cisco_nxos: [facts, interfaces, addresses, arp, macs, neighbors, routes, bgp, ospf]
 cisco_xr: []
 frr: []
