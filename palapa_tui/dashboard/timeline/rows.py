@@ -25,7 +25,7 @@ def rows_of(entries: Sequence[Entry], shown: Sequence[Row]) -> list[Row]:
     """The newest first. A row that is `shown` already is used again, so that its details keep their place."""
     known = {(row["entry"].time, row["entry"].device, row["entry"].subject, row["message"]): row for row in shown}
     return [
-        known.pop((each.time, each.device, each.subject, each.message), None) or _row(each)
+        known.pop((each.time, each.device, each.subject, each.message), {}) or _row(each)
         for each in reversed(_one_for_each_silence(entries))
     ]
 

@@ -49,7 +49,7 @@ class LeanApp(App[None]):
 class _FrameCache(StylesCache):
     """For a container, whose lines are all alike between its first and its last."""
 
-    def render_line(self, styles: StylesBase, y: int, size: Size, *rest: Any) -> Strip:  # type: ignore[override]
+    def render_line(self, styles: StylesBase, y: int, size: Size, *rest: Any) -> Strip:
         if 1 < y < size.height - 1 and y - 1 in self._cache:
             return self._cache[y - 1]
         return super().render_line(styles, y, size, *rest)

@@ -33,7 +33,7 @@ class Overlay(ModalScreen[_Result]):
     @on(events.ScreenResume)
     def _open(self, event: events.ScreenResume) -> None:
         event.refresh_styles = False  # its widgets were styled as they were mounted, a moment ago
-        self._opener = self._opener or self.app.run_worker(self._draw_when_settled, group="opening")  # type: ignore[arg-type]
+        self._opener = self._opener or self.app.run_worker(self._draw_when_settled, group="opening")
 
     async def _draw_when_settled(self) -> None:
         calm, deadline = 0, time.monotonic() + _LONGEST_OPENING

@@ -145,7 +145,7 @@ def _hosts(history: HistoryStore, macs: Sequence[Mac]) -> Iterator[str]:
         addresses = [each.row.ip for each in history.held(Arp, current=True, mac=row.mac)]
         address = min(filter(None, [*addresses, *(each.ip for each in leases)]), key=len, default="")
         name = next((each.hostname for each in leases if each.hostname), "")
-        yield "  ".join(filter(None, (row.mac, row.vlan and f"VLAN {row.vlan}", address, name)))
+        yield "  ".join(filter(None, (row.mac, f"VLAN {row.vlan}" if row.vlan else "", address, name)))
     if macs[_MOST_HOSTS:]:
         yield f"and {len(macs) - _MOST_HOSTS:,} more"
 
