@@ -12,9 +12,10 @@ from memory.network.records import Records
 from memory.network.tables import Table, table_of
 from memory.settings import HistorySettings
 from netops.history import metrics
-from netops.history.configs import CutOffError, edits_in, kept_config, without_fingerprints
+from netops.history.configs import CutOffError, edits_in, kept_config
 from netops.history.events import is_told, restart_events, view_events
 from netops.history.store import Event, R, is_stored
+from netops.masking import without_fingerprints
 from netops.views.reading import Failure, Reading
 from netops.views.record import Record
 from netops.views.schemas import Config, Counters, Facts, Interface, Log, Mac, Neighbor

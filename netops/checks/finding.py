@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 from netops.history.preceding.antecedent import Antecedent
-from netops.masking import FINGERPRINTED, MASK
+from netops.masking import without_fingerprints
 from netops.mending.remedy import Mend, Remedy, in_one_line
 from netops.results import Row
 from netops.views.running import Statement
@@ -71,8 +71,8 @@ class Finding:
 
     def without_fingerprints(self) -> Finding:
         """They serve one run's comparisons, and mean nothing to a reader."""
-        evidence = (replace(each, lines=tuple(map(plainly_masked, each.lines))) for each in self.evidence)
-        return replace(self, message=plainly_masked(self.message), evidence=tuple(evidence))
+        evidence = (replace(each, lines=tuple(map(without_fingerprints, each.lines))) for each in self.evidence)
+        return replace(self, message=without_fingerprints(self.message), evidence=tuple(evidence))
 
     def as_dict(self) -> Row:
         return {
@@ -107,10 +107,6 @@ class Outcome(Finding):
     def as_dict(self) -> Row:
         counts = {"passed": self.passed, "not_applicable": self.not_applicable}
         return Finding.as_dict(self) | counts | {"not_checked": list(self.not_checked), "reason": self.reason}
-
-
-def plainly_masked(text: str) -> str:
-    return FINGERPRINTED.sub(MASK, text)
 
 
 def highest_severity(findings: Iterable[Finding]) -> Severity:

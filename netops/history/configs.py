@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from netops.errors import NetopsError
 from netops.files.text import read_text, rewrite
 from netops.history.store import StoredVersion, Versions
-from netops.masking import MASK
+from netops.masking import without_fingerprints
 from netops.platform_registry import platform_data
 from netops.views.schemas import Log
 
@@ -20,7 +20,6 @@ _MOST_EDITS = 50  # from each source
 _CLOCK = re.compile(r"\d\d:\d\d:\d\d")
 # A line of an export that opens a menu, with or without a statement behind it.
 _MENU = re.compile(r"/[\w/-]++(?: (?!(?:add|set|remove|enable|disable)\b)[\w-]++)*+")
-_FINGERPRINT = re.compile(rf"{re.escape(MASK)}~[0-9a-f]+")
 
 
 class CutOffError(ValueError):
@@ -52,7 +51,7 @@ class KeptConfig:
 
     def lines_beside(self, other: "KeptConfig") -> list[str]:
         """The lines, as far as they can be compared with those of `other`."""
-        lines = (self.text if self.key_id == other.key_id else _FINGERPRINT.sub(MASK, self.text)).split("\n")
+        lines = (self.text if self.key_id == other.key_id else without_fingerprints(self.text)).split("\n")
         if not (self.missing or other.missing):
             return lines
         placed = list(_sections(lines))
@@ -94,10 +93,6 @@ def key_if_possible(state_dir: Path) -> bytes | None:
         return fingerprint_key(state_dir)
     except NetopsError:
         return None
-
-
-def without_fingerprints(text: str) -> str:
-    return _FINGERPRINT.sub(MASK, text)
 
 
 def history_command(platform: str) -> str | None:

@@ -10,10 +10,9 @@ from netops.masking._search import find_secrets
 from netops.masking._spans import FINGERPRINT_DIGITS, MASK, Span, without_wraps
 from netops.platform_registry import canonical_platform
 
-__all__ = ["FINGERPRINTED", "MASK", "fingerprinted", "mask", "mask_and_compare", "secrets_in"]
+__all__ = ["FINGERPRINTED", "MASK", "fingerprinted", "mask", "mask_and_compare", "secrets_in", "without_fingerprints"]
 
-FINGERPRINTED = re.compile(rf"{re.escape(MASK)}~[0-9a-f]*")  # also one that was cut short
-_MARK = re.compile(rf"{re.escape(MASK)}~[0-9a-f]{{{FINGERPRINT_DIGITS}}}")
+FINGERPRINTED = re.compile(rf"{re.escape(MASK)}~[0-9a-f]{{1,{FINGERPRINT_DIGITS}}}")  # also one that was cut short
 
 
 def mask(platform: str | None, text: str, command: str = "") -> str:
@@ -34,6 +33,10 @@ def fingerprinted(platform: str | None, text: str, key: bytes, command: str = ""
     return _replace(text, _find(platform, text, command), lambda secret: f"{MASK}~{_fingerprint(secret, key)}")
 
 
+def without_fingerprints(text: str) -> str:
+    return FINGERPRINTED.sub(MASK, text)
+
+
 def mask_and_compare(
     platform: str | None, text: str, key: bytes, command: str = ""
 ) -> tuple[str, tuple[tuple[str, str], ...]]:
@@ -41,7 +44,9 @@ def mask_and_compare(
     spans = _find(platform, text, command)
     marked = _replace(text, spans, lambda secret: f"{MASK}~{_fingerprint(secret, key)}") if spans else ""
     lines = (
-        (_MARK.sub(MASK, line).strip(), "".join(_MARK.findall(line))) for line in marked.splitlines() if MASK in line
+        (without_fingerprints(line).strip(), "".join(FINGERPRINTED.findall(line)))
+        for line in marked.splitlines()
+        if MASK in line
     )
     return _replace(text, spans, lambda _: MASK), tuple(lines)
 

@@ -9,7 +9,7 @@ import regex  # Python's own module cannot be stopped
 
 from netops.errors import InputError
 from netops.history.changes import placed
-from netops.history.configs import without_fingerprints
+from netops.masking import without_fingerprints
 
 # Limit: `grep` pattern (characters).
 MAX_PATTERN = 500

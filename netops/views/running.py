@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from netops.masking import FINGERPRINTED, MASK
+from netops.masking import FINGERPRINTED, MASK, without_fingerprints
 from netops.results import CommandResult
 from netops.views.reader import Source, Unreadable
 from netops.views.schemas import Config
@@ -76,7 +76,7 @@ def _lines(text: str, secrets: tuple[tuple[str, str], ...]) -> Iterator[tuple[st
         if MASK not in line:
             yield line.rstrip(), None
             continue
-        inline, line = "".join(FINGERPRINTED.findall(line)), FINGERPRINTED.sub(MASK, line).rstrip()
+        inline, line = "".join(FINGERPRINTED.findall(line)), without_fingerprints(line).rstrip()
         waiting = marks[line.strip()]
         yield line, (waiting.popleft() if waiting else inline) or None
 
