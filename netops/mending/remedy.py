@@ -6,7 +6,7 @@ Each function like this one in `netops/platforms/<platform>/mending/` gives the 
     def enable(remedy: EnablePort, config: Statement) -> list[str]:
         return [f"interface {remedy.interface}", " no shutdown"]
 
-That package's `ENTER` and `LEAVE` are the lines that stand around them.
+A module may also list such writers in `WRITERS`. That package's `ENTER` and `LEAVE` are the lines that stand around them.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -93,4 +93,5 @@ def _writers(platform: str) -> Mapping[type[Remedy], Writer]:
     if not (folder := platform_folder(platform) / "mending").is_dir():
         return {}
     modules = [import_module(f"{_package(platform)}.{each.name}") for each in iter_modules([str(folder)])]
-    return {each.kind: each for module in modules for each in vars(module).values() if isinstance(each, Writer)}
+    found = (each for module in modules for each in (*vars(module).values(), *getattr(module, "WRITERS", ())))
+    return {each.kind: each for each in found if isinstance(each, Writer)}

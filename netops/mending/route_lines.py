@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ipaddress import IPv4Network
 
 from netops.mending import routing
-from netops.mending.remedy import SECRET
+from netops.mending.remedy import SECRET, Writer, writes
 from netops.mending.syntax import negated, within
 from netops.views.running import Statement
 from netops.views.schemas import DEFAULT_VRF
@@ -29,7 +29,7 @@ _UNDONE = {"active": "passive", "enabled": "shut", "ttl_security": "ttl_security
 
 @dataclass(frozen=True)
 class RouteLines:
-    """In the patterns, `{0}` is a network. Each method takes a remedy and the config, as `writes` asks."""
+    """In the patterns, `{0}` is a network."""
 
     network: str
     static: str
@@ -41,6 +41,21 @@ class RouteLines:
     clear: str = "do clear ip bgp"
     port: Callable[[str], str] = str  # an interface's name in the config
     router_id_is_global: bool = False
+
+    def writers(self) -> list[Writer]:
+        """For a platform's `WRITERS`."""
+        return [
+            writes(routing.SetNeighbor)(self.set_neighbor),
+            writes(routing.AddNeighbor)(self.add_neighbor),
+            writes(routing.Announce)(self.announce),
+            writes(routing.AddToOspf)(self.add_to_ospf),
+            writes(routing.Redistribute)(self.redistribute),
+            writes(routing.OriginateDefault)(self.originate_default),
+            writes(routing.AddStatic)(self.add_static),
+            writes(routing.Permit)(self.permit),
+            writes(routing.AddPolicy)(self.add_policy),
+            writes(routing.Refuse)(self.refuse),
+        ]
 
     def set_neighbor(self, remedy: routing.SetNeighbor, config: Statement) -> list[str]:
         neighbor, setting = remedy.neighbor, remedy.setting
