@@ -7,7 +7,7 @@ from netops.checks.definition import Check
 from netops.checks.index import NetworkIndex
 from netops.platform_registry import platform_title
 from netops.views.reader import readers_of
-from netops.views.schemas import Health, Interface, Neighbor
+from netops.views.schemas import Config, Health, Interface, Neighbor
 from netops.wording import count
 
 # Readings that come from a command of their own, so that no unread line can hide another of their kind.
@@ -78,8 +78,8 @@ class Coverage:
     def _suffices(self, check: Check, device: str, view: str) -> bool:
         """Whether the part of the view that was read holds all that the check needs."""
         failure, reading = self.index.failure(device, view), check.reading
-        if failure and failure.confined_to and view == "config":
-            return check.name not in failure.confined_to
+        if view == "config" and not self.index.survey.reading(Config, device).gap:
+            return check.name not in self.index.lacking_menus(device)
         if not (failure and failure.partial and reading):
             return False
         if failure.confined_to:

@@ -115,7 +115,7 @@ class NetworkIndex:
         failure = self.survey.reading(VIEWS[view], device).gap if device in self.devices else None
         if view == "config" and not failure and (menus := self.lacking_menus(device)):
             reason = f"Its export lacks {', '.join(dict.fromkeys(menus.values()))}."
-            return Failure("device_error", reason, partial=True, lasting=True, confined_to=frozenset(menus))
+            return Failure("device_error", reason, partial=True, lasting=True)
         return failure
 
     def config(self, device: str) -> Statement | None:

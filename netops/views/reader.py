@@ -56,7 +56,7 @@ class Unreadable(Exception):
     def __init__(self, reason: str, status: str = "not_understood") -> None:
         super().__init__(reason)
         self.status = status
-        self.confined_to = ""  # the one kind of row that it costs, where that is known
+        self.row_kind = ""  # the one kind of row that it costs, where that is known
 
 
 class Limited(Unreadable):
@@ -191,7 +191,7 @@ class Source:
         except Unreadable as gap:
             self.gaps.append(gap)
         for each in self.gaps[before:]:
-            each.confined_to = kind
+            each.row_kind = kind
 
     def changed_secrets(self, command: str, other: str) -> list[str]:
         """The masked lines of the first output whose secrets are not in the other, though the lines look alike."""

@@ -29,7 +29,7 @@ class Failure:
         reasons = list(dict.fromkeys(map(str, gaps)))
         if len(reasons) > _MOST_REASONS:
             reasons[_MOST_REASONS:] = [f"And {len(reasons) - _MOST_REASONS:,} more."]
-        kinds = frozenset(gap.confined_to for gap in gaps)
+        kinds = frozenset(gap.row_kind for gap in gaps)
         confined_to, full = kinds if all(kinds) else frozenset(), [isinstance(gap, FullTable) for gap in gaps]
         return cls(
             (faults or gaps)[0].status, " ".join(reasons), partial, not faults, confined_to, any(full), all(full)
