@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from netops.checks.definition import Check
-from netops.checks.index import NetworkIndex
+from netops.checks.index import NetworkIndex, has_verdict
 from netops.platform_registry import platform_title
 from netops.views.reader import readers_of
 from netops.views.schemas import Config, Health, Interface, Neighbor
@@ -57,23 +57,22 @@ class Coverage:
 
     def has_lost(self, device: str, check: Check) -> bool:
         """Whether the device now rejects the command that gave all that the check judges."""
-        return any((check.reading or "rows") in self.lost(device, schema.view) for schema in check.views)
+        return any((check.reading or "rows") in self.index.lost(device, schema.view) for schema in check.views)
 
     @cached_property
     def readable(self) -> dict[str, dict[str, list[str]]]:
         """For each device and view, what later runs should expect: all that was read now, and all that is lost."""
         return {
-            device: {view: sorted(self._parts(device, view) | self.lost(device, view)) for view in self.index.views}
+            device: {
+                view: sorted(self.index.parts_read(device, view) | self.index.lost(device, view))
+                for view in self.index.views
+            }
             for device in self.index.devices
         }
 
     def reason(self, device: str, view: str) -> str:
         failure = self.index.failure(device, view)
-        return failure.reason if failure else self._rejection(device, view) or "It gave nothing."
-
-    def _rejection(self, device: str, view: str) -> str | None:
-        results = self.index.view(view).evidence(device)
-        return next((f"`{each.command}`: {each.error}" for each in results if each.status == "device_error"), None)
+        return failure.reason if failure else self.index.rejection(device, view) or "It gave nothing."
 
     def _suffices(self, check: Check, device: str, view: str) -> bool:
         """Whether the part of the view that was read holds all that the check needs."""
@@ -88,33 +87,3 @@ class Coverage:
 
     def _readings(self, check: Check, device: str) -> list[Health]:
         return [row for row in self.index.rows(Health, device) if row.kind == check.reading] if check.reading else []
-
-    def _parts(self, device: str, view: str) -> set[str]:
-        """How much of a view was read, in words that two runs can compare."""
-        rows = self.index.view(view).by_device.get(device)
-        if rows is None:
-            return set()
-        parts = {"some"} | ({"rows"} if rows else set()) | (set() if self.index.failure(device, view) else {"all"})
-        if view == "config":
-            parts |= self.index.vendor(device).menus.keys() - self.index.lacking_menus(device).keys()
-        for row in rows if view == "health" else ():
-            parts |= {row.kind, f"{row.kind} {row.name}"} if has_verdict(row) else set()
-        return parts
-
-    def lost(self, device: str, view: str) -> set[str]:
-        """Rows and sensors come and go by themselves, so only a failure or a rejected command can have lost them."""
-        failure = self.index.failure(device, view)
-        # The evidence is looked at last, since the watcher keeps it packed.
-        known = self.index.baseline.readable(device, view)
-        missing = set(known) - self._parts(device, view) if known else set()
-        if not missing or not (failure or self._rejection(device, view)):
-            return set()
-        if self.index.has_view(device, view):
-            missing.discard("rows")
-        if not failure:
-            missing -= {"all", "some"}
-        return missing if failure and not failure.lasting else {part for part in missing if " " not in part}
-
-
-def has_verdict(reading: Health) -> bool:
-    return reading.value is not None or (reading.state is not None and reading.kind != "clock")

@@ -31,6 +31,7 @@ from netops.views.schemas import (
     Config,
     Counters,
     Facts,
+    Health,
     Interface,
     Log,
     Neighbor,
@@ -54,6 +55,7 @@ class NetworkIndex:
     fingerprint_key: bytes  # equal secrets have equal masks under it, for this one run
     read_again: Callable[[View[Counters], Mapping[str, Sequence[str]]], View[Counters]]  # some ports of each device
     found: list[Finding] = field(default_factory=list)  # by the rules that have run so far
+    _lost: dict[tuple[str, str], set[str]] = field(default_factory=dict, init=False)
 
     @cached_property
     def devices(self) -> dict[str, Device]:
@@ -117,6 +119,42 @@ class NetworkIndex:
             reason = f"Its export lacks {', '.join(dict.fromkeys(menus.values()))}."
             return Failure("device_error", reason, partial=True, lasting=True)
         return failure
+
+    def rejection(self, device: str, view: str) -> str | None:
+        results = self.view(view).evidence(device)
+        return next((f"`{each.command}`: {each.error}" for each in results if each.status == "device_error"), None)
+
+    def parts_read(self, device: str, view: str) -> set[str]:
+        """How much of a view was read, in words that two runs can compare."""
+        rows = self.view(view).by_device.get(device)
+        if rows is None:
+            return set()
+        parts = {"some"} | ({"rows"} if rows else set()) | (set() if self.failure(device, view) else {"all"})
+        if view == "config":
+            parts |= self.vendor(device).menus.keys() - self.lacking_menus(device).keys()
+        for row in rows if view == "health" else ():
+            parts |= {row.kind, f"{row.kind} {row.name}"} if has_verdict(row) else set()
+        return parts
+
+    def lost(self, device: str, view: str) -> set[str]:
+        """The parts that an earlier run read, and that can no longer be."""
+        if (device, view) not in self._lost:
+            self._lost[device, view] = self._find_lost(device, view)
+        return self._lost[device, view]
+
+    def _find_lost(self, device: str, view: str) -> set[str]:
+        """Rows and sensors come and go by themselves, so only a failure or a rejected command can have lost them."""
+        failure = self.failure(device, view)
+        # The evidence is looked at last, since the watcher keeps it packed.
+        known = self.baseline.readable(device, view)
+        missing = set(known) - self.parts_read(device, view) if known else set()
+        if not missing or not (failure or self.rejection(device, view)):
+            return set()
+        if self.has_view(device, view):
+            missing.discard("rows")
+        if not failure:
+            missing -= {"all", "some"}
+        return missing if failure and not failure.lasting else {part for part in missing if " " not in part}
 
     def config(self, device: str) -> Statement | None:
         """Its running config, which is read now if it has not been."""
@@ -285,3 +323,7 @@ class NetworkIndex:
         far, port = self.known_ends.get(end), self.ports.get(end)
         words = f"to {far[0]} {far[1] or ''}".strip() if far else port.description if port else None
         return f" ({words})" if words else ""
+
+
+def has_verdict(reading: Health) -> bool:
+    return reading.value is not None or (reading.state is not None and reading.kind != "clock")

@@ -61,7 +61,7 @@ def unreadable(index: NetworkIndex) -> Iterator[Finding]:
     for device in index.devices:
         if device in index.unreachable or device in index.occupied:
             continue
-        lost = {view: parts for view in index.views if (parts := coverage.lost(device, view))}
+        lost = {view: parts for view in index.views if (parts := index.lost(device, view))}
         failed = {view: failure for view in index.views if (failure := index.failure(device, view))}
         if failed and not index.answered(device):
             yield _finding(coverage, device, "", "could not be read", list(failed), list(failed), lost=bool(lost))
