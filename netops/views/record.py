@@ -1,6 +1,9 @@
 """What the rows of all views have in common."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any, ClassVar
 
 from netops.results import Row
@@ -36,3 +39,11 @@ class Record:
 
     def as_dict(self) -> Row:
         return {name: getattr(self, name) for name in self.columns()}
+
+
+def records_in(package: str) -> Iterator[type[Record]]:
+    """The row types that a package's modules define."""
+    for each in iter_modules(import_module(package).__path__):
+        module = import_module(f"{package}.{each.name}")
+        types = (value for value in vars(module).values() if isinstance(value, type) and issubclass(value, Record))
+        yield from (schema for schema in types if schema.__module__ == module.__name__)

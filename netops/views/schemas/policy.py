@@ -7,7 +7,7 @@ from ipaddress import IPv4Network
 from typing import TYPE_CHECKING, Literal
 
 from netops.views.record import Record
-from netops.views.schemas import DEFAULT_VRF
+from netops.views.schemas.routing import DEFAULT_VRF
 
 if TYPE_CHECKING:
     from netops.views.statement import Statement
