@@ -7,10 +7,11 @@ from functools import cached_property
 
 from netops.checks.coverage import Coverage
 from netops.checks.definition import Check
-from netops.checks.finding import Finding, plainly_masked
+from netops.checks.finding import Finding
 from netops.checks.index import NetworkIndex
 from netops.checks.settings import Accepted
 from netops.history.ledger import Lives
+from netops.masking import without_fingerprints
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class CheckRun:
         """For each check and device where the absence of a finding shows nothing, the reason."""
         doubt = "A second reading of its counters failed."
         return {
-            (check.name, device): plainly_masked(reason)
+            (check.name, device): without_fingerprints(reason)
             for device in self.index.devices
             for check in self.checks.values()
             if (reason := self.coverage.obstacle(check, device) or (self.is_in_doubt(check, device) and doubt))

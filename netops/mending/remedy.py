@@ -6,7 +6,9 @@ Each function like this one in `netops/platforms/<platform>/mending/` gives the 
     def enable(remedy: EnablePort, config: Statement) -> list[str]:
         return [f"interface {remedy.interface}", " no shutdown"]
 
-A module may also list such writers in `WRITERS`. That package's `ENTER` and `LEAVE` are the lines that stand around them.
+A module may also list such writers in `WRITERS`.
+
+That package's `ENTER` and `LEAVE` are the lines that stand around them.
 """
 
 from collections.abc import Callable, Iterable, Mapping

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from statistics import median
 
-from netops.checks.coverage import has_verdict
 from netops.checks.definition import Check, Pairs
 from netops.checks.finding import Excerpt, Finding, Severity
-from netops.checks.index import NetworkIndex
+from netops.checks.index import NetworkIndex, has_verdict
 from netops.checks.settings import Threshold
 from netops.views.schemas import Facts, Health
 from netops.wording import count, span
