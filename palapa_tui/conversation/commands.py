@@ -169,6 +169,11 @@ async def _errors(conversation: ConversationState, argument: str) -> Report:
     return Report.of_rows([*conversation.failures][::-1], "" if conversation.failures else "Nothing has failed.")
 
 
+@_command("Build the inventory from one device: /discover SEED --within NETWORKS.")
+async def _discover(conversation: ConversationState, argument: str) -> Report:
+    raise InputError("Each wave must be confirmed, so run `palapa discover`, or type /discover in the dashboard.")
+
+
 @_command("List the commands.")
 async def _help(conversation: ConversationState, argument: str) -> Report:
     lines = [f"/{name:<9} {each.summary}" for name, each in (OPERATIONS | COMMANDS).items()]

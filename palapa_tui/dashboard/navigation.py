@@ -73,12 +73,12 @@ class Navigation(App[None]):
         self.push_screen(DeviceScreen(self.backend, message.name, message.port))
 
     def on_open_discovery(self, message: OpenDiscovery) -> None:
-        self.run_worker(self._discover(message.seed), group="discovery")
+        self.run_worker(self._discover(message.seed, message.within), group="discovery")
 
-    async def _discover(self, seed: str) -> None:
+    async def _discover(self, seed: str, within: str) -> None:
         from palapa_tui.dashboard.discovery.dialogs import discover
 
-        report = await discover(self, self.backend.runtime, seed)
+        report = await discover(self, self.backend.runtime, seed, within)
         self.devices.load()
         if report:
             self.go_home()

@@ -1,6 +1,7 @@
 """The conversation."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ from palapa_tui.dashboard.chat.transcript import ChatLog
 from palapa_tui.dashboard.widgets.dialogs import ChoiceDialog
 from palapa_tui.dashboard.widgets.input_history import save_input, saved_inputs
 from palapa_tui.dashboard.widgets.key_names import key_hint
-from palapa_tui.dashboard.widgets.messages import OpenReport
+from palapa_tui.dashboard.widgets.messages import OpenDiscovery, OpenReport
 from palapa_tui.dashboard.widgets.pane import Pane
 from palapa_tui.dashboard.widgets.text import plain, toast
 from palapa_tui.runtime import USER_ERRORS
@@ -129,6 +130,9 @@ class ChatPane(Pane):
         name, rest = (None, "") if context else slash.parts(text)
         if name == "resume" and not rest.strip():
             self.call_later(self.app.run_action, "sessions")
+        elif name == "discover":
+            seed, *within = re.sub("--within=?", " ", rest).split() or [""]
+            self.app.post_message(OpenDiscovery(seed, ",".join(within)))
         elif name == "resume":
             self._begin(partial(self._resume, rest.strip()))
         else:

@@ -39,10 +39,10 @@ _DEMO = {"seed": "core-1", "within": "127.0.0.0/8"}
 _FIELD_AT_FAULT = {"auth_failed": "password", "skipped": "password", "ssh_incompatible": "legacy_ssh"}
 
 
-async def discover(app: App[Any], runtime: Runtime, seed: str) -> Report | None:
+async def discover(app: App[Any], runtime: Runtime, seed: str, within: str) -> Report | None:
     """None if the form was left. It must be called from a worker."""
     job = Job(may_prompt=False)
-    form = SeedForm(runtime, seed, job)
+    form = SeedForm(runtime, seed, within, job)
     try:
         if not await app.push_screen_wait(form):
             return None
@@ -61,13 +61,15 @@ class SeedForm(Form):
     discovery: Discovery
     walk: Walk
 
-    def __init__(self, runtime: Runtime, seed: str, job: Job) -> None:
+    def __init__(self, runtime: Runtime, seed: str, within: str, job: Job) -> None:
         super().__init__("Discover the network", "Enter log in to the seed · Tab next · Esc cancel")
         self._runtime, self._job = runtime, job
-        values = (_DEMO if runtime.demo else {}) | ({"seed": seed} if seed else {})
+        values = (
+            (_DEMO if runtime.demo else {}) | ({"seed": seed} if seed else {}) | ({"within": within} if within else {})
+        )
         for key, (label, hint) in _FIELDS.items():
             self.add(key, label, hint, values.get(key, ""), secret=key in ("password", "enable"))
-        self.first_field = self.fields["within" if seed else "seed"]
+        self.first_field = self.fields["username" if within else "within" if seed else "seed"]
         demo = " The demo forgets all devices but the seed, and finds them again." if runtime.demo else ""
         self.remark.say(f"Each wave of neighbours is shown before it gets the password.{demo}")
 

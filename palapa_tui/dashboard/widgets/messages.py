@@ -94,3 +94,4 @@ class OpenDiscovery(Message):
     """Build the inventory from the neighbours of `seed`, a device or an address. The form asks for what is missing."""
 
     seed: str = ""
+    within: str = ""

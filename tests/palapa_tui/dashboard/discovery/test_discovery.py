@@ -38,3 +38,9 @@ async def test_an_empty_inventory_is_filled_wave_by_wave(dashboard, home):
             await user.press("D")
             await user.sees("Discover the network")
             assert user.app.screen.fields["seed"].value == seed.name
+
+
+async def test_the_slash_command_fills_in_the_form(dashboard):
+    async with dashboard(size=(120, 30)) as user:
+        user.app.chat.send("/discover core-9:2222 --within 127.1.0.0/24 127.2.0.0/24")
+        await user.sees("Discover the network", "core-9:2222", "127.1.0.0/24,127.2.0.0/24")
