@@ -55,6 +55,11 @@ def objection(heard: Sequence[Neighbor]) -> str | None:
     return None if forwards else "It does not announce what it is."
 
 
+def is_endpoint_reason(reason: str) -> bool:
+    """Whether an objection is one that leaves nothing for the user to add by hand."""
+    return reason.startswith(("It announces itself as ", "It is an access point or "))
+
+
 def _said(heard: Sequence[Neighbor]) -> str:
     parts = (part[:_LONGEST] for each in heard for part in (each.model, each.description, each.protocol) if part)
     return " ".join(dict.fromkeys(parts))

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _UNATTENDED = "Not tried: there is no terminal to confirm on. Give --yes to go past the seed."
 _INTERRUPTED = 130
+_FEW = 10  # more endpoints would push the devices off the screen
 _Label = Annotated[str | None, typer.Option(help="For the devices that are added.")]
 
 
@@ -45,6 +46,7 @@ def discover_command(
     format: FormatOption = Format.table,
 ) -> None:
     """Build the inventory from one device, through LLDP, CDP and MNDP. Exits 1 if a login fails."""
+    from netops.discovery.kinds import is_endpoint_reason
     from netops.discovery.walk import COLUMNS, STOPPED, TABLE_COLUMNS, summary
     from netops.job import Job
     from palapa_tui.discovery import Discovery
@@ -70,8 +72,11 @@ def discover_command(
     finally:
         rows = walk.rows(untried)
         columns = TABLE_COLUMNS if format is Format.table else (*COLUMNS, "role")
-        print_rows(rows, format, columns=columns, empty="No device was read.")
-        note("\n".join([summary(rows), *discovery.notes]))
+        shown = [row for row in rows if not is_endpoint_reason(row["reason"])]
+        folded = len(rows) - len(shown) if format is Format.table and len(rows) - len(shown) > _FEW else 0
+        print_rows(shown if folded else rows, format, columns=columns, empty="No device was read.")
+        hidden = [f"{folded:,} of those left out are access points, phones and hosts. --format csv lists them."]
+        note("\n".join([summary(rows), *(hidden if folded else ()), *discovery.notes]))
     if untried == _UNATTENDED:
         note("Nothing past the seed was tried, as there is no terminal to confirm on. Give --yes to go on.")
     elif any(row["status"] == "added" for row in rows) and not runtime.demo:

@@ -1,12 +1,14 @@
 import json
 from contextlib import contextmanager
 
+import asyncssh
 import pytest
 from typer.testing import CliRunner
 
 from netops.credentials import os_keyring
 from netops.discovery.walk import Walk
 from netops.inventory import load_inventory
+from netops.lab import server
 from netops.lab.campus import build_campus
 from netops.lab.quirks import Quirks
 from netops.lab.render import simulate
@@ -209,3 +211,19 @@ def test_a_device_cannot_take_the_name_of_a_jump_host(home):
     with serving() as lab:
         discover(lab)
     assert list(listed(home)) == ["far", "core-1-127.1.0.1"]
+
+
+def test_a_key_and_a_jump_host_reach_every_wave_and_are_kept(home, monkeypatch):
+    key, forwarded = asyncssh.generate_private_key("ssh-ed25519"), set()
+    key.write_private_key(home / "key")
+    monkeypatch.setattr(server._Login, "public_key_auth_supported", lambda _: True)
+    monkeypatch.setattr(server._Login, "validate_public_key", lambda _, user, given: given == key.convert_to_public())
+    monkeypatch.setattr(server._Login, "connection_requested", lambda _, host, *rest: not forwarded.add(host))
+    monkeypatch.chdir(home)
+    with serving() as lab, Lab(simulate(build_campus(1, hosts=0))) as bastion:
+        seed, jump = lab.devices[0], f"netops@127.0.0.1:{bastion.devices[0].port}"
+        options = ("--within", "127.1.0.0/24", "-u", "netops", "--key-file", "key", "--jump", jump, "--yes")
+        assert run("discover", f"{seed.host}:{seed.port}", *options).exit_code == 0
+    assert forwarded == {device.host for device in lab.devices}
+    assert [(each.key_file, each.jump) for each in listed(home).values()] == [(str(home / "key"), jump)] * 4
+    assert not any(record.passwords for record in lab.records.values())
