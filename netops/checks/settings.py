@@ -101,9 +101,10 @@ def _expected_values(setting: object, written: object) -> list[str]:
             raise ValueError(f"needs on or off for `{setting}`")
         return [word]
     listed = written if isinstance(written, list) else [] if written is None else [written]
-    if not all(isinstance(each, str) for each in listed):  # YAML reads the release 7.10 as 7.1
+    if len(texts := [each for each in listed if isinstance(each, str)]) < len(listed):  # YAML reads 7.10 as 7.1
         raise ValueError(f"needs text for `{setting}`. Put a number in quotes")
-    return [word.strip() for each in listed for word in each.split(",") if word.strip()] or [NONE]
+    between = "[,;]" if setting in ("user", "time_zone", FIRMWARE) else r"[,;\s]"
+    return [word.strip() for each in texts for word in re.split(between, each) if word.strip()] or [NONE]
 
 
 class CheckSettings(BaseModel):

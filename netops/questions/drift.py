@@ -14,6 +14,7 @@ from netops.views import Survey
 from netops.views.normalize import natural_key
 from netops.views.schemas import Facts
 from netops.views.schemas.settings import FIRMWARE, NONE, NOT_READ, Setting
+from netops.views.settings import zone_value
 from netops.wording import count, some
 
 Expected = Mapping[str, Mapping[str, Collection[str]]]  # by device, and then by setting
@@ -128,7 +129,7 @@ def _spelled(setting: str, value: str) -> str:
     if setting in (FIRMWARE, "user"):
         return _IMAGE.sub("", value) if setting == FIRMWARE else value
     if setting == "time_zone":
-        return value.upper()
+        return zone_value(value)
     return (identifiers.prefix(value) if setting == "ssh_from" else identifiers.ip(value)) or value.lower()
 
 

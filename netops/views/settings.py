@@ -20,12 +20,14 @@ _DETAIL = re.compile(
 )
 _SECRET_FOLLOWS = re.compile(r" (?:key|password|secret|version) (?!\d+\b(?: prefer|$)).*?(?= role |$)")
 _VRF = r"(?:vrf \S+ )?(?:(?:ip|ipv4|ipv6|fqdn) )*"
+_BEFORE_ADDRESS = r"(?:[A-Za-z][\w-]* (?:\d+ )?(?=[\da-fA-F]*[.:][\da-fA-F.:]+(?!\S)))?"  # an interface, or an index
+_OFFSET = re.compile(r"(?:UTC|GMT)? ?(?:([+-]) ?(\d\d?)(?::?(\d\d))?)?", re.IGNORECASE)
 # A line's place and text, as `section > line`, with its values as the one group. These hold for Cisco and FastIron.
 _SERVERS: dict[SettingName, str] = {
     "ntp": rf"(?:s?ntp |ntp > )(?:server|peer) {_VRF}(\S+)",
     "dns": rf"(?:(?:vrf context \S+ > )?ip name-server|domain (?:vrf \S+ )?name-server|ip(?:v6)? dns server-address)"
     rf" {_VRF}(.+?)(?: (?:use-vrf|source-interface) .*)?$",
-    "syslog": rf"logging (?:(?:host|server) {_VRF}|(?=\S+[.:]\w))(\S+)",
+    "syslog": rf"logging (?:vrf \S+ )?(?:(?:host|server) {_VRF}{_BEFORE_ADDRESS}|(?=\S+[.:]\w|\S+ vrf ))(\S+)",
     "snmp_host": rf"snmp-server host {_VRF}(\S+)",
     **{
         kind: rf"(?:{kind}-server host|{kind} server \S+ > address|aaa group server {kind}\+? \S+ > server-private)"
@@ -91,6 +93,17 @@ class Settings:
             if (values := self._values.get(setting)) is not None:
                 for value, details in (values or {NONE: []}).items():
                     yield Setting(device=self._device, setting=setting, value=value, detail=", ".join(details) or None)
+
+
+def zone_value(written: str) -> str:
+    """A zone as a person writes it, such as `UTC+1` or `Europe/Madrid`, in the view's form."""
+    found = Settings("")
+    if given := _OFFSET.fullmatch(written):
+        offset = timedelta(hours=int(given[2] or 0), minutes=int(given[3] or 0))
+        found.zone(-offset if given[1] == "-" else offset, None, written)
+    else:
+        found.named_zone(written)
+    return next(row.value for row in found.rows() if row.setting == "time_zone")
 
 
 def servers_and_users(config: Statement) -> Settings:

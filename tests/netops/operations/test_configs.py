@@ -131,6 +131,13 @@ def test_two_devices_get_a_verdict_only_from_what_is_expected(bare):
     assert [(row["device"], row["usual"]) for row in bare.ask("drift").rows] == [("a", "10.0.0.9")]
 
 
+@pytest.mark.parametrize("zone", ["UTC+01:00", "utc+1", "GMT +0100", "Europe/Madrid"])
+def test_what_is_expected_may_be_written_as_people_do(bare, zone):
+    bare.with_devices([switch("a", "ntp server 10.0.0.1\nntp server 10.0.0.2\nclock timezone CET 1 0")])
+    bare.check_settings = CheckSettings(expected=[{"ntp": "10.0.0.2 10.0.0.1", "time_zone": zone}])
+    assert bare.ask("drift").summary == "No drift on 1 device."
+
+
 @pytest.mark.parametrize(
     ("rule", "words"), [({"npt": "a"}, "ntp"), ({"firmware": 7.1}, "quotes"), ({"ssh": "x"}, "on or off")]
 )

@@ -41,6 +41,9 @@ CASES = [
     (IOS, "logging 10.2.0.1\nlogging host ipv6 2001:DB8::5\nlogging host 10.2.0.2 vrf M transport udp port 5514\n"
      "logging trap debugging\nlogging source-interface Gi0/0.5\nlogging buffered 4096",
      {"syslog": "10.2.0.1, 2001:db8::5, 10.2.0.2"}),
+    (IOS, "logging host inside 10.2.0.1 udp/514\nlogging vrf mgmt host 10.2.0.2\nlogging logs vrf mgmt\n"
+          "logging host archive transport udp port 9\nlogging source-interface Vlan9 vrf mgmt",
+     {"syslog": "10.2.0.1, 10.2.0.2, logs, archive"}),
     (IOS, "no logging trap\nlogging host 10.2.0.1", {"syslog": "none"}),
     (IOS, "tacacs-server host 10.3.0.1 key 7 0822455D0A16\ntacacs server B\n address ipv4 10.3.0.2\n key hunter22\n"
      "aaa group server radius G\n server-private 10.3.0.3 auth-port 1812 key hunter22\n server name X",
