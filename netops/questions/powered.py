@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from netops.platform_registry import platform_facts
 from netops.views.schemas import Neighbor, Poe
 
 AP, PHONE, CAMERA, POWERED = "access point", "phone", "camera", "powered device"
@@ -20,6 +21,7 @@ _MODELS = {
     CAMERA: re.compile(r"camera|\bAXIS\b|\bCIVS-IPC|Hikvision|Dahua", re.I),
     PHONE: re.compile(r"IP Phone", re.I),
 }
+_COMPUTER = r"\b(?:debian|ubuntu|fedora|centos|red hat|rocky linux|almalinux|arch linux|suse)\b"
 # `AP clerk's PC` and `camera room laptop` are about something else.
 _OTHER_USE = re.compile(
     r"(?<![a-z])(?:laptop|notebook|pc|desktop|workstation|dock|printer|clerk|staging)(?![a-z])", re.I
@@ -45,7 +47,11 @@ def kind_heard(heard: Neighbor) -> str | None:
         return kind
     if "station" in heard.capabilities and "bridge" not in heard.capabilities:
         return None
-    return AP if "ap" in heard.capabilities else PHONE if "phone" in heard.capabilities else None
+    if "ap" in heard.capabilities:
+        # RouterOS says so on any board, and so does a Linux host that has a Wi-Fi card.
+        said, no_radio = f"{heard.model} {heard.description}"[:400], platform_facts("wired_models").values()
+        return None if any(re.search(each, said, re.I) for each in (_COMPUTER, *no_radio)) else AP
+    return PHONE if "phone" in heard.capabilities else None
 
 
 def is_powering(power: Poe | None) -> bool:

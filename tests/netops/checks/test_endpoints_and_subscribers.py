@@ -10,9 +10,9 @@ from netops.lab.campus.model import Host
 from netops.questions.find import find
 from netops.questions.hosts import parse_target
 from netops.questions.logouts import logouts
-from netops.questions.powered import kind_in
+from netops.questions.powered import kind_heard, kind_in
 from netops.questions.whereabouts import Whereabouts
-from netops.views.schemas import Log
+from netops.views.schemas import Log, Neighbor
 from tests.netops.checks.bench import Bench
 
 IOS, ICX, ROS, CONTROLLER = "library-sw-1", "library-sw-2", "dorm-sw-1", "dorm-dist-1"
@@ -60,6 +60,18 @@ def ask(bench, text, *devices):
 )
 def test_what_a_description_names(description, kind):
     assert kind_in(description) == kind
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("Ubuntu 24.04 LTS Linux 6.8.0", None),
+        ("MikroTik RouterOS 7.18 CRS326-24G-2S+", None),
+        ("U6-Pro", "access point"),
+    ],
+)
+def test_not_all_that_announces_a_radio_is_an_access_point(said, kind):
+    assert kind_heard(Neighbor(device="sw", interface="1", description=said, capabilities=("bridge", "ap"))) == kind
 
 
 @pytest.mark.parametrize("device", [IOS, ICX, ROS])

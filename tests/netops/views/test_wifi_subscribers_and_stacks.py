@@ -2,11 +2,18 @@
 
 import pytest
 
+from netops.credentials import Credentials
+from netops.inventory import Device, Inventory
 from netops.lab.campus import build_campus
+from netops.network import Network
 from netops.platforms.mikrotik_routeros.views.menus import INTERFACES
+from netops.recording.player import Player
+from netops.recording.recording import Exchange, RecordedDevice, Recording
+from netops.settings import NetworkSettings
+from netops.transport import Reply
 from netops.views import Survey
 from netops.views.schemas import SCHEMAS, Config
-from tests.netops.views.direct import campus_network, canned_view
+from tests.netops.views.direct import Canned, DirectNetwork, campus_network, canned_view
 
 ROUTEROS = "mikrotik_routeros"
 WIFI = {
@@ -169,3 +176,57 @@ def test_no_reply_to_any_reader_holds_a_subscribers_password():
     assert password in respond("/export") and password in respond("/ppp secret print")
     assert [command for _, command in network.sent if password in respond(command)] == []
     assert len(survey.view(SCHEMAS["ppp-accounts"]).rows) == 17 and "/ppp secret" in survey.view(Config).rows[0].text
+
+
+@pytest.mark.parametrize("unread", ["/system resource print", "/ppp secret print count-only"])
+def test_a_router_that_may_have_subscribers_is_not_asked_for_their_passwords(unread):
+    outputs = {"/system resource print": "  uptime: 1d\n version: 6.49.17 (stable)", unread: "action timed out"}
+    network = DirectNetwork([Canned(ROUTEROS, outputs)])
+    Survey(network, network.devices).load(Config)
+    assert [command for _, command in network.sent if "export" in command] == ["/export hide-sensitive"]
+
+
+NARROW = """\
+ # INTERFACE  RADIO-NAME  MAC-ADDRESS       AP  SIGNAL... TX-RATE
+ 0 wlan1                  02:00:00:00:0A:01 no  -70dBm... 86.6...
+ 1 wlan1                  02:00:00:00:0A:02 no  -48dBm... 300M...
+"""
+NO_CHANNEL = """\
+Flags: M - master, D - dynamic, B - bound, X - disabled, I - inactive, R - running
+ 0 MDB  ;;; unsupported band or channel
+        name="roof" radio-mac=02:00:00:00:07:03 master-interface=none
+"""
+COUNTED = """\
+Columns: NAME, RANGES, TOTAL, USED, AVAILABLE
+#  NAME  RANGES              TOTAL  USED  AVAILABLE
+0  vpn   10.9.0.1-10.9.0.20     20    19          1
+"""
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "view", "columns", "expected"),
+    [
+        ("/interface wireless registration-table print", NARROW, "wifi-clients", "signal tx_rate",
+         [(-70, None), (-48, 300)]),
+        ("/caps-man interface print detail", NO_CHANNEL, "radios", "state description clients", [("down", None, None)]),
+        ("/interface wifi print", "Flags: M - MASTER\nColumns: NAME\nNAME\n0 M wifi1", "radios", "interface", []),
+        ("/radius monitor 0 once", "  requests: 9\n  timeouts: 4", "radius", "requests timeouts", [(9, 4)]),
+        ("/ip pool print", COUNTED, "capacity", "used size", [(19, 20)]),
+        ("/ip pool print detail", ' 0 name="vpn" ranges=10.9.0.0/28', "capacity", "used size", [(None, 16)]),
+    ],
+)  # fmt: skip
+def test_one_pasted_table_gives_what_it_holds_and_no_more(command, text, view, columns, expected):
+    device = Device("dev", "unknown.invalid", ROUTEROS)
+    player = Player(Recording([RecordedDevice(device, [Exchange(command, Reply(text))])], 1, pasted=True))
+    network = Network(NetworkSettings(), Inventory([device]), Credentials(False), None, transport=player)
+    rows = Survey(network, [device]).view(SCHEMAS[view]).rows
+    assert [tuple(getattr(row, column) for column in columns.split()) for row in rows] == expected
+
+
+@pytest.mark.parametrize("words", ["down    Ready", "remote  Unheard of", "remote  NON-OP: image mismatch"])
+def test_an_icx_unit_is_up_only_if_it_says_so(words):
+    outputs = {
+        "show stack": ICX["show stack"].replace("remote  Ready", words).replace("local   Ready", "local   None:0")
+    }
+    rows = canned_view(SCHEMAS["stack"], "ruckus_fastiron", outputs).rows
+    assert [row.state for row in rows if not row.port] == ["up", "down", "provisioned"]

@@ -30,11 +30,12 @@ _VRFS_6 = listing("/ip route vrf")
 _LISTS = listing("/interface list")
 _LIST_MEMBERS = listing("/interface list member")
 _DATES = ("%Y-%m-%d %H:%M:%S", "%b/%d/%Y %H:%M:%S")
+NO_CHANNEL = "unsupported band or channel|no supported channel"
 # What RouterOS itself writes where a comment stands.
 _NOTE = re.compile(
     r"(?:managed by CAPsMAN|operated by CAP|no connection to CAPsMAN|poe-out status: |BFD session down|inactivated, "
     r"|added by (?:pvid|vlan on bridge|switch-cpu)|port with pvid added|(?:mode: \w+, |channel: \S+, )?SSID: "
-    r"|\S+ ignored for slave interface).*",
+    rf"|{NO_CHANNEL}|\S+ ignored for slave interface).*",
     re.DOTALL,
 )
 

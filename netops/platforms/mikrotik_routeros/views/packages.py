@@ -13,11 +13,20 @@ def package_rows(source: Source, forms: Mapping[str, str]) -> dict[str, list[Row
     source.need(*commands.values())
     commands |= {menu: printing(menu) for menu, command in commands.items() if _lacks_form(source, menu, command)}
     source.need(*commands.values())
+    commands = {menu: as_pasted(source, menu, command) for menu, command in commands.items()}
     known = {menu: command for menu, command in commands.items() if not source.rejected(command)}
     # Whoever pastes the output of one package seldom adds the refusals of the others.
     recorded = {menu: command for menu, command in known.items() if source.result(command).status != "not_recorded"}
     read = source.part if any(source.result(each).rows is not None for each in recorded.values()) else source.rows
     return {menu: read(command) for menu, command in (recorded or known).items()}
+
+
+def as_pasted(source: Source, menu: str, command: str) -> str:
+    """The command, or else the form in which a recording has that menu. A device is never sent another."""
+    if source.result(command).status != "not_recorded":
+        return command
+    forms = (printing(menu, form) for form in ("detail", "terse", ""))
+    return next((each for each in forms if source.result(each).status != "not_recorded"), command)
 
 
 def printing(menu: str, form: str = "") -> str:

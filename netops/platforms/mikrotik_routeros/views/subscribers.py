@@ -18,7 +18,7 @@ from netops.platforms.mikrotik_routeros.views.menus import (
     moment,
     seconds_since,
 )
-from netops.platforms.mikrotik_routeros.views.packages import package_rows
+from netops.platforms.mikrotik_routeros.views.packages import as_pasted, package_rows
 from netops.results import Row
 from netops.views import normalize
 from netops.views.reader import Source, reads
@@ -32,6 +32,7 @@ _EXPORTED = "/ppp secret export hide-sensitive"
 _RADIUS = listing("/radius", "detail proplist=address,service")
 _RADIUS_COUNT = "/radius print count-only"
 _RADIUS_COUNTERS = "/radius monitor [find] once"
+_ONE_SERVER = "/radius monitor {} once"
 _TRACKING = "/ip firewall connection tracking print"
 _USED = listing("/ip pool used", "terse")
 _COUNTED = ("requests", "accepts", "rejects", "timeouts", "bad_replies")
@@ -88,12 +89,11 @@ def ppp_accounts(source: Source) -> Iterator[PppAccount]:
 @reads(Radius, _RADIUS)
 def radius(source: Source) -> Iterator[Radius]:
     """Version 6 cannot leave the secret out of its list, so its servers have no address here."""
-    servers: list[Row] = [{}] * count_of(source, _RADIUS_COUNT) if source.rejected(_RADIUS) else source.rows(_RADIUS)
-    if not servers:
+    if not (servers := _servers(source)):
         raise source.lacking("It has no RADIUS server.")
-    counters = source.optional(_RADIUS_COUNTERS)
+    counters = [] if source.result(_RADIUS_COUNTERS).status == "not_recorded" else source.optional(_RADIUS_COUNTERS)
     if len(counters) != len(servers):
-        commands = [f"/radius monitor {number} once" for number in range(len(servers))]
+        commands = [_ONE_SERVER.format(number) for number in range(len(servers))]
         source.need(*commands)
         counters = [next(iter(source.part(command)), {}) for command in commands]
     for number, (row, counted) in enumerate(zip(servers, counters, strict=True)):
@@ -105,6 +105,16 @@ def radius(source: Source) -> Iterator[Radius]:
                 services=tuple(items(row.get("service"))),
                 **{column: normalize.integer(counted.get(column)) for column in _COUNTED},
             )
+
+
+def _servers(source: Source) -> list[Row]:
+    if source.rejected(_RADIUS):
+        return [{}] * count_of(source, _RADIUS_COUNT)
+    if source.result(command := as_pasted(source, "/radius", _RADIUS)).status != "not_recorded":
+        return source.rows(command)
+    # Someone has pasted only the counters.
+    counters = source.result(_RADIUS_COUNTERS).rows or source.result(_ONE_SERVER.format(0)).rows
+    return source.part(_RADIUS) + [{}] * len(counters) if counters else source.rows(_RADIUS)
 
 
 @reads(Capacity, _TRACKING, POOLS)
@@ -122,7 +132,7 @@ def capacity(source: Source) -> Iterator[Capacity]:
 
 def _pools(source: Source) -> Iterator[Capacity]:
     """A pool that another overflows into counts as part of that one."""
-    pools = {row["name"]: row for row in source.optional(POOLS)}
+    pools = {row["name"]: row for row in source.optional(as_pasted(source, "/ip pool", POOLS))}
     if not pools:
         return
     leased = (pool_chain(row.get("address_pool", ""), pools) for row in enabled(source.optional(SERVERS)))
@@ -131,10 +141,14 @@ def _pools(source: Source) -> Iterator[Capacity]:
         return
     source.need(_USED, listing(_PPP))
     # A session with a fixed address inside a range has not taken it from the pool, and still holds it.
-    rows = source.optional(_USED) + (source.result(listing(_PPP)).rows or [])
+    given = as_pasted(source, "/ip pool used", _USED)
+    rows = source.optional(given) + (source.result(listing(_PPP)).rows or [])
     taken = {int(IPv4Address(ip)) for row in rows if identifiers.IPV4.fullmatch(ip := row.get("address", ""))}
     for name in sorted(heads):
         with source.reading(pools[name]):
             ranges = pool_ranges(name, pools)
-            used = sum(address in span for span in ranges for address in taken)
+            used: int | None = sum(address in span for span in ranges for address in taken)
+            if source.result(given).rows is None:  # later releases also count for themselves
+                counts = [pools[each].get("used") for each in pool_chain(name, pools)]
+                used = sum(normalize.integer(each) or 0 for each in counts) if all(counts) else None
             yield Capacity(device=source.device, kind="pool", name=name, size=sum(map(len, ranges)), used=used)

@@ -147,10 +147,20 @@ def _config(source: Source) -> Iterable[Record]:
 def _exports_passwords(source: Source) -> bool:
     """Version 6 exports its subscribers' passwords unasked. Without subscribers, its masked secrets are of use."""
     if not any(row.get("version", "").startswith("6.") for row in source.aside(_RESOURCE) or ()):
-        return False
+        return _left_open(source, _RESOURCE)
     source.need(*_SUBSCRIBERS)
     counts = ((row, built_in) for command, built_in in _SUBSCRIBERS.items() for row in source.aside(command) or ())
-    return any((normalize.integer(row.get("count")) or 0) > built_in for row, built_in in counts)
+    has_some = any((normalize.integer(row.get("count")) or 0) > built_in for row, built_in in counts)
+    return has_some or any(_left_open(source, command) for command in _SUBSCRIBERS)
+
+
+def _left_open(source: Source, command: str) -> bool:
+    """Whether the device knows the command, and gave no answer that can be read."""
+    if source.aside(command):
+        return False
+    is_absent = source.rejected(command) or source.result(command).status == "not_recorded"
+    del source.used[command]  # it is no part of the config
+    return not is_absent
 
 
 config = Reader(Config, (), _config, usual=_EXPORT)

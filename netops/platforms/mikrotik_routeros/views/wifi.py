@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from netops import identifiers
-from netops.platforms.mikrotik_routeros.views.menus import INTERFACES, comment_of, flagged
+from netops.platforms.mikrotik_routeros.views.menus import INTERFACES, NO_CHANNEL, comment_of, flagged
 from netops.platforms.mikrotik_routeros.views.packages import package_rows
 from netops.results import Row
 from netops.views import normalize
@@ -67,9 +67,14 @@ def access_points(source: Source) -> Iterator[AccessPoint]:
 
 @reads(Radio, INTERFACES)
 def radios(source: Source) -> Iterator[Radio]:
-    if not (found := list(_radios(source))):
+    if not (found := list(_radios(source))) and not source.gaps:
         raise source.lacking(_NO_WIFI)
-    clients = source.view(WifiClient)
+    try:
+        clients = source.view(WifiClient)
+    except Unreadable as gap:
+        source.gaps.append(gap)
+        yield from found
+        return
     counts = Counter(each.interface for each in clients)
     heard = {each.interface: each.ssid for each in clients}
     for radio in found:
@@ -77,13 +82,18 @@ def radios(source: Source) -> Iterator[Radio]:
 
 
 def _radios(source: Source) -> Iterator[Radio]:
-    listed = _read(source, _INTERFACES)
-    hardware = _read(source, _RADIOS) if any(listed.values()) else {}
+    listed, hardware = _read(source, _INTERFACES), {}
+    try:
+        hardware = _read(source, _RADIOS) if any(rows for each, rows in listed.items() if each in _RADIOS) else {}
+    except Unreadable as gap:
+        source.gaps.append(gap)
     for package, rows in listed.items():
         bound = {row.get("interface"): row for row in hardware.get(package, ())}
         for row in rows:
             with source.reading(row):
                 parent = None if row.get("master_interface") in ("none", "", None) else row["master_interface"]
+                if package != _WIRELESS and not (parent or row.get("flags")):
+                    raise ValueError("a main interface has at least the flag M")
                 radio = bound.get(parent or row["name"], {})
                 local = package == _WIRELESS or flagged(radio, "L")
                 noted = {key.lower(): value for key, value in _NOTED.findall(row.get("comment", ""))}
@@ -105,6 +115,8 @@ def _state(package: str, row: Row) -> RadioState:
     """The flag R says only that a client is connected, and that its traffic passes through this device."""
     if flagged(row, "X"):
         return "disabled" if "managed by CAPsMAN" not in row.get("comment", "") else "up"
+    if flagged(row, "B") and re.search(NO_CHANNEL, row.get("comment", "")):
+        return "down"
     if package == _WIRELESS:
         return "up" if flagged(row, "R") or not row.get("mode", "").startswith("station") else "down"
     return "unbound" if not flagged(row, "BR") else "down" if flagged(row, "I") else "up"
@@ -155,6 +167,6 @@ def _by_interface(source: Source) -> dict[str, Radio]:
 
 
 def _megabits(text: str | None) -> float | None:
-    """From `866.6Mbps-80MHz/2S/SGI`, or from a number of bits."""
-    found = re.match(r"(\d+(?:\.\d+)?)([kMG]?)", text or "")
+    """From `866.6Mbps-80MHz/2S/SGI`, or from a number of bits. A narrow column may cut the unit off: `72.2...`."""
+    found = re.match(r"(\d+(?:\.\d+)?)([kMG]|bps|$)", text or "")
     return round(float(found[1]) * _MEGABITS.get(found[2], 1e-6), 1) if found else None

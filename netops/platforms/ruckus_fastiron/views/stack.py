@@ -54,9 +54,11 @@ def _state(row: Row) -> StackState:
     comment = row["comment"].lower()
     if row["state"].startswith("reserve"):
         return "provisioned"
-    if re.search(r"non-op|mismatch|fail|not ready", comment):
+    if row["state"] not in ("local", "remote") or re.search(r"non-op|mismatch|fail|not ready", comment):
         return "down"
-    return "joining" if re.search(r"sync|reload|wait", comment) else "up"
+    if re.search(r"sync|reload|wait", comment):
+        return "joining"
+    return "up" if row["state"] == "local" or not comment or "ready" in comment else "down"
 
 
 def _drawing(text: str) -> tuple[dict[str, bool], dict[str, int]]:
