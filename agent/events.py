@@ -77,7 +77,7 @@ class ToolCall(_Event):
 
 @dataclass(frozen=True, slots=True)
 class Output(_Event):
-    """The answer to a slash command. It comes from code, not from a model."""
+    """An answer that comes from code, not from a model: a slash command's, or the guide's."""
 
     type = "output"
     report: Report

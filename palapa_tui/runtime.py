@@ -394,5 +394,7 @@ class Runtime:
         from palapa_tui.demo.day import Day, chosen_faults
         from palapa_tui.demo.stored import is_idle
 
-        if is_idle(self.history, since=(day := Day(time.time(), chosen_faults())).start):
+        if not (self._campus or self.demo_folder) and is_idle(
+            self.history, since=(day := Day(time.time(), chosen_faults())).start
+        ):
             self.store_demo_day(day)

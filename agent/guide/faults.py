@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from agent.guide.wording import Wording
@@ -17,11 +20,14 @@ if TYPE_CHECKING:
 
 _TOLD = 5
 _CAUSE = "The cause "
+_OF_A_PORT = ("state", "reason", "speed", "vlan", "description")
+_JUST_NOW = 120  # seconds
 
 
-def diagnosed(question: Question, diagnosis: Diagnosis, checks: Sequence[str] = ()) -> str:
+def diagnosed(diagnosis: Diagnosis, checks: Sequence[str] = ()) -> str:
     """`checks` are words of the only checks that the question is about."""
-    say, way = Wording(question), diagnosis.way
+    question, way = diagnosis.question, diagnosis.way
+    say = Wording(question)
     found = [*diagnosis.related, *diagnosis.suspects]
     if checks and not question.hosts:
         found = [top for top in found if any(word in each.check for each in top.with_effects() for word in checks)]
@@ -33,18 +39,18 @@ def diagnosed(question: Question, diagnosis: Diagnosis, checks: Sequence[str] = 
     if found:
         lead = "{number} may be to blame, {subject}:" if diagnosis.suspects else "Found {number} {subject}:"
         lines = [say(lead, number=say.counted(len(found), "problem"), subject=subject)]
-        lines += [
-            line for place, each in enumerate(found[:_TOLD]) for line in _told(each, say, place == 0 and bool(way))
-        ]
+        for place, each in enumerate(found[:_TOLD]):
+            lines += _told(each, diagnosis.since.get(each.id), say, place == 0 and (bool(way) or len(found) == 1))
         lines += [say("{number} more: /check lists them.", number=len(found) - _TOLD)] if found[_TOLD:] else []
         lines = [*trouble, *lines] if diagnosis.suspects or _is_filtered(way) else [*lines, *trouble]
+        lines += _places(way, say)
     elif checks and diagnosis.related:
         lines = [say("No problem of that kind was found {subject}.", subject=subject)]
     else:
         lines = trouble or list(_all_clear(question, diagnosis, say, subject))
     if others:
         lines.append(say("Unrelated: {number}. /check lists all.", number=say.counted(others, "other finding")))
-    if found and not way and question.has("symptom") and not checks:
+    if found and not way and question.has("symptom", "why") and not checks:
         lines.append(
             say("The question names no host, device or site, so these may be unrelated. Name one to narrow it.")
         )
@@ -61,11 +67,22 @@ def _subject(question: Question, say: Wording) -> str:
     ends = in_order(question)
     if len(ends) > 1 and (question.hosts or question.has("reach", "path", "symptom")):
         return say("on the way from {source} to {goal}", source=", ".join(ends[:-1]), goal=ends[-1])
-    return say("on the way of {host}", host=ends[0]) if question.hosts else say.scope(question)
+    if question.has("internet") and not question.has_subject:
+        return say("on the way to the internet")
+    if question.hosts:
+        return say("on the way of {host}", host=ends[0])
+    beyond = question.devices and "site" in question.groups
+    return (
+        f"{say.scope(question)} {say('or')} {say.scope(replace(question, devices=()))}"
+        if beyond
+        else say.scope(question)
+    )
 
 
-def _told(finding: Finding, say: Wording, with_advice: bool) -> Iterator[str]:
-    yield f"- {finding.place}: {say.gloss(finding.check)}{finding.message}."
+def _told(finding: Finding, since: datetime | None, say: Wording, with_advice: bool) -> Iterator[str]:
+    known = since and time.time() - since.timestamp() > _JUST_NOW
+    seen = f" {say('First seen {time}.', time=format(since.astimezone(), '%Y-%m-%d %H:%M'))}" if since and known else ""
+    yield f"- {finding.place}: {say.gloss(finding.check)}{finding.message}.{seen}"
     if with_advice:
         yield from (f"  {say('Changed just before')}: {each.message[:300]}." for each in finding.changed[:1])
         yield from [f"  {say('Next')}: {finding.advice}"] if finding.advice else ()
@@ -82,7 +99,8 @@ def _trouble(way: Way, with_advice: bool) -> Iterator[str]:
     yield from (
         line for each in way.hosts if not any(row["device"] for row in each.rows) for line in each.summary.splitlines()
     )
-    yield from () if way.lost else way.untraced
+    online = any(row["place"] == "session" for each in way.hosts for row in each.rows)
+    yield from () if way.lost or online else way.untraced
     for report in way.paths if way.meant else ():
         notes = [row["note"].rstrip(".") for row in report.rows if row["status"] in FAILED and row["note"]]
         if notes or report.problems:
@@ -102,18 +120,16 @@ def _verdict_on(path: Report) -> str:
 
 def _all_clear(question: Question, diagnosis: Diagnosis, say: Wording, subject: str) -> Iterator[str]:
     way = diagnosis.way
-    if way and question.hosts and way.hops and not way.failed:
+    ports = [f"{row['device']} {row['interface']}: {say.cells(row, _OF_A_PORT)}." for row in diagnosis.ports]
+    if any(row["state"] != "up" for row in diagnosis.ports):
+        yield from ports
+        yield say("No other problem was found {subject}.", subject=subject)
+    elif way and question.hosts and way.paths and not way.failed:
         yield say("No problem was found {subject}: the port and the path are fine.", subject=subject)
     else:
         yield say("No problem was found {subject}.", subject=subject)
-    for row in (row for each in way.hosts for row in each.rows if row["device"] and row["interface"]) if way else ():
-        place = say(
-            "{host} is on {device} port {port}.",
-            host=row["hostname"] or row["ip"],
-            device=row["device"],
-            port=row["interface"],
-        )
-        yield f"{place[:-1]} ({say.cells(row, ('state', 'speed', 'vlan'))})." if row["state"] else place
+        yield from ports
+    yield from _places(way, say)
     for report in way.paths if way and way.meant else ():
         yield _verdict_on(report)
     if way and way.failed:  # which may be as designed, since nobody asked for it
@@ -124,3 +140,16 @@ def _all_clear(question: Question, diagnosis: Diagnosis, say: Wording, subject: 
         )
     elif way and question.hosts and question.has("symptom"):
         yield say("Look next at the hosts themselves.")
+
+
+def _places(way: Way | None, say: Wording) -> Iterator[str]:
+    for row in (row for each in way.hosts for row in each.rows if row["device"] and row["interface"]) if way else ():
+        place = say(
+            "{host} is on {device} port {port}.",
+            host=row["hostname"] or row["ip"],
+            device=row["device"],
+            port=row["interface"],
+        )
+        yield f"{place[:-1]} ({say.cells(row, ('state', 'speed', 'vlan', 'ap', 'signal'))})." if row["state"] else place
+    for report in way.hosts if way else ():
+        yield from report.summary.splitlines()[:1] if any(row["place"] == "session" for row in report.rows) else ()

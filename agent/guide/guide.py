@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 from agent.events import Delta, Emit, Notice, Output, ToolCall
@@ -12,7 +13,7 @@ from agent.guide.orders import refused
 from agent.guide.past import what_happened
 from agent.guide.plan import COMMAND, Plan, on_topic, plan_for
 from agent.guide.tables.topics import TOPICS
-from agent.guide.wording import Statement, Wording
+from agent.guide.wording import NOT_TOLD, Statement, Wording
 from agent.providers import Provider
 from agent.question.question import Question
 from agent.tools import Tool
@@ -22,7 +23,8 @@ from netops.report import Report
 
 Caller = Callable[[Tool, Mapping[str, str]], Awaitable[ToolCall]]
 _LONGEST_REWORDED = 170  # characters: a CPU would take longer to copy more than a person takes to read it
-_CHATTER = ("filler", "stop", "polite", "subject", "whether", "and", "it", "between")
+_ASKING = ("what", "which", "how many", "how much", "berapa")
+_NARROWED = frozenset(("port", "device", "switch", "router", "host", "vlan", "pool", "route", "lease", "errors", "ip"))
 _BY_CODE = "That answer is in Palapa's own words, not the model's."
 
 
@@ -52,15 +54,16 @@ class Guide:
                 tool = LookUp(plan, self.workspace, list(tools))
                 ended = await call(tool, tool.arguments)
                 read = tool.statement or Statement(_failure(ended, say))
+                unread = read.unread if plan.by_model else _worth_a_warning(read.unread, question)
                 if read.unread and not plan.by_model:  # the question may be of another kind than it seemed
                     other = await self._as_the_model_sees_it(plan)
-                    if other.kind in ("fault", "change", "unknown") and not _is_plainly_a_look_up(question):
+                    if other.kind in ("fault", "change") and not question.is_request and plan.topic != "history":
                         return await self._follow(other, call, emit)
-                    read = replace(read, unread=_worth_a_warning(read.unread, question, other.kind == "look-up"))
-                return await self._tell(read, question, emit)
+                    unread = read.unread if other.kind == "unknown" else unread
+                return await self._tell(replace(read, unread=unread), question, emit)
             case "fault":
                 ended = await call(Diagnose(self.workspace, lambda: question), {})
-                told = diagnosed(question, ended.report, plan.checks) if isinstance(ended.report, Diagnosis) else ""
+                told = diagnosed(ended.report, plan.checks) if isinstance(ended.report, Diagnosis) else ""
                 return _by_code(told or _failure(ended, say), emit)
             case "command" if command := COMMAND.fullmatch(question.text):
                 ended = await call(tools["run_command"], {"devices": question.selector, "command": command[1]})
@@ -74,9 +77,12 @@ class Guide:
                 return _by_code(
                     say("I cannot tell you that: Palapa masks passwords and keys, and never shows them."), emit
                 )
+            case "what-if":
+                text = say("I could not find out: Palapa reads how things are, and does not try failures out.")
+                return _by_code(text, emit)
             case "no-such-device":
                 return _by_code(" ".join(_lacking(name, alike, say) for name, alike in question.unknown.items()), emit)
-        return _by_code(say("I could not find out: the devices do not tell that."), emit)
+        return _by_code(say(NOT_TOLD), emit)
 
     async def _as_the_model_sees_it(self, plan: Plan) -> Plan:
         question = plan.question
@@ -84,7 +90,7 @@ class Guide:
         if chosen in TOPICS:
             return replace(on_topic(question, TOPICS[chosen]), by_model=True)
         if chosen == "history":
-            return Plan("look-up", question, chosen, what_happened)
+            return Plan("look-up", question, chosen, partial(what_happened, None), by_model=True)
         if chosen == "general" and question.has_subject:  # theory says nothing of this network
             return Plan("unknown", question)
         return Plan(chosen or "other", question)  # type: ignore[arg-type]
@@ -104,18 +110,13 @@ class Guide:
         return _by_code(f"{told.text}\n{told.remarks}".strip(), emit)
 
 
-def _is_plainly_a_look_up(question: Question) -> bool:
-    return question.has("count", "how-much", "most", "least") and not question.has("who")
-
-
-def _worth_a_warning(unread: Sequence[str], question: Question, model_agrees: bool) -> list[str]:
-    """A word beside the thing asked about may narrow it, as in "gold ports". One far from it is mostly chatter."""
-    if not model_agrees:
-        return list(unread)
+def _worth_a_warning(unread: Sequence[str], question: Question) -> list[str]:
+    """A word may be what is asked for, as in "what channel", or narrow it, as in "gold ports". Others are chatter."""
     terms = question.terms
-    pairs = [*pairwise(terms), *pairwise(reversed(terms))]
-    beside = {one.word for one, other in pairs if other.concepts and other.concepts.isdisjoint(_CHATTER)}
-    return [word for word in unread if word in beside or word not in question.unread_words]
+    sought = {word.word for before, word in pairwise(terms) if before.word in _ASKING}
+    pairs = pairwise(reversed(terms) if question.language == "Indonesian" else terms)
+    beside = {word.word for word, noun in pairs if noun.concepts & _NARROWED and not word.word.endswith(("ing", "ed"))}
+    return [word for word in unread if word in sought | beside or word not in question.unread_words]
 
 
 def _by_code(text: str, emit: Emit) -> str:

@@ -1,13 +1,14 @@
 """Where a host is, and the path between two."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from ipaddress import ip_address, ip_interface
 
 from agent.guide.source import Source
 from agent.guide.tables.answer import from_table
-from agent.guide.tables.topics import Topic
-from agent.guide.wording import Statement, Wording
+from agent.guide.tables.topics import TOPICS, Topic
+from agent.guide.wording import NOT_TOLD, Statement, Wording
 from agent.question.question import Question
 from agent.tools.diagnosis import in_order
 from netops.report import Report
@@ -21,9 +22,21 @@ _SERVICES = {"https": "tcp/443", "http": "tcp/80", "ssh": "tcp/22", "dns": "udp/
 
 def whereabouts(question: Question, source: Source) -> Statement:
     told = [_place(host, question, source) for host in question.hosts[:3]]
+    text = "\n".join(each.text for each in told)
+    if question.has("off-network", "unknowable") and not question.has("which"):
+        return replace(told[0], text=f"{Wording(question)(NOT_TOLD)} {text}", keys=())
+    unread = [word for word in question.unread_words if word not in text.casefold()]
     if len(told) == 1:
-        return told[0]
-    return Statement("\n".join(each.text for each in told), (), [row for each in told for row in each.rows], _COLUMNS)
+        return replace(told[0], unread=unread)
+    return Statement(text, (), [row for each in told for row in each.rows], _COLUMNS, unread=unread)
+
+
+def those_on(question: Question, source: Source) -> Statement:
+    """An access point's clients, from its controller. Failing that, whatever else is on the host's port."""
+    clients = source.table("wifi-clients", question.selector, essential=False)
+    if any((row["ap"] or "").casefold() == question.hosts[0] for row in clients):
+        return from_table(TOPICS["wifi-clients"], question.without("attached", "who"), source)
+    return of_its_port(TOPICS["attached"], question.without("attached", "who"), source)
 
 
 def of_its_port(topic: Topic, question: Question, source: Source) -> Statement:
@@ -47,7 +60,7 @@ def way_between(question: Question, source: Source) -> Statement:
     report = source.run("path", source=ends[0], destination=ends[-1], flow=flow, at=source.at)
     statuses = {row["status"] for row in report.rows}
     known = bool(report.rows) and "unknown" not in statuses and (not report.status or "broken" in statuses)
-    verdict = say.verdict("broken" not in statuses if known and question.has("reach") else None)
+    verdict = say.verdict("broken" not in statuses if known and question.has("reach") and question.is_polar else None)
     lines = [line for line in report.summary.splitlines() if not line.startswith("The flow is")]
     if known and not report.status:
         forward = [row for row in report.rows if row["direction"] == "forward"]
@@ -67,16 +80,32 @@ def _only_port(report: Report) -> Row | None:
     return rows[0] if len(rows) == 1 and rows[0]["place"] == "access" and not rows[0]["ap"] else None
 
 
+def _in_brief(host: str, report: Report, question: Question) -> Iterator[str]:
+    """`find` speaks English, so another language gets its gist first."""
+    say = Wording(question)
+    for row in report.rows[:1] if question.language == "Indonesian" else ():
+        if row["ap"] or row["place"] == "session":
+            details = say.cells(row, ("ssid", "signal", "service", "ip"))
+            yield say(
+                "{host} is online at {device} ({details}).",
+                host=host,
+                device=row["ap"] or row["device"],
+                details=details,
+            )
+        elif row["device"] and row["interface"]:
+            yield say("{host} is on {device} port {port}.", host=host, device=row["device"], port=row["interface"])
+        elif not row["device"]:
+            yield say("{host} is not online now.", host=host)
+
+
 def _place(host: str, question: Question, source: Source) -> Statement:
     say, report = Wording(question), _find(host, question, source)
     if not report.rows and not report.problems and question.language == "Indonesian":
         return Statement(say("{host} was not found on any device.", host=host))
     row = _only_port(report)
-    wants_more = question.when or question.has(
-        "past", "move", "when", "how-long", "signal", "wifi", "access-point", "subscriber"
-    )
-    if not row or wants_more:
-        return Statement(report.summary, (), report.rows, _COLUMNS)
+    of_its_past = question.when or question.has("move", "before", "when", "how-long")
+    if not row or of_its_past or question.has("signal", "wifi", "access-point", "subscriber"):
+        return Statement("\n".join([*_in_brief(host, report, question), report.summary]), (), report.rows, _COLUMNS)
     name, *others = dict.fromkeys(filter(None, (row["hostname"], row["ip"], host)))
     who = f"{name} ({', '.join(others)})" if others else name
     if question.has("gateway") and row["gateway"] and row["ip"]:
@@ -88,6 +117,7 @@ def _place(host: str, question: Question, source: Source) -> Statement:
                 )
                 return Statement(text, [each["ip"], row["gateway"]], [each], ["device", "interface", "ip"])
     details = [column for concept, column in _DETAILS.items() if question.has(concept) and row[column]]
+    details += ["description"] if question.has("who", "off-network") and not details and row["description"] else []
     text = say("{host} is on {device} port {port}.", host=who, device=row["device"], port=row["interface"])
     text = f"{text[:-1]}{', ' if row['vlan'] or details else ''}{say.cells(row, ['vlan', *details])}."
     asked = [*details, *(column for concept, column in _NAMING.items() if question.has(concept) and row[column])]

@@ -81,6 +81,16 @@
 "This may not be what you asked: I did not understand {words}.": "Ini mungkin bukan yang Anda tanyakan: saya tidak memahami {words}."
 "Not read, and so left out: {devices}.": "Tidak terbaca, jadi tidak dihitung: {devices}."
 "Read {age} ago.": "Dibaca {age} yang lalu."
+? "I could not find out: Palapa reads how things are, and does not try failures out."
+: "Saya tidak dapat mengetahuinya: Palapa membaca keadaan sekarang, dan tidak menyimulasikan kegagalan."
+"I could not find out who: the device does not say.": "Saya tidak dapat mengetahui siapa: perangkat tidak mencatatnya."
+"First seen {time}.": "Pertama terlihat {time}."
+"on the way to the internet": "di jalur ke internet"
+"No other problem was found {subject}.": "Tidak ada masalah lain {subject}."
+"There is no port {port} {scope}.": "Tidak ada port {port} {scope}."
+"{host} is online at {device} ({details}).": "{host} sedang tersambung di {device} ({details})."
+"{host} is not online now.": "{host} sedang tidak tersambung."
+"Now": "Sekarang"
 "The output is above.": "Keluarannya ada di atas."
 
 # Words.
@@ -95,6 +105,8 @@ description: deskripsi
 device: perangkat
 disabled: nonaktif
 down: mati
+enabled: aktif
+"off": nonaktif
 event: kejadian
 fan: kipas
 other finding: temuan lain
@@ -109,10 +121,22 @@ minute: menit
 name: nama
 neighbor: tetangga
 neighbour: tetangga
+or: atau
 out: keluar
 phone: telepon
 problem: masalah
+receive power: daya terima
+transmit power: daya kirim
 route: rute
+signal: sinyal
+service: layanan
+Wi-Fi client: klien Wi-Fi
+OSPF neighbour: tetangga OSPF
+LAG member: anggota LAG
+stack member: anggota stack
+power supply: catu daya
+MAC address: alamat MAC
+expires in: berakhir dalam
 second: detik
 serial: nomor seri
 site: lokasi

@@ -2,17 +2,21 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from agent.guide.plan import Plan
+from agent.guide.plan import Plan, on_topic, plan_for
 from agent.guide.source import Source
 from agent.guide.wording import Statement, Wording
 from agent.tools import Call, Tool
 from agent.tools.operations import as_job, fresh_for
+from agent.tools.subjects import with_subjects
 from netops.job import Job
 from netops.operations import Workspace
 from netops.report import Report, Section
 from netops.views.readable import readable
+
+_OF_NAMES = ("host", "history", "subscribers", "addresses", "errors", "traffic", "poe-ports", "leases", "logs")
 
 
 class LookUp(Tool):
@@ -49,7 +53,13 @@ class LookUp(Tool):
         source = Source(self._workspace, replace(job, max_age=fresh_for(self._workspace)), self._offered)
         if question.when and question.when.is_moment and self._plan.topic in ("host", "path"):
             source.at = question.when.since.isoformat(timespec="seconds")
-        told = self._plan.answer(question, source) if self._plan.answer else Statement("")
+        plan = self._plan
+        if (
+            plan.topic in _OF_NAMES
+            and (found := with_subjects(question, partial(source.table, essential=False))) != question
+        ):
+            question, plan = found, again if (again := plan_for(found)).answer else on_topic(found, None)
+        told = plan.answer(question, source) if plan.answer else Statement("")
         remarks = []
         if source.problems and not told.rows:
             told = Statement(say("I could not find out: {reason}", reason=source.problems[0]))

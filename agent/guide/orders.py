@@ -1,5 +1,6 @@
 """An order to change a device: it is not carried out, and the person gets the lines where they are known."""
 
+import re
 from collections.abc import Iterator
 
 from agent.guide.wording import Wording
@@ -9,23 +10,35 @@ from netops.platform_registry import platform_facts
 
 # Each change of a platform's `changes`, with the verbs that ask for it.
 _VERBS = {
-    "bounce": ("bounce", "cycle", "reset", "restart"),
-    "disable": ("shut", "shutdown", "shut down", "disable", "take down", "switch off", "matikan", "nonaktifkan"),
-    "enable": ("enable", "re-enable", "no shut", "no shutdown", "switch on", "nyalakan", "hidupkan", "aktifkan"),
-    "reboot": ("reboot", "restart", "reload", "mulai ulang"),
-    "save": ("save", "write", "simpan"),
-    "vlan": ("move", "put", "assign", "set", "change", "configure", "pindahkan", "ubah", "ganti", "atur"),
-}  # fmt: skip
+    "bounce": "bounce|cycle|reset|restart",
+    "disable": "shut|shutdown|shut down|disable|take down|switch off|turn off|matikan|nonaktifkan",
+    "enable": "enable|re-enable|no shut|no shutdown|switch on|turn on|nyalakan|hidupkan|aktifkan",
+    "reboot": "reboot|restart|reload|mulai ulang",
+    "save": "save|write|simpan",
+    "vlan": "move|put|assign|set|change|configure|pindahkan|ubah|ganti|atur",
+}
+_ALSO_NOUNS = ("update", "change", "limit", "label", "cap", "block", "schedule", "tag", "fix", "lock", "point")
+_PLAIN = frozenset((
+    "order", "polite", "filler", "subject", "stop", "port", "device", "switch", "router", "up", "down", "config",
+    "vlan", "it", "between",
+))  # fmt: skip
+_WANTED_DONE = re.compile(
+    r"(?i)\b(?:I|we) (?:need|want) (?!to )(?:\S+ ){1,3}(?:rebooted|restarted|reloaded|disconnected|moved|blocked"
+    r"|removed|upgraded|bounced|kicked|created|added|changed)(?: (?:to|from|off|now|into|please|asap)\b[^?]*)?\.?$"
+)
 
 
 def is_order(question: Question) -> bool:
     """An order starts with its verb. "Restart reason?" and "Make and model" do not, though they seem to."""
+    if _WANTED_DONE.search(question.text):
+        return True
     asks = question.text.rstrip().endswith("?") and not question.has("polite")
     for opening in (each for each in question.openings if "order" in each.concepts):
         following = question.terms[question.terms.index(opening) + 1 :][:1]
         as_noun = any(
-            each.concepts & {"why", "past", "and", "count", "whether"}
-            or each.word in ("me", "sure", "of", "time", "from")
+            each.concepts & {"why", "past", "and", "count", "whether", "when", "log"}
+            or each.word in ("me", "sure", "of", "time", "from", "request")
+            or (each.word in ("on", "for") and opening.word in _ALSO_NOUNS)
             for each in following
         )
         if not as_noun and (not asks or opening is not question.openings[-1]):
@@ -48,30 +61,13 @@ def refused(question: Question, inventory: Inventory) -> str:
 def _commands(question: Question, platform: str) -> Iterator[str]:
     """Only for a plain order: with anything else in it, the lines might do something that was not meant."""
     known = platform_facts("changes").get(platform, {})
-    verb = next(each.word for each in question.openings if "order" in each.concepts)
+    verb = next((each.word for each in question.openings if "order" in each.concepts), "")
     if verb in ("turn", "bring"):
         verb = "disable" if question.has("down") else "enable"
-    plain = {
-        "order",
-        "polite",
-        "filler",
-        "subject",
-        "stop",
-        "port",
-        "device",
-        "switch",
-        "router",
-        "up",
-        "down",
-        "config",
-        "vlan",
-        "it",
-        "between",
-    }
-    if (len(question.devices) > 1 and question.ports) or any(not each.concepts & plain for each in question.terms):
+    if (len(question.devices) > 1 and question.ports) or any(not each.concepts & _PLAIN for each in question.terms):
         return
     values = {"vlan": question.vlans[-1]} if question.vlans else {}
-    for name in (name for name, verbs in _VERBS.items() if verb in verbs and name in known):
+    for name in (name for name, verbs in _VERBS.items() if verb in verbs.split("|") and name in known):
         template = known[name]
         if ("{port}" in template, "{vlan}" in template) == (bool(question.ports), bool(values)) and (
             question.ports or not question.has("port")

@@ -1,136 +1,118 @@
 """What happened: from the store, or where it has nothing, from the devices' own logs."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from textwrap import shorten
 
+from agent.guide.events import Wanted, chosen, folded, wanted_by
+from agent.guide.hosts import whereabouts
 from agent.guide.source import Source
+from agent.guide.tables.answer import from_table
+from agent.guide.tables.topics import Topic
 from agent.guide.wording import Statement, Wording, sentence
 from agent.question.quantities import When
 from agent.question.question import Question
-from netops.identifiers import same_interface
 from netops.results import Row
 
 _TOLD = 12
-_LONGEST = 200  # characters of an event
-_LIFE = re.compile(r"(opened|cleared): (f\d+) ")
+_LONGEST = 320  # characters of an event
 _AROUND = timedelta(minutes=30)
-# Each concept's kinds of event, and the words of such a log line.
-_KINDS = {
-    "restart": (("restart",), ("reboot", "restart", "reload")),
-    "config": (("config",), ("config", "changed by")),
-    "move": (("move",), ("moved",)),
-    "bgp": (("session", "finding"), ("bgp",)),
-    "ospf": (("session", "finding"), ("ospf",)),
-    "trouble": (("finding",), ()),
-    "symptom": (("finding", "reachability"), ()),
-    "errors": (("finding",), ("error",)),
-    "change": (("config", "move"), ("config", "changed by")),
-    "port": (("link",), ("link", "line protocol", "state down", "state up")),
-    "port-name": (("link",), ("link", "line protocol", "state down", "state up")),
-    "flap": (("link", "reachability", "finding"), ("link", "line protocol", "state down", "state up")),
-    "down": (("link", "reachability", "finding"), ("down",)),
-}
-_WEIGHTY = ("finding", "config", "restart", "move")
 _COLUMNS = ("time", "device", "kind", "subject", "message")
 
 
-def what_happened(question: Question, source: Source) -> Statement:
-    say, when = Wording(question), _span(question)
-    concept = next((each for each in _KINDS if question.has(each)), "")
-    kinds, words = _KINDS.get(concept, ((), ()))
+def what_happened(topic: Topic | None, question: Question, source: Source) -> Statement:
+    if question.hosts:
+        return _to_a_host(topic, question, source)
+    told = _events(topic, question, source)
+    if told.rows or not (topic and topic.name in ("bgp", "ospf", "lags", "power-supplies", "fans")):
+        return told
+    terms = [term for term in question.terms if term.concepts.isdisjoint(("whether", "any", "down", "flap", "when"))]
+    now = from_table(topic, replace(question, when=None, terms=terms), source)
+    return replace(now, text=f"{told.text}\n{Wording(question)('Now')}: {now.text}", keys=(), unread=told.unread)
+
+
+def _to_a_host(topic: Topic | None, question: Question, source: Source) -> Statement:
+    """What befell its switch befell it."""
+    source.at = ""
+    place = whereabouts(question, source)
+    devices = [each for row in place.rows if row.get("place") != "session" and (each := row["device"])]
+    if not devices:
+        return place
+    told = _events(topic, replace(question, hosts=(), devices=devices[:1]), source)
+    return replace(told, text=f"{place.text.splitlines()[-1]}\n{told.text}")
+
+
+def _events(topic: Topic | None, question: Question, source: Source) -> Statement:
+    say, when, wanted = Wording(question), _span(question), wanted_by(question, topic)
     since, until = (each.isoformat(timespec="seconds") for each in when)
     report = source.run("timeline", False, since=since, until=until, devices=question.selector)
-    rows, caveat = _stored(report.rows, question, concept), _gaps(report.summary)
-    noun = "config change" if kinds == ("config",) else "event"
-    if rows or (report.summary and not (caveat or report.problems)):
+    stored = [row | {"time": datetime.fromisoformat(row["time"]).astimezone()} for row in report.rows]
+    rows, noun = folded(chosen(stored, wanted, question)), "config change" if wanted.kinds == ("config",) else "event"
+    caveat = _gaps(report.summary, stored if rows else []) if question.when or not rows or question.has("count") else ""
+    if rows or (report.summary and not (_gaps(report.summary, stored) or report.problems)):
         source.problems += report.problems
-    elif (logged := _about(question, _from_logs(question, source, when, words))) or not report.summary:
-        rows, noun = logged, "log line"
+    elif (logged := _from_logs(question, source, when, wanted)) is None and not report.summary:
+        reason = say("nothing is stored of that {time}.", time=say.during(when))
+        return Statement(say("I could not find out: {reason}", reason=reason))
+    elif logged or not report.summary:
+        rows, noun = logged or [], "log line"
         caveat = say("Nothing is stored for that time, so this rests on the devices' logs, which may have wrapped.")
-    head = f"{sentence(say.during(when))}, {say.scope(question)}"
+    head = sentence(say.scope(question) if rows and not question.when else f"{say.during(when)}, {say.scope(question)}")
+    unread = [word for word in question.unread_words if not any(word in row["message"].casefold() for row in rows)]
     if not rows:
-        return Statement(
-            f"{say('{head}, no {things} were seen.', head=head, things=say.things(noun))} {caveat}".strip()
-        )
+        text = say("{head}, no {things} were seen.", head=head, things=say.things(noun, kinds=wanted.adjectives))
+        return Statement(f"{text} {caveat}".strip(), unread=unread)
     if question.has("most"):
         (device, subject), _ = Counter((row["device"], row["subject"]) for row in rows).most_common(1)[0]
         rows = [row for row in rows if (row["device"], row["subject"]) == (device, subject)]
-    shown = rows[-1:] if question.has("newest") and not question.has("down", "flap") else rows[-_TOLD:]
-    lines = list(map(_line, shown))
-    latest = say(" The latest") if len(shown) < len(rows) else ""
-    text = "\n".join(
-        filter(None, [f"{head}, {say.counted(len(rows), noun)}{'.' if latest else ''}{latest}:", *lines, caveat])
-    )
-    return Statement(text, (), [row | {"time": f"{row['time']:%Y-%m-%d %H:%M:%S}"} for row in rows], _COLUMNS)
+    shown = rows[-1:] if question.has("newest") and not question.has("down", "flap", "how-long") else rows[-_TOLD:]
+    latest = f".{say(' The latest')}" if len(shown) < len(rows) else ""
+    nameless = question.has("who") and not any(" by " in row["message"] for row in shown)
+    lines = [
+        f"{head}, {say.counted(len(rows), noun)}{latest}:",
+        *(_line(row, say) for row in shown),
+        say("I could not find out who: the device does not say.") if nameless else "",
+        caveat,
+    ]
+    rows = [row | {"time": f"{row['time']:%Y-%m-%d %H:%M:%S}"} for row in rows]
+    return Statement("\n".join(filter(None, lines)), (), rows, _COLUMNS, unread=unread)
 
 
-def _stored(events: Sequence[Row], question: Question, concept: str) -> list[Row]:
-    kinds, words = _KINDS.get(concept, ((), ()))
-    rows = [row | {"time": datetime.fromisoformat(row["time"])} for row in events]
-    rows = _about(question, [row for row in rows if row["kind"] in kinds or (not kinds and row["kind"] != "log")])
-    if concept in ("bgp", "ospf", "errors"):
-        rows = [row for row in rows if words[0] in row["message"].casefold()]
-    if concept in ("flap", "down"):
-        rows = [row for row in rows if row["kind"] != "finding" or "[unreachable]" in row["message"]]
-    rows = _with_ends(rows, Wording(question))
-    return rows if kinds else [row for row in rows if row["kind"] in _WEIGHTY] or rows
-
-
-def _line(row: Row) -> str:
+def _line(row: Row, say: Wording) -> str:
     place = " ".join(filter(None, (row["device"], row["subject"])))
-    message = shorten(row["message"], _LONGEST, placeholder="...")
-    return f"- {row['time']:%a %H:%M}{row.get('end', '')} {place}: {message}"
-
-
-def _with_ends(rows: list[Row], say: Wording) -> list[Row]:
-    """A finding that opened and cleared is one event."""
-    kept: list[Row] = []
-    standing: dict[str, Row] = {}
-    for row in rows:
-        life = _LIFE.match(row["message"]) if row["kind"] == "finding" else None
-        if life and life[1] == "cleared" and life[2] in standing:
-            standing.pop(life[2])["end"] = f" {say('until {time}', time=format(row['time'], '%H:%M'))}"
-        else:
-            kept.append(row | {"message": row["message"][life.end() :]} if life and life[1] == "opened" else row)
-            standing |= {life[2]: kept[-1]} if life and life[1] == "opened" else {}
-    return kept
+    lasted = ""
+    if end := row.get("end"):
+        length = say.value("age", (end - row["time"]).total_seconds())
+        lasted = f" {say('until {time}', time=format(end, '%H:%M'))} ({length})"
+    return f"- {row['time']:%Y-%m-%d %H:%M}{lasted} {place}: {shorten(row['message'], _LONGEST, placeholder='...')}"
 
 
 def _span(question: Question) -> When:
     now = datetime.now()  # noqa: DTZ005
     if (when := question.when) is None:
-        return When(now - timedelta(days=30 if question.has("when", "who", "newest") else 1), now)
+        days = 30 if question.has("when", "who", "newest", "before", "how-long") or question.ports else 1
+        return When(now - timedelta(days=days), now)
     return When(when.since - _AROUND, min(now, when.until + _AROUND)) if when.is_moment else when
 
 
-def _about(question: Question, rows: list[Row]) -> list[Row]:
-    def names(row: Row, port: str) -> bool:
-        return any(
-            same_interface(word.strip(",;:()"), port) for word in (row["subject"], *row["message"].split()) if word
-        )
-
-    return [row for row in rows if not question.ports or any(names(row, port) for port in question.ports)]
-
-
-def _from_logs(question: Question, source: Source, when: When, words: tuple[str, ...]) -> list[Row]:
+def _from_logs(question: Question, source: Source, when: When, wanted: Wanted) -> list[Row] | None:
+    """None if they do not reach back to that time."""
     now = datetime.now()  # noqa: DTZ005
     dated = (row for row in reversed(source.table("logs", question.selector)) if row["age"] is not None)
-    rows = (row | {"time": now - timedelta(seconds=row["age"]), "kind": "log", "subject": ""} for row in dated)
-    return [
-        row
-        for row in rows
-        if when.since <= row["time"] <= when.until
-        and (
-            any(word in f"{row['topic']} {row['message']}".casefold() for word in words)
-            if words
-            else "logged" not in row["message"]
-        )
+    rows: list[Row] = [
+        row | {"time": now - timedelta(seconds=row["age"]), "kind": "log", "subject": row["topic"] or ""}
+        for row in dated
+        if "logged" not in row["message"]
     ]
+    if not any(row["time"] <= when.until for row in rows):
+        return None
+    within = [row for row in rows if when.since <= row["time"] <= when.until]
+    return chosen(within, replace(wanted, kinds=("log",), words=wanted.words or wanted.logged), question)
 
 
-def _gaps(summary: str) -> str:
-    """The timeline's own word on the time in which nothing was read."""
-    return " ".join(line for line in summary.splitlines()[1:3] if not line.startswith("The devices were last"))
+def _gaps(summary: str, events: list[Row]) -> str:
+    """The timeline's own word on the time in which nothing was read, unless an outage among `events` says as much."""
+    silent = tuple(f": {row['device']}." for row in events if "[unreachable]" in row["message"])
+    lines = summary.splitlines()[1:3]
+    return " ".join(line for line in lines if not (line.startswith("The devices were last") or line.endswith(silent)))

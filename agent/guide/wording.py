@@ -21,6 +21,7 @@ _UNITS = {
     **dict.fromkeys(("cpu", "memory", "load", "in_use"), "%"),
     "speed": " Mbit/s",
     "temperature": " C",
+    "clock": " s",
 }
 _TITLES = {
     "rx_bps": "in", "tx_bps": "out", "rx_dbm": "receive power", "tx_dbm": "transmit power", "watts": "PoE draw",
@@ -28,8 +29,11 @@ _TITLES = {
     "crc_errors": "CRC errors", "last_change": "unchanged for", "vlan": "VLAN", "vlans": "VLANs", "mac": "MAC",
     "ip": "address", "mtu": "MTU", "host": "management address", "time": "at",
     "ntp": "the NTP server", "dns": "the DNS server", "syslog": "the syslog server", "snmp_host": "the SNMP host",
+    "ssh": "SSH", "http": "HTTP", "https": "HTTPS", "ftp": "FTP", "api": "the API", "vrf": "VRF", "ssid": "SSID",
+    "clock": "clock offset", "tagged": "trunk for VLANs", "ap": "access point", "expires_in": "expires in",
     "radius": "the RADIUS server", "tacacs": "the TACACS+ server", "user": "the local user",
 }  # fmt: skip
+NOT_TOLD = "I could not find out: the devices do not tell that."
 _SPANS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
@@ -80,7 +84,7 @@ class Wording:
         return f"{round(value, 1):.12g}{_UNITS.get(column, '')}"
 
     def cells(self, row: Row, columns: Iterable[str]) -> str:
-        given = (column for column in columns if row.get(column) not in (None, "", ()))
+        given = (column for column in columns if row.get(column) not in (None, "", (), []))
         return ", ".join(
             f"{'' if column in ('state', 'message') else self.title(column)} {self.value(column, row[column])}".strip()
             for column in given

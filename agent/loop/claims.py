@@ -98,9 +98,10 @@ class Claims:
 
     def unfounded(self, answer: str, told: str) -> bool:
         """Whether it claims anything that is not in `told`, which is all that the model knows without a reading."""
-        clauses = (clause for sentence in _sentences(answer) for clause in _asserted(sentence))
-        if self.needs_reading and self.question.is_polar and _VERDICT.match(answer):
-            clauses = iter([*clauses] if len(answer.split()) > _FEW_WORDS else [self.question.text])
+        clauses = [clause for sentence in _sentences(answer) for clause in _asserted(sentence)]
+        bare_verdict = _VERDICT.match(answer) and len(answer.split()) <= _FEW_WORDS
+        if self.needs_reading and self.question.is_polar and bare_verdict:
+            clauses = [self.question.text]
         return any(self._is_unfounded(clause, told) for clause in clauses if not _OF_ITSELF.search(clause))
 
     def is_covered(self, readings: Sequence[str]) -> bool:

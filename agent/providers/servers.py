@@ -79,7 +79,7 @@ async def parameter_count(settings: ModelSettings) -> float | None:
             size = float(label[1]) * 1000 ** " KMBT".index(label[2].upper())
         if not size:  # llama.cpp serves its one model under any name
             models = await _optional(client, f"{settings.base_url}/models")
-            cards = _at(models, "data", kind=list) or ()
+            cards = _at(models, "data", kind=list) or []
             card = cards[0] if len(cards) == 1 else _listed(models, "data", "id", settings.name)
             size = _at(card, "meta", "n_params", kind=int)
     return size if size and size > 0 else None

@@ -1,5 +1,6 @@
 """A question such as "and on core-2?", made whole from the one before."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -11,30 +12,22 @@ from agent.question.terms import STOP, Term
 
 _REMEMBERED = 4  # questions
 _WANTS = frozenset(("count", "which", "total", "average", "most", "least", "oldest", "newest", "where", "when"))
-_STATES = frozenset(
-    ("up", "down", "disabled", "err-disabled", "free", "used", "trunk", "untagged", "inbound", "outbound")
-)
+_STATES = frozenset((
+    "up", "down", "disabled", "err-disabled", "free", "used", "full", "trunk", "untagged", "inbound", "outbound",
+))  # fmt: skip
 _NAMES_OF_VLANS = frozenset(("wifi", "camera", "management"))
-_LINKING = frozenset(
-    (
-        "and",
-        "it",
-        "filler",
-        "whether",
-        "any",
-        "how-much",
-        "past",
-        "not",
-        "each",
-        "polite",
-        "all",
-        "between",
-        SUBJECT,
-        STOP,
-    )
-)
+_LINKING = frozenset((
+    "and", "it", "filler", "whether", "any", "how-much", "past", "not", "each", "polite", "request", "all", "between",
+    SUBJECT, STOP,
+))  # fmt: skip
 _DEVICES = frozenset(("device", "switch", "router"))
+_OF_THE_SAME = frozenset(("why", "how-long", "member", "name", "who", "before", "change", "flap"))
+# With these alone, a question keeps the topic of the one before.
+_BARE = _WANTS | _STATES | _LINKING | _NAMES_OF_VLANS | _OF_THE_SAME
+_OF_THE_WHOLE = ("which", "count", "any", "most", "least", "fine", "trouble", "symptom", "event", "explain", "all")
 _POINTING = ("that", "this", "those", "these")
+_FEW_TERMS = 3
+_OTHER = re.compile(r"(?i)\b(?:the other(?: \w+)?|yang satunya(?: lagi)?)(?=\W*$)")
 
 
 def in_conversation(text: str, history: Sequence[Message], names: Names) -> Question:
@@ -42,46 +35,81 @@ def in_conversation(text: str, history: Sequence[Message], names: Names) -> Ques
     starts = [at for at, message in enumerate(history) if message.role == "user"][-_REMEMBERED:]
     earlier, answer = Question(""), Question("")
     for start, end in pairwise([*starts, len(history)]):
-        earlier = _following(take_apart(history[start].content, names), earlier, answer)
+        earlier = _following(history[start].content, earlier, answer, names)
         answer = take_apart(history[end - 1].content[:300] if history[end - 1].role == "assistant" else "", names)
-    return _following(take_apart(text, names), earlier, answer)
+    return _following(text, earlier, answer, names)
 
 
-def _following(new: Question, earlier: Question, answer: Question) -> Question:
+def _following(text: str, earlier: Question, answer: Question, names: Names) -> Question:
+    new = take_apart(text, names)
     if not (new.terms and earlier.terms):
         return new
-    goes_on = "and" in new.terms[0].concepts or [term.word for term in new.terms[:1]] == ["ok"]
-    meant = [
-        term for term in new.terms if not term.concepts or (term.concepts - _LINKING and SUBJECT not in term.concepts)
-    ]
+    if (in_full := _named_in_full(new, earlier, names)) != text:
+        new = take_apart(in_full, names)
+    goes_on = "and" in new.terms[0].concepts or new.terms[0].word in ("ok", "now")
+    meant = [term for term in new.terms if term.concepts.isdisjoint((SUBJECT, "filler")) and term.concepts - _LINKING]
+    meant += [term for term in new.terms if not term.concepts]
     points = _points_back(new)
-    short = not meant or {"why"} == {concept for term in meant for concept in term.concepts}
-    if not (goes_on or points or (short and (new.has_subject or new.when or meant))):
+    elliptic = len(meant) <= _FEW_TERMS and not (new.has_subject or new.is_polar or new.has(*_OF_THE_WHOLE))
+    if not (goes_on or points or (elliptic and (meant or new.when)) or (new.has_subject and not meant)):
         return new
-    bare = all(term.concepts <= _WANTS | _STATES | _LINKING | _NAMES_OF_VLANS | {"why"} for term in meant)
-    if (
-        bare
-        and not (new.has("where") and new.has_subject)
-        and not (points and new.has("whether") and not new.has("which"))
-    ):
-        terms = [*new.terms, *(term for term in earlier.terms if not _is_replaced(term, new))]
+    new = replace(new, language=new.language or earlier.language, groups=_narrower(new, earlier, names))
+    bare = all(term.concepts <= _BARE or (new.groups and term.concepts <= _DEVICES) for term in meant)
+    of_a_host = points and new.is_polar and earlier.hosts
+    if bare and not (new.has("where") and new.has_subject) and not of_a_host:
+        kept = (term for term in earlier.terms if not _is_replaced(term, new))
+        terms = [*(term for term in new.terms if not (new.has_subject and term.word.startswith("sam"))), *kept]
         new = replace(new, terms=terms, when=new.when or earlier.when, limit=new.limit or earlier.limit)
-        return _with_subjects(replace(new, language=new.language or earlier.language), earlier, narrowly=True)
+        return _with_subjects(new, earlier, narrowly=True)
     if new.devices or new.hosts or new.groups or new.unknown:
         return new
-    # "Which is the busiest link? Does it have errors?" is about the answer.
+    if not earlier.has_subject and len(earlier.unread_words) == 1:  # such as a subscriber's name
+        new = replace(new, terms=[*new.terms, Term(earlier.unread_words[0])])
+    return _of_the_answer(new, earlier, answer, points) or _with_subjects(new, earlier, narrowly=False)
+
+
+def _named_in_full(new: Question, earlier: Question, names: Names) -> str:
+    """After lab-sw-1, "sw-2", "2" and "the other one" are all lab-sw-2."""
+    if len(earlier.ends) != 1 or not (numbered := re.fullmatch(r"(.*[a-z][_-]?)\d+", earlier.ends[0], re.IGNORECASE)):
+        return new.text
+    others = [name for name in names.same_shape(numbered[0].casefold()) if name != numbered[0]]
+    if len(others) == 1 and not new.has("neighbor", "member", "port"):
+        return _OTHER.sub(lambda _: others[0], new.text) if _OTHER.search(new.text) else _completed(new, numbered[1])
+    return _completed(new, numbered[1])
+
+
+def _completed(new: Question, stem: str) -> str:
+    alone = new.unread_words if all(term.concepts <= _LINKING for term in new.terms) else ()
+    for word in (*new.hosts, *alone):
+        if (short := re.fullmatch(r"(\D*)(\d+)", word)) and stem.casefold().endswith(short[1]):
+            before, found, after = new.text.casefold().rpartition(word)
+            return f"{before}{stem}{short[2]}{after}" if found else new.text
+    return new.text
+
+
+def _narrower(new: Question, earlier: Question, names: Names) -> dict[str, list[str]]:
+    """ "The router there" is at the site of the last subject."""
+    if not new.groups or "site" in new.groups or not (new.has("it") or "nya" in new.text):
+        return new.groups
+    sites = earlier.groups.get("site") or [site for name in earlier.devices if (site := names.devices[name].site)]
+    return new.groups | ({"site": list(sites)} if sites else {})
+
+
+def _of_the_answer(new: Question, earlier: Question, answer: Question, points: bool) -> Question | None:
+    """ "Which is the busiest link? Does it have errors?" is about the answer."""
+    far = [name for name in answer.devices if name not in earlier.devices]
+    if points and far and earlier.ports and earlier.has("attached", "neighbor") and not new.has("port", "speed"):
+        return replace(new, devices=far[:1], ends=far[:1])
     chosen = earlier.has("most", "least", "oldest", "newest") or not earlier.has_subject
-    chosen = chosen or bool(earlier.hosts and new.has(*_DEVICES)) or (earlier.has("which") and not earlier.ends)
-    if points and chosen and answer.devices:
-        one = len(answer.devices) > 1 and not _is_plural(new)
-        ports = answer.ports[:1] if earlier.has("port") and not new.has(*_DEVICES) else ()
-        devices = answer.devices[:1] if one else answer.devices
-        return replace(new, devices=devices, ends=devices, ports=new.ports or ports)
-    return _with_subjects(new, earlier, narrowly=False)
-
-
-def _is_plural(question: Question) -> bool:
-    return any(term.word in ("they", "them", "their", "those", "these", "mereka") for term in question.terms)
+    chosen = chosen or bool(earlier.hosts and new.has(*_DEVICES) and not new.has("poe"))
+    chosen = chosen or (earlier.has("which") and not earlier.ends)
+    of_a_port = answer.ports and not (earlier.ports or earlier.hosts) and new.has("neighbor", "attached", "optic")
+    if not (answer.devices and (of_a_port or (points and chosen))):
+        return None
+    plural = any(term.word in ("they", "them", "their", "those", "these", "mereka") for term in new.terms)
+    ports = answer.ports[:1] if of_a_port or (earlier.has("port") and not new.has(*_DEVICES)) else ()
+    devices = answer.devices if plural else answer.devices[:1]
+    return replace(new, devices=devices, ends=devices, ports=new.ports or ports)
 
 
 def _points_back(question: Question) -> bool:
@@ -89,7 +117,8 @@ def _points_back(question: Question) -> bool:
     terms = [*question.terms, Term("", frozenset([STOP]))]
     for at, (term, following) in enumerate(pairwise(terms)):
         before = terms[at - 1] if at else Term("")
-        if "it" not in term.concepts or (term.word in _POINTING and following.concepts & {"whether", "filler", "not"}):
+        joins = term.word in _POINTING and following.concepts & {"whether", "filler", "not"}
+        if "it" not in term.concepts or (joins and before.concepts.isdisjoint(("filler", "whether", "why"))):
             continue
         if (
             term.word in ("there", "its", "their")
@@ -104,7 +133,9 @@ def _points_back(question: Question) -> bool:
 def _is_replaced(term: Term, new: Question) -> bool:
     if term.concepts & _NAMES_OF_VLANS or not term.concepts:
         return bool(new.unread_words) or new.has(*_NAMES_OF_VLANS)
-    return SUBJECT in term.concepts or any(term.concepts <= kind and new.has(*kind) for kind in (_WANTS, _STATES))
+    if SUBJECT in term.concepts or (not new.is_polar and not new.has_subject and term.concepts & {"whether", "any"}):
+        return True
+    return any(term.concepts <= kind and new.has(*kind) for kind in (_WANTS, _STATES))
 
 
 def _with_subjects(new: Question, earlier: Question, narrowly: bool) -> Question:

@@ -13,11 +13,8 @@ from netops.platform_registry import PLATFORMS, platform_data, platform_title
 _MOST_WORDS = 4
 _SPELLED_OUT = {"switch": "sw", "distribution": "dist", "router": "rtr", "distribusi": "dist"}
 _ROLES = {
-    "dist": "distribution",
-    "distro": "distribution",
-    "distribusi": "distribution",
-    "akses": "access",
-    "inti": "core",
+    **dict.fromkeys(("dist", "distro", "distribusi", "aggregation"), "distribution"),
+    **{"akses": "access", "inti": "core", "border": "edge"},
 }
 _ALSO_PLAIN_WORDS = ("access", "akses", "router", "switch", "firewall", "gateway", "ap", "wan")
 _DEVICE_NOUN = re.compile(r"(?:switch|router|device|layer|perangkat)(?:es|s|nya)?")
@@ -46,22 +43,27 @@ class Names:
         for size in range(len(words), 0, -1):
             taken = [word.removesuffix("'s") for word in words[:size]]
             for spelled in (taken, [_SPELLED_OUT.get(word, word) for word in taken]):
-                if taken[-1][-1].isalnum() and len(found := self._squeezed.get(_squeeze("".join(spelled)), ())) == 1:
+                if taken[-1][-1].isalnum() and len(found := self._squeezed.get(_squeeze("".join(spelled)), [])) == 1:
                     return found[0], size
         return None
 
     def group_at(self, words: Sequence[str], before: str) -> tuple[str, list[str], int] | None:
         """A selector's key, its values, and the number of words that name them."""
         for size in range(min(len(words), _MOST_WORDS), 0, -1):
-            written = " ".join(words[:size]).removesuffix("'s")
-            written = written if written in self._groups else written.removesuffix("s")
-            if (written := _ROLES.get(written, written)) not in self._groups:
+            written = re.sub(r"(?:'s|-?nya)$", "", " ".join(words[:size]))
+            spellings = (each for one in (written, written.removesuffix("s")) for each in (one, _ROLES.get(one)))
+            if not (written := next((each for each in spellings if each in self._groups), "") or ""):
                 continue
             key, values = next(iter(self._groups[written].items()))
             beside_noun = any(map(_DEVICE_NOUN.fullmatch, [before, *words[size : size + 1]]))
             if key == "site" or beside_noun or not (written in _ALSO_PLAIN_WORDS or key == "tag"):
                 return key, values, size
         return None
+
+    def others(self, key: str, values: Sequence[str]) -> list[str]:
+        """The other values of a selector's key."""
+        known = (value for keys in self._groups.values() for value in keys.get(key, ()))
+        return [value for value in dict.fromkeys(known) if value not in values]
 
     def misspelt(self, word: str) -> str | None:
         """The device with the same numbers and nearly the same letters."""

@@ -47,14 +47,29 @@ _BETWEEN = re.compile(
     rf"\b(?:between|from|antara|dari) (?:jam |pukul )?({_HOUR}{_HALF}?) (?:and|to|until|dan|sampai) (?:jam |pukul )?"
     rf"({_HOUR}{_HALF}?)(?![\w/:-]|\.\d)"
 )
+_MONTHS = {
+    name: month
+    for names in (
+        "january february march april may june july august september october november december",
+        "januari februari maret april mei juni juli agustus september oktober november desember",
+    )
+    for month, name in enumerate(names.split(), 1)
+}
+_MONTH = "|".join(_MONTHS)
+_DAY_OF_MONTH = re.compile(rf"\b(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?({_MONTH})|({_MONTH}) (\d\d?)(?:st|nd|rd|th)?)\b")
+_WHOLE_MONTH = re.compile(rf"\b(?:last|in|during|bulan) ({_MONTH})(?: lalu)?\b")
+_IN_OTHER_WORDS = {
+    r"half(?: an)?[ -]hour|setengah jam": "30 minutes",
+    r"(?:on )?this (?:day|time) last (week|month|year)": r"1 \1 ago",
+    r"\bnoon (to|until) ": r"from 12:00 \1 ",
+}
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:t(?=\d)|\b)")
 _WEEKDAY = re.compile(rf"\b(?:last )?({'|'.join(_WEEKDAYS)})\b")
 # Each with its start and its end, in hours from today's midnight.
 _PERIODS = {
-    r"last night|overnight|(?:in|during) the night|while i (?:slept|was asleep)|tonight|tadi malam|semalam(?:an)?": (
-        -6,
-        8,
-    ),
+    r"last night|overnight|(?:in|during|of) the night|night-?time|while i (?:slept|was asleep)|tonight": (-6, 8),
+    r"tadi malam|semalam(?:an)?": (-6, 8),
+    r"(?:in )?the (?:small|early) hours|dini hari(?: tadi)?": (0, 6),
     r"yesterday morning|kemarin pagi": (-24, -12),
     r"yesterday afternoon|kemarin (?:siang|sore)": (-12, -6),
     r"yesterday evening|kemarin malam": (-6, 0),
@@ -118,6 +133,8 @@ def take_limit(text: str) -> tuple[Limit | None, str]:
 
 def take_time(text: str, now: datetime) -> tuple[When | None, str]:
     """The moment or the period that lower-case `text` names, and the text without it. `now` is naive and local."""
+    for pattern, usual in _IN_OTHER_WORDS.items():
+        text = re.sub(pattern, usual, text)
     try:
         when, rest = _time_in(text, now)
     except (ValueError, OverflowError):  # no such day or hour
@@ -138,7 +155,7 @@ def _time_in(text: str, now: datetime) -> tuple[When | None, str]:
     if found := _BETWEEN.search(text):
         start = _moment(found[1], late, period, now)
         end = _moment(found[2], late, When(start, start + timedelta(days=1)), now)
-        return When(start, end), _without(text, found)
+        return When(start, end if end > start else end + timedelta(hours=12)), _without(text, found)
     if found := _CLOCK.search(text):
         moment = _moment(found[0], late, period, now)
         return When(moment, moment), _without(text, found)
@@ -150,6 +167,12 @@ def _period_in(text: str, now: datetime) -> tuple[When | None, str]:
     if found := _DATE.search(text):
         start = datetime.fromisoformat(found[0][:10])
         return When(start, start + day), _without(text, found)
+    if found := _DAY_OF_MONTH.search(text):
+        start = _last(midnight, _MONTHS[found[2] or found[3]], int(found[1] or found[4]))
+        return When(start, start + day), _without(text, found)
+    if found := _WHOLE_MONTH.search(text):
+        start = _last(midnight, _MONTHS[found[1]], 1)
+        return When(start, (start + 31 * day).replace(day=1)), _without(text, found)
     for pattern, hours in _PERIODS.items():
         if found := re.search(rf"\b(?:{pattern})\b", text):
             start, end = (midnight + timedelta(hours=each) for each in hours)
@@ -160,6 +183,10 @@ def _period_in(text: str, now: datetime) -> tuple[When | None, str]:
     if found := _LATELY.search(text):
         return When(now - day, now), _without(text, found)
     return None, text
+
+
+def _last(today: datetime, month: int, day: int) -> datetime:
+    return today.replace(year=today.year - ((month, day) > (today.month, today.day)), month=month, day=day)
 
 
 def _moment(written: str, late: bool, period: When | None, now: datetime) -> datetime:

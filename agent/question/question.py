@@ -19,28 +19,23 @@ _VLAN = re.compile(r"\bvlans?[ -]?(?:id |nomor |number |#)?(\d{1,4})\b((?:(?:,| 
 _NETWORK = re.compile(r"(?<![\w:.])[\da-f:.]{3,39}/\d{1,3}\b(?!/)")
 _PORT_NUMBER = re.compile(r"\bport (?:number |nomor |no\.? ?|#)?(\d{1,3})\b(?![./:-]\d)")
 _SPACED_PORT = re.compile(r"\b(gi|te|fa|po|gig) (?=\d)")
-_HOST_NAME = re.compile(r"(?=.*\d)[a-z][\w.-]{2,}")
-_MODEL_NAME = re.compile(r"(?:ws-)?[a-z]{1,3}-?\d{3,5}\S*|v\d[\d.]*|l[23]|layer-?\d|as\d+")
+_HOST_NAME = re.compile(r"(?=.*\d)(?!(?:inc|req|chg|ticket|case|cve|rma|sr)-?\d)[a-z][\w.-]{2,}")
+LABEL = re.compile(
+    r"\b(room|desk|office|kamar|ruang(?:an)?|meja) (?:no\.? |nomor |number |#)?(\d{1,4}[a-z]?)(?![\w/:-]|\.\d)"
+)
+_MODEL_NAME = re.compile(r"(?![a-z]+[\da-f]{12}$)(?:ws-)?[a-z]{1,3}-?\d{3,5}\S*|v\d[\d.]*|l[23]|layer-?\d|as\d+")
 _CLAUSE = re.compile(r"\S.*?(?:[.?!;:,](?=\s)|$)", re.DOTALL)
+_INTENDED = re.compile(r"(?i)\b(?:will|going to|plan\w* to|wants? to (?!know|see|check)|akan|nanti)\b")
+_PAST_TENSE = re.compile(r"(?i)\b(?:was|were|did|happened|yesterday|last|ago|since|overnight|tadi|kemarin|semalam)\b")
 _MOST_CLAUSES = 6
-_OF_ANY_CLAUSE = frozenset(
-    (
-        STOP,
-        "filler",
-        "polite",
-        "and",
-        "it",
-        "which",
-        "count",
-        "how-much",
-        "where",
-        "who",
-        "when",
-        "whether",
-        "any",
-        "past",
-    )
-) | {"between", "all", "not", "up", "down", "order", "most", "least", "share", "full", "free", "used"}
+_HEADING = 3  # terms of a clause that only says what the question is about
+_OF_ANY_CLAUSE = frozenset((
+    STOP, "filler", "polite", "request", "reports", "and", "it", "which", "count", "how-much", "where", "who", "when",
+    "whether", "any", "past", "between", "all", "not", "order", "most", "least", "share",
+))  # fmt: skip
+_STATES = frozenset(("up", "down", "full", "free", "used"))
+_OF_HEALTH = frozenset(("symptom", "trouble", "why", "fine", "event", "reach", "internet", "port", "device", "host"))
+_COURTESIES = ("please", "pls", "tolong", "mohon", "can you", "could you", "go ahead and")
 _MARK = "zzsubject"
 
 
@@ -52,7 +47,7 @@ class Question:
     devices: Sequence[str] = ()
     groups: dict[str, list[str]] = field(default_factory=dict)  # values of site, role, platform and tag
     ports: Sequence[str] = ()  # as typed; a bare number stands for the port that ends in it
-    hosts: Sequence[str] = ()  # MACs, addresses, and names that are no device's
+    hosts: Sequence[str] = ()  # MACs, addresses, names that are no device's, and labels such as "room 12"
     ends: Sequence[str] = ()  # devices and hosts, in the order of the text
     vlans: Sequence[int] = ()
     networks: Sequence[str] = ()
@@ -71,20 +66,27 @@ class Question:
 
     @property
     def openings(self) -> list[Term]:
-        """The first term of each sentence, after any courtesy or name."""
+        """The first term of each clause, after any courtesy or name."""
         found, opening = [], True
         for term in self.terms:
             if opening and term.concepts.isdisjoint(("polite", "and", STOP)):
                 found.append(term)
                 opening = False
-            opening = opening or STOP in term.concepts or term.word in ("please", "tolong", "can you", "could you")
+            opening = opening or STOP in term.concepts or term.word in _COURTESIES
         return found
 
     @property
     def is_polar(self) -> bool:
         """Whether yes or no answers it."""
         opens = any(not each.concepts.isdisjoint(("whether", "any")) for each in self.openings)
-        return opens and not self.has("which", "count", "how-much", "most", "least")
+        tag = self.language == "Indonesian" and re.search(r"(?i)\b(?:n?g?gak?|tidak|kan|belum)\W*$", self.text)
+        return bool(opens or tag) and not self.has("which", "count", "how-much", "most", "least")
+
+    @property
+    def is_request(self) -> bool:
+        """Whether it has the form of a question or of a request, and does not only tell something."""
+        asks = self.has("which", "count", "how-much", "where", "who", "when", "how-long", "most", "least", "request")
+        return asks or self.is_polar or any(term.word in ("what", "what's", "whats", "apa") for term in self.terms)
 
     @property
     def unread_words(self) -> list[str]:
@@ -108,8 +110,9 @@ class Question:
     def chooses(self, device: Device) -> bool:
         if self.devices:
             return device.name in self.devices
-        own = {"site": [device.site], "role": [device.role], "platform": [device.platform], "tag": device.tags}
-        return all(not set(values).isdisjoint(own[key]) for key, values in self.groups.items())
+        own = {("site", device.site), ("role", device.role), ("platform", device.platform)}
+        own |= {("tag", tag) for tag in device.tags}
+        return all(any((key, value) in own for value in values) for key, values in self.groups.items())
 
     def after(self, concept: str) -> "Question":
         """With only the terms that follow it."""
@@ -127,13 +130,16 @@ def take_apart(text: str, names: Names, now: datetime | None = None) -> Question
     whole, clauses = _taken_apart(text, names, now), _CLAUSE.findall(text)
     if not 1 < len(clauses) <= _MOST_CLAUSES:
         return whole
-    asking = [each for each in (_taken_apart(clause, names, now) for clause in clauses) if _asks(each)]
-    if len(asking) != 1 or (whole.has("symptom") and not asking[0].has("count", "most", "least")):
+    parts = [_taken_apart(clause, names, now) for clause in clauses]
+    asking = list(filter(_asks, parts))
+    if len(asking) != 1 or (whole.has("symptom", "why") and not _stands_alone(asking[0])):
         return whole
     (focus,) = asking
     when = focus.when or (whole.when if focus.has("past") or not focus.has("whether", "any") else None)
     subjects = [term for term in whole.terms if SUBJECT in term.concepts and term not in focus.terms]
-    terms = [*(term for term in whole.terms[:1] if "and" in term.concepts), *focus.terms, *subjects]
+    heading = parts[0] is not focus and parts[0].devices and len(parts[0].terms) <= _HEADING
+    first = parts[0].terms if heading else [term for term in whole.terms[:1] if "and" in term.concepts]
+    terms = [*first, *focus.terms, *subjects]
     return replace(whole, terms=terms, when=when if not focus.has("count", "how-much") else focus.when)
 
 
@@ -141,13 +147,24 @@ def _asks(clause: Question) -> bool:
     """Whether it has both a question's form and something to ask about."""
     words = {term.word for term in clause.terms}
     form = clause.has("which", "count", "how-much", "where", "who", "when") or clause.is_polar or "what" in words
-    form = form and (clause.has("count") or not clause.has("it"))  # else what it asks about is in another clause
-    return form and any(term.concepts - _OF_ANY_CLAUSE and SUBJECT not in term.concepts for term in clause.terms)
+    if not form or (clause.has("it") and not (clause.has("count") or clause.ends)):
+        return False  # what it asks about is in another clause
+    return bool(_matter(clause) - _STATES or (clause.ends and _matter(clause)))
+
+
+def _stands_alone(clause: Question) -> bool:
+    """Whether it asks for a fact, and not for the cause of what the other clauses tell."""
+    return clause.has("count", "most", "least") or bool(clause.ends and _matter(clause) - _OF_HEALTH - _STATES)
+
+
+def _matter(clause: Question) -> set[str]:
+    told = (term.concepts for term in clause.terms if term.concepts.isdisjoint((SUBJECT, "filler")))
+    return set().union(*told) - _OF_ANY_CLAUSE
 
 
 def _taken_apart(text: str, names: Names, now: datetime | None) -> Question:
     rest = spelled_out(" ".join(text.casefold().replace("`", " ").replace('"', " ").split()))
-    rest = _SPACED_PORT.sub(r"\1", rest)
+    rest = _SPACED_PORT.sub(r"\1", rest).replace(" non-", " non ")
     language = language_of(words_of(rest))
     marked: list[tuple[str, str]] = []
 
@@ -161,9 +178,12 @@ def _taken_apart(text: str, names: Names, now: datetime | None) -> Question:
     rest = _VLAN.sub(lambda found: "".join(mark("vlan", each) for each in re.findall(r"\d+", found[0])), rest)
     limit, rest = take_limit(rest)
     when, rest = take_time(rest, now or datetime.now())  # noqa: DTZ005
+    when = None if _INTENDED.search(text) and not _PAST_TENSE.search(text) else when
     for port in dict.fromkeys(each.text for each in interfaces(rest) if not names.device_at([each.text])):
-        rest = re.sub(rf"(?<![\w/-]){re.escape(port)}(?![\w/-])", mark("port", port), rest)
+        rest = re.sub(rf"(?<![\w/)-]){re.escape(port)}(?![\w/-])", mark("port", port), rest)
     rest = _PORT_NUMBER.sub(lambda found: f"port{mark('port', found[1])}", rest)
+    if not any(kind in ("host", "port") for kind, _ in marked):
+        rest = LABEL.sub(lambda found: mark("host", f"{found[1]} {found[2]}"), rest)
     terms, subjects = _terms(words_of(rest), marked, names)
 
     def of(*kinds: str) -> list[str]:
@@ -185,7 +205,12 @@ def _terms(words: list[str], marked: list[tuple[str, str]], names: Names) -> tup
     while at < len(words):
         found, size = _subjects_at(words, at, marked, names)
         if found:
-            terms += [*terms_of(words[plain_from:at]), Term(found[0][1], frozenset([SUBJECT, f"{found[0][0]}-name"]))]
+            terms += terms_of(words[plain_from:at])
+            kind, values = found[0][0], [value for _, value in found]
+            if kind in ("platform", "role") and terms and "not" in terms[-1].concepts and names.others(kind, values):
+                found = [(kind, value) for value in names.others(kind, values)]
+                terms.pop()
+            terms.append(Term(found[0][1], frozenset([SUBJECT, f"{kind}-name"])))
             subjects += found
             plain_from = at + size
         at += size

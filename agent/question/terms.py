@@ -11,7 +11,8 @@ from typing import Any, Literal, NamedTuple
 from netops.files.yaml_reading import load_data
 
 Language = Literal["English", "Indonesian", ""]  # empty: another one
-_WORD = re.compile(r"-?\d+(?:\.\d+)*(?![\w(-])|[^\W_](?:[\w.'/+()-]*[^\W_])?\+?|[.?!;](?=\s|$)")
+_WORD = re.compile(r"-?\d+(?:\.\d+)*(?![\w(-]|\.\d)|[^\W_](?:[\w.'/+()-]*[^\W_])?\+?|[.?!;:,](?=\s|$)|(?<= )-(?= )")
+_STOPS = ".?!;:,-"
 _LONGEST_PHRASE = 4  # words
 _SHORTEST_STEM = 2
 _SHORTEST_SLIP = 4  # letters
@@ -19,7 +20,7 @@ _SMALL_WORDS = (
     *("the", "is", "are", "was", "were", "on", "of", "and", "what", "which", "how", "who", "why", "when", "where"),
     *("does", "do", "did", "has", "have", "can", "to", "it", "its", "any", "for", "with"),
 )
-STOP = "stop"  # the concept of a sentence's end
+STOP = "stop"  # the concept of a clause's end
 
 
 class Term(NamedTuple):
@@ -36,6 +37,7 @@ def words_of(text: str) -> list[str]:
 
 
 def spelled_out(text: str) -> str:
+    text = re.sub(r"(?<![\w./-])([a-z]{2,})/([a-z]{2,})(?![\w/-])", r"\1 and \2", text)  # speed/duplex
     return re.sub(r"(?<![\w./-])[a-z]+(?![\w/-])", lambda found: _short_forms().get(found[0], found[0]), text)
 
 
@@ -64,7 +66,7 @@ def language_of(words: Sequence[str]) -> Language:
 
 
 def _longest(words: Sequence[str]) -> tuple[Term, int]:
-    if words[0] in ".?!;":
+    if words[0] in _STOPS:
         return Term(words[0], frozenset([STOP])), 1
     phrases = _vocabulary()[0]
     for size in range(len(words), 0, -1):

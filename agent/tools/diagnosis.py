@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
+from datetime import datetime
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -13,9 +15,12 @@ from agent.question.question import Question, take_apart
 from agent.tools import ToolParameter
 from agent.tools.advice import AdvisedReport
 from agent.tools.operations import OperationTool
+from agent.tools.subjects import named_ports, with_subjects
+from netops.errors import StoreError
 from netops.job import Job
 from netops.operations import OPERATIONS, Workspace
 from netops.report import Report
+from netops.results import Row
 from netops.rows import cell_text
 from netops.wording import count, some
 
@@ -23,14 +28,19 @@ if TYPE_CHECKING:
     from netops.checks.check_run import CheckRun
     from netops.checks.concerning import Subject, Way
     from netops.checks.finding import Finding
+    from netops.history import HistoryStore
 
 _WHOLE = 100  # devices, up to which all are checked whatever the subject: a cause may lie far from its symptom
 _BACKBONE = ("edge", "border", "core")
+_BETWEEN = ("between", "antara")
+_OF_THE_BOX = ("lamp", "trouble", "psu", "fan", "temperature", "clock", "restart")
 
 
 @dataclass(frozen=True, slots=True)
 class Diagnosis(AdvisedReport):
-    checked: int = 0  # devices
+    question: Question = field(default_factory=lambda: Question(""))  # with the subjects that the devices gave
+    ports: Sequence[Row] = ()  # those that it names
+    since: Mapping[str, datetime] = field(default_factory=dict)  # when each finding was first seen, by its id
     related: Sequence[Finding] = ()
     suspects: Sequence[Finding] = ()  # where nothing is on the way, and it breaks
     unrelated: Sequence[Finding] = ()
@@ -62,6 +72,14 @@ class Diagnose(OperationTool):
         workspace, way = self._workspace, None
         inventory, history = workspace.inventory, workspace.history
         question = take_apart(values["about"], Names(inventory)) if values["about"] else self._asked()
+        show = OPERATIONS["show"]
+
+        def read(view: str, devices: str) -> list[Row]:
+            return list(show.run(workspace, show.with_defaults({"view": view, "devices": devices}), job).rows)
+
+        question = with_subjects(question, read)
+        ports = named_ports(question, read)
+        question = replace(question, ports=[row["interface"] for row in ports] or question.ports)
         subject = subject_of(question, workspace)
         if subject and values["devices"] == "all" and len(inventory) > _WHOLE:
             way = way_of(survey_of(workspace, list(inventory), job), history, subject)
@@ -69,11 +87,15 @@ class Diagnose(OperationTool):
         report = self._operation.run(workspace, values, job)
         if (run := report.basis) is None:
             return report
-        related, suspects = list(run.findings), []
+        related = list(run.findings)
+        suspects: list[Finding] = []
         if subject:
             whole = len(run.index.devices) == len(inventory)
             survey = run.index.survey if whole else survey_of(workspace, list(inventory), job)
             way = way or way_of(survey, history, subject)
+            strangers = way.hosts and not any(each.rows for each in way.hosts)
+            if strangers and (place := subject_of(replace(question, hosts=(), ends=()), workspace)) and place.devices:
+                subject, way = place, replace(way_of(survey, history, place), hosts=way.hosts)
             related, suspects = concerning(run, subject, way)
         unrelated = [each for each in run.findings if each not in (*related, *suspects)]
         unchecked = len(inventory) - len(run.index.devices)
@@ -81,8 +103,8 @@ class Diagnose(OperationTool):
             **{each.name: getattr(report, each.name) for each in fields(Report)},
             advice=f"{count(unchecked, 'other device')} went unchecked." if unchecked else "",
             digest=as_digest(run, way, [*related, *suspects] if subject else None),
-            checked=len(run.index.devices), related=related, suspects=suspects, unrelated=unrelated, way=way,
-            not_checked=not_checked(run),
+            question=question, ports=ports, since=_first_seen(history), way=way, not_checked=not_checked(run),
+            related=related, suspects=suspects, unrelated=unrelated,
         )  # fmt: skip
 
 
@@ -92,11 +114,23 @@ def subject_of(question: Question, workspace: Workspace) -> Subject | None:
     goal = question.first("internet", "printer") or ""
     if question.hosts or (len(question.ends) > 1 and question.has("reach", "path", "symptom")):
         return Subject(ends=in_order(question), goal=goal)  # type: ignore[arg-type]
+    hurts = question.has("symptom", "why", "reach") and not question.has(*_OF_THE_BOX)
     if not (question.devices or question.groups):
-        return None
+        return Subject(goal="internet", traffic=True) if goal == "internet" else None
     devices = [device.name for device in workspace.inventory if question.chooses(device)]
-    ports = [port for port in question.ports if not port.isdecimal()]
-    return Subject(devices=devices, ports=ports, goal=goal, shared="site" in question.groups)  # type: ignore[arg-type]
+    sites = set(question.groups.get("site", ())) - {each.site for each in workspace.inventory if each.name in devices}
+    devices += [device.name for device in workspace.inventory if device.site in sites and question.devices]
+    linked = len(devices) == 2 and question.has("port") and any(term.word in _BETWEEN for term in question.terms)
+    shared = "site" in question.groups
+    return Subject((), devices, question.ports, goal, shared, hurts, linked)  # type: ignore[arg-type]
+
+
+def _first_seen(history: HistoryStore) -> dict[str, datetime]:
+    from netops.checks.lifecycle.listing import finding_rows
+
+    with suppress(StoreError):
+        return {row["id"]: datetime.fromisoformat(row["first_seen"]) for row in finding_rows(history, history.clock())}
+    return {}
 
 
 def in_order(question: Question) -> list[str]:

@@ -32,6 +32,8 @@ class Subject:
     ports: Sequence[str] = ()  # of those devices, in place of all of them
     goal: Literal["", "internet", "printer"] = ""  # of a single end or a place
     shared: bool = False  # the place is a site, whose hosts also depend on its way out
+    traffic: bool = False  # it is about what passes through the place, which a failed fan does not hurt
+    linked: bool = False  # only the links between its devices are meant
 
 
 @dataclass
@@ -66,7 +68,8 @@ def way_of(survey: Survey, history: HistoryStore, subject: Subject) -> Way:
     if len(subject.ends) > 1:
         pairs = [(each, subject.ends[-1]) for each in subject.ends[:-1]]
     else:
-        sources = subject.ends or (_gateways(survey, subject.devices) if subject.shared or subject.goal else ())
+        place = subject.devices or list(survey.inventory)
+        sources = subject.ends or (_gateways(survey, place) if subject.shared or subject.goal else ())
         way.hosts = [find(survey, history, parse_target(each)) for each in subject.ends]
         printers = _printers(survey, way, subject) if subject.goal == "printer" else []
         way.meant = bool(printers) or subject.goal == "internet"
@@ -85,6 +88,12 @@ def way_of(survey: Survey, history: HistoryStore, subject: Subject) -> Way:
 def concerning(run: CheckRun, subject: Subject, way: Way) -> tuple[list[Finding], list[Finding]]:
     """The findings on the way, the likeliest first. Failing those, where it breaks, the ones that may be to blame."""
     index, place = run.index, set(subject.devices)
+    if not (subject.ends or place):  # the way out of the whole network, whose last device is where it leaves
+        place = {
+            hops[-1]
+            for each in way.paths
+            if (hops := [row["device"] for row in each.rows if row["direction"] == "forward"])
+        }
     ports = {each for row in way.hops for each in _ports(row)}
     ports |= {(row["last_device"], row["last_interface"]) for report in way.hosts for row in report.rows}
     ports |= {end for end, port in index.ports.items() if port.lag and (end[0], port.lag) in ports}
@@ -102,11 +111,13 @@ def concerning(run: CheckRun, subject: Subject, way: Way) -> tuple[list[Finding]
         return bool(check.cuts or check.routed or check.session)
 
     def is_in_place(each: Finding) -> bool:
+        if subject.linked:
+            return place >= {each.device, each.far_device}
         if not subject.ports:
             return not place.isdisjoint((each.device, each.far_device))
-        return any(
-            end[0] in place and same_interface(end[1], port) for end in index.ends_of(each) for port in subject.ports
-        )
+        own = [end for end in index.ends_of(each) if end[0] in place]
+        named = [end[1] for end in own] + [lag for end in own if end in index.ports and (lag := index.ports[end].lag)]
+        return any(same_interface(name, port) for name in named for port in subject.ports)
 
     def is_on_way(each: Finding) -> bool:
         if not names.isdisjoint(word.strip("(),;:.") for word in f"{each.subject} {each.message}".split()):
@@ -114,7 +125,9 @@ def concerning(run: CheckRun, subject: Subject, way: Way) -> tuple[list[Finding]
         if "/" in each.subject and (network := prefix(each.subject)):
             return any(address in ip_network(network) for address in addresses)
         if each.port:
-            return not ports.isdisjoint(index.ends_of(each))
+            port = index.ports.get((each.device, each.port))
+            gone_round = port and port.lag and port.state != "up" and subject.ends and not (failing or way.lost)
+            return not gone_round and not ports.isdisjoint(index.ends_of(each))
         return each.device in passed and stops_traffic(each) and not stops_routing(each) and _serves(run, each, way)
 
     def is_at_break(each: Finding) -> bool:
@@ -125,7 +138,7 @@ def concerning(run: CheckRun, subject: Subject, way: Way) -> tuple[list[Finding]
         if any(map(is_at_break, every)):
             return 0
         if any(map(is_in_place, every)):
-            return 1 if stops_traffic(top) else 3
+            return 1 if stops_traffic(top) else None if subject.traffic else 3
         # Traffic that has gone round a fault is not hurt by it.
         return 2 if any(is_on_way(each) for each in every if each is top or not stops_routing(each)) else None
 

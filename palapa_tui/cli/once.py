@@ -12,6 +12,7 @@ from netops.text import strip_controls
 from palapa_tui.cli.output import note, say, write
 from palapa_tui.conversation.conversation import Conversation
 from palapa_tui.conversation.first_rows import first_rows
+from palapa_tui.conversation.json_events import json_lines
 from palapa_tui.runtime import Runtime
 from palapa_tui.tables import plain_report
 
@@ -48,12 +49,10 @@ def _monitoring_status(verdicts: list[int], fail_on: str) -> int:
 
 
 def print_event(event: Event) -> bool:
-    """One line of JSON, and whether it was read. Clients that read only `delta` get a slash command's answer too."""
-    if isinstance(event, Output):
-        print_event(Delta(plain_report(event.report)))
-    elif isinstance(event, Error | Evidence) and event.message:
+    """As JSON. Returns whether it was read."""
+    if isinstance(event, Error | Evidence) and event.message:
         note(event.message)
-    return write(event.as_json() + "\n")
+    return write("".join(f"{line}\n" for line in json_lines(event)))
 
 
 class _Transcriber:

@@ -160,6 +160,8 @@ class Conversation(ConversationState):
             return None, ""
         small, sessions = await session.is_small(), self.sessions
         question, known = await asyncio.to_thread(sessions.hear, mask(None, text), session.history)
+        if self.runtime.demo and (question.when or question.has("past", "event", "change", "when")):
+            await asyncio.to_thread(self.runtime.give_demo_a_past)
         if not (small and guided) or sessions.recall.has_chosen:
             return None, known
         own_names = await asyncio.to_thread(sessions.own_names, session.tools)

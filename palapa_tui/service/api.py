@@ -28,6 +28,7 @@ from netops.job import Job
 from netops.operations.findings import FINDINGS
 from palapa_tui.config.sections import ApiSettings
 from palapa_tui.conversation.conversation import Conversation
+from palapa_tui.conversation.json_events import json_lines
 from palapa_tui.conversation.sessions import named_model
 from palapa_tui.runtime import USER_ERRORS, Runtime, own_fault
 from palapa_tui.service.access import AccessCheck, refusal
@@ -86,7 +87,7 @@ class _Api:
 
     async def _turn(self, messages: list[_ChatMessage], lines: asyncio.Queue[str | None]) -> None:
         def send(event: Event) -> None:
-            lines.put_nowait(f"data: {event.as_json()}\n\n")
+            lines.put_nowait("".join(f"data: {line}\n\n" for line in json_lines(event)))
 
         # A client's own instructions go with the question: the system prompt is Palapa's.
         context = "\n".join(each.content for each in messages if each.role == "system" and each.content)

@@ -8,17 +8,20 @@ from agent.guide.tables.asked import Asked
 from agent.guide.tables.narrowing import Narrowed, narrow
 from agent.guide.tables.peaks import SERIES, as_they_were
 from agent.guide.tables.telling import COUNTERS, SPELLED_OUT, Telling
-from agent.guide.tables.topics import Topic
+from agent.guide.tables.topics import TOPICS, Topic
 from agent.guide.tables.verdict import verdict
 from agent.guide.wording import Statement, Wording, sentence
 from agent.question.question import Question
 from netops.results import Row
 
+_AROUND = 900  # seconds on each side of a moment
 _ROUTERS = ("edge", "border", "router", "gateway", "wan", "firewall")
 
 
 def from_table(topic: Topic, question: Question, source: Source) -> Statement:
     told, found = _answer(topic, question, source)
+    if topic.otherwise and not (found.everything or source.problems or question.has("signal")):
+        return from_table(TOPICS[topic.otherwise], question, source)
     if topic.elsewhere and question.devices and not (found.among or source.problems):
         sites = [device.site for device in source.workspace.inventory if question.chooses(device) and device.site]
         for groups in ({"site": sites}, {}) if sites else ({},):
@@ -43,6 +46,8 @@ def _answer(topic: Topic, question: Question, source: Source) -> tuple[Statement
     told = _told(asked, found, telling)
     when = f"{sentence(say.during(question.when))}: " if question.when else ""
     blank = say(" {things} gave no such value.", things=say.counted(found.blank, telling.noun)) if found.blank else ""
+    if not found.rows and question.when and topic.name == "uptime" and question.devices:
+        blank = f" {_answer(topic, replace(question.without('whether', 'any'), when=None), source)[0].text}"
     text = say.verdict(None if source.problems else verdict(asked, found)) + when + told.text + blank
     columns = told.columns or list(dict.fromkeys(["device", *topic.label, *asked.told]))
     return replace(
@@ -93,7 +98,8 @@ def _read(topic: Topic, question: Question, source: Source) -> list[Row]:
         source.problems += [] if rows else [say("nothing is stored of that {time}.", time=say.during(when))]
     elif when and age:
         now = time.time()
-        youngest, oldest = 0 if when.is_moment else now - when.until.timestamp() - 60, now - when.since.timestamp()
+        margin = _AROUND if when.is_moment else 0
+        youngest, oldest = now - when.until.timestamp() - max(60, margin), now - when.since.timestamp() + margin
         rows = [row for row in rows if row[age] is not None and youngest <= row[age] <= oldest]
     return rows
 

@@ -31,8 +31,20 @@ _NOUNS = (
     *(*_DEVICES, *_ALIKE, *_AMOUNTS, "vlan", "port", "mac", "route", "neighbor", "pool", "user", "optic", "arp"),
     *("access-point", "printer", "camera", "phone", "subscriber", "psu", "fan", "lag", "log"),
 )
+_BY_NAME = ("vrf", "priority", "cost", "area", "metric", "distance", "band", "ssid", "voltage", "protocol", "caller")
 _RANKED = 10  # rows, where the question does not say how many
-_BESIDE = ("state", "name", "used", "size", "time", "next_hop", "neighbor")  # told with whatever is asked for
+_BESIDE = (
+    "state",
+    "name",
+    "used",
+    "size",
+    "time",
+    "next_hop",
+    "neighbor",
+    "ip",
+    "role",
+    "ap",
+)  # told whatever is asked
 
 
 class Asked:
@@ -44,11 +56,15 @@ class Asked:
         self.rank = question.first("most", "least", "oldest", "newest")
         if topic.name in ("cpu", "memory") and question.has("free"):  # their measure is what is used
             self.rank = {"most": "least", "least": "most"}.get(self.rank or "")
+        elif question.has("worst") and topic.measure in ("rx_dbm", "signal"):
+            self.rank = "least"
 
     @cached_property
     def columns(self) -> list[str]:
         named = (_COLUMNS.get(concept, "") for term in self.question.terms for concept in sorted(term.concepts))
         asked = dict.fromkeys(column for columns in named for column in columns.split() if column in self.available)
+        words = (word for term in self.question.terms for word in term.word.split())
+        asked |= {word: None for word in words if word in _BY_NAME and word in self.available}
         if self.topic.name != "ports":  # other tables of ports have these columns only to choose rows by
             asked.pop("last_change", None)
         return [column for column in asked if column not in self.topic.label]
@@ -56,7 +72,7 @@ class Asked:
     @cached_property
     def told(self) -> list[str]:
         usual = [*self.topic.told, *(["time"] if self.question.when and self.topic.name != "logs" else [])]
-        beside = [column for column in usual if column in _BESIDE]
+        beside = [column for column in usual if column in _BESIDE and (self.topic.label or column != "role")]
         return list(dict.fromkeys([*self.columns, *beside])) if self.columns else usual
 
     @cached_property
@@ -91,6 +107,8 @@ class Asked:
         question, topic, has = self.question, self.topic, self.question.has
         group = "device" if self.first_noun in _DEVICES else self.first_noun
         compares = has("count", "most", "least") and not has("total")
+        if has("each") and self.alike == group:
+            return ""
         if has("each") and not (len(question.devices) == 1 and not question.after("each").has("vlan")):
             after = question.after("each").first("site", "vlan", *_ALIKE, *_DEVICES)
             group = "device" if after in (*_DEVICES, None) else after or ""
@@ -129,7 +147,7 @@ class Asked:
     def wants_count(self) -> bool:
         """Not for "how many errors", which a column holds."""
         question = self.question
-        if self.measure and self.first_noun in (*_AMOUNTS, "") and self.topic.label:
+        if self.measure not in ("", "signal") and self.first_noun in (*_AMOUNTS, "") and self.topic.label:
             return False
         if question.devices and not self.topic.label:
             return False
@@ -147,7 +165,7 @@ class Asked:
     def wants_sum(self) -> bool:
         has = self.question.has
         adds_up = self.topic.adds_up or self.measure in ("used", "free", "prefixes")
-        counts = self.wants_count and self.first_noun not in ("", *_AMOUNTS)
+        counts = self.wants_count and self.first_noun not in ("", *_AMOUNTS) and bool(self.topic.label or has("count"))
         amount = has("total") or (has("count", "how-much") and self.topic.name != "traffic" and not has("full"))
         return bool(self.measure) and (has("average") or (adds_up and amount and not counts and not self.group))
 

@@ -11,29 +11,17 @@ from typing import NamedTuple
 from agent.guide.source import Source
 from agent.guide.tables.asked import Asked
 from agent.guide.wording import Wording
-from agent.question.quantities import Limit
+from agent.question.quantities import Limit, number_of
 from agent.question.question import Question
+from agent.tools.subjects import is_port
 from netops import identifiers
 from netops.results import Row
 from netops.rows import cell_text
 from netops.views.normalize import vlan_set
 
 WORKING = (
-    "up",
-    "established",
-    "full",
-    "2-way",
-    "on",
-    "ok",
-    "forwarding",
-    "active",
-    "bound",
-    "master",
-    "backup",
-    "ready",
-    "dynamic",
-    "static",
-    "local",
+    *("up", "established", "full", "2-way", "on", "ok", "forwarding", "active", "bound", "master", "backup", "ready"),
+    *("dynamic", "static", "local"),
 )
 _IDLE = ("absent", "searching")  # neither working nor at fault
 
@@ -54,6 +42,7 @@ KINDS = {
     **dict.fromkeys(("up", "used", "attached", "full"), Kind("active", "state", lambda state: state in WORKING)),
     "trunk": Kind("trunk", "mode", lambda mode: mode == "trunk"),
     "untagged": Kind("access", "mode", lambda mode: mode == "access"),
+    "root-port": Kind("root", "role", lambda role: role == "root"),
     "half": Kind("half-duplex", "duplex", lambda duplex: duplex == "half"),
     "uplink": Kind("uplink", "uplink", bool),
     "internet": Kind("outside", "outside", bool),
@@ -63,20 +52,9 @@ _NAMING = {  # concepts whose words may be in a name
     "camera": ("camera", "cctv"), "printer": ("printer",), "access-point": ("ap",),
 }  # fmt: skip
 _TEXTS = (
-    *(
-        "pool",
-        "name",
-        "description",
-        "model",
-        "version",
-        "hostname",
-        "neighbor",
-        "message",
-        "serial",
-        "protocol",
-        "kind",
-    ),
-    *("vrf", "remote_as", "lag", "value", "ssid", "interface", "state", "role", "topic", "vendor", "service", "user"),
+    *("pool", "name", "description", "model", "version", "hostname", "neighbor", "message", "serial", "protocol"),
+    *("kind", "vrf", "remote_as", "lag", "value", "ssid", "interface", "state", "role", "topic", "vendor", "service"),
+    "user",
 )
 _HOSTS = ("ip", "address", "mac", "hostname", "neighbor", "router_id", "value", "name", "description", "goal", "ap")
 _ORDER = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "=": operator.eq}
@@ -120,18 +98,13 @@ def _by_ports(found: Narrowed, question: Question) -> None:
         return
     rows, found.rows = found.rows, []
     for port in question.ports:
-        own = [row for row in rows if _is_port(row["interface"], port)]
+        own = [row for row in rows if is_port(row["interface"], port)]
         # "Port 1" is ether1, and not sfp-sfpplus1 too.
         first = {row["device"]: row["interface"] for row in reversed(own)}
-        members = [row for row in rows if not port.isdecimal() and _is_port(row.get("lag"), port)]
-        found.rows += [row for row in own if row["interface"] == first[row["device"]]] or members
+        members = [row for row in rows if not port.isdecimal() and is_port(row.get("lag"), port)]
+        own = [row for row in own if row["interface"] == first[row["device"]]]
+        found.rows += (members or own) if question.has("member") else (own or members)
     found.conditions.append(Wording(question)("for port {port}", port=", ".join(question.ports)))
-
-
-def _is_port(name: str | None, typed: str) -> bool:
-    if name and typed.isdecimal():
-        return re.split(r"\D", name)[-1] == typed
-    return bool(name and (identifiers.same_interface(name, typed) or name.casefold() == typed))
 
 
 def _by_far_end(found: Narrowed, question: Question) -> None:
@@ -149,9 +122,7 @@ def _by_addresses(found: Narrowed, question: Question) -> None:
         wanted = {identifiers.mac(each) or each for each in question.hosts}
         against = "host-name" in _negated(question) and bool(found.rows) and "value" in found.rows[0]
         condition = say("other than {subject}" if against else "for {subject}", subject=", ".join(question.hosts))
-        found.keep(
-            lambda row: any(cell_text(row.get(each)).casefold() in wanted for each in _HOSTS), condition, against
-        )
+        found.keep(partial(_names_one, {each.casefold() for each in wanted}), condition, against)
     if question.networks and not (found.rows and "goal" in found.rows[0]):
         network = ip_network(question.networks[0])
         found.keep(
@@ -159,17 +130,24 @@ def _by_addresses(found: Narrowed, question: Question) -> None:
         )
 
 
+def _names_one(wanted: set[str], row: Row) -> bool:
+    logged = re.findall(r"[\w.:-]*\w", row.get("message") or "")
+    return any(cell_text(each).casefold() in wanted for each in (*map(row.get, _HOSTS), *logged))
+
+
 def _by_kinds(found: Narrowed, asked: Asked) -> None:
     question, say = asked.question, Wording(asked.question)
     # A port that is named, or whose figures are asked for, is meant whatever its state.
     settled = bool(question.ports or asked.judged) or (question.has("up") and question.has("down", "free"))
+    settled = settled or (asked.topic.name == "stack" and not question.has("down", "count"))  # "active" is a role
     for concept, kind in KINDS.items():
         figure = concept in ("full", "used", "free", "attached") and asked.topic.name not in (
             "ports",
             "ospf",
             "poe-ports",
         )
-        if not question.has(concept) or (kind.column == "state" and (settled or figure)):
+        named = question.has(concept) or (concept == "down" and question.has("trouble"))
+        if not named or (kind.column == "state" and (settled or figure)):
             continue
         if any(row.get(kind.column) is not None for row in found.everything):
             against = concept in _negated(question)
@@ -198,7 +176,13 @@ def _by_words(found: Narrowed, asked: Asked, source: Source) -> None:
     question, say = asked.question, Wording(asked.question)
     for term in question.terms:
         naming = next((each for each in _NAMING if each in term.concepts), None)
-        if term.word == asked.top[0] or (term.concepts and not naming) or (naming and asked.topic.name == "endpoints"):
+        counted = term.word.isalpha() and number_of(term.word)  # "all four"
+        if (
+            counted
+            or term.word in (asked.top[0], *asked.columns)
+            or (term.concepts and not naming)
+            or (naming and asked.topic.name == "endpoints")
+        ):
             continue
         spellings = {term.word, term.word.removesuffix("s"), *_NAMING.get(naming or "", ())}
         has_word, against = partial(_has_word, spellings), term.word in _negated(question)
@@ -213,7 +197,7 @@ def _by_words(found: Narrowed, asked: Asked, source: Source) -> None:
         elif (
             found.among
             and not any(map(has_word, found.among))
-            and not (naming and asked.topic.name in ("wifi-clients", "inventory", "settings"))
+            and not (naming and asked.topic.name in ("wifi-clients", "inventory", "management", "settings"))
         ):
             found.unread.append(term.word)
 

@@ -14,8 +14,10 @@ from netops.results import Row
 
 _SETTINGS = {
     "ntp": ("ntp",), "dns": ("dns",), "syslog": ("syslog",), "snmp": ("snmp_host",), "aaa": ("radius", "tacacs"),
-    "time-zone": ("time_zone",), "user": ("user",), "remote-access": ("ssh", "telnet", "http", "https"),
+    "time-zone": ("time_zone",), "web": ("http", "https"), "remote-access": ("ssh", "telnet", "http", "https"),
+    "user": ("user",), "log": ("syslog",),
 }  # fmt: skip
+_SERVERS = ("ntp", "dns", "syslog", "snmp", "aaa")
 _ENDPOINTS = {
     "printer": ("print",),
     "camera": ("cam", "cctv"),
@@ -26,6 +28,7 @@ _CAPABILITIES = {"phone": "phone", "access-point": "ap"}
 _TIERS = ("edge", "border", "core", "distribution", "access")
 _OUTSIDE = ("isp", "wan", "internet", "transit", "upstream", "provider")
 _WAY_OUT = ("uplink", *_OUTSIDE)
+_TUNNELS = {"l2tp", "sstp", "pptp", "ovpn"}
 _EVERYWHERE = ("0.0.0.0/0", "::/0")
 
 
@@ -43,8 +46,30 @@ def facts(source: Source, question: Question) -> list[Row]:
 def settings(source: Source, question: Question) -> list[Row]:
     rows = source.table("settings", question.selector)
     named = {term.word for term in question.terms} & {row["setting"] for row in rows} - {"user"}
-    wanted = named or [name for concept, names in _SETTINGS.items() if question.has(concept) for name in names]
-    return [row for row in rows if not wanted or row["setting"] in wanted]
+    concepts = list(filter(question.has, _SETTINGS))
+    wanted = named or {name for each in concepts if each in (concepts[0], *_SERVERS) for name in _SETTINGS[each]}
+    sources = _by_device([row for row in rows if row["setting"] == "ssh_from"])
+    return [
+        row | {"detail": f"from {', '.join(each['value'] for each in sources[row['device']])}"}
+        if row["setting"] == "ssh" and row["device"] in sources
+        else row
+        for row in rows
+        if not wanted or row["setting"] in wanted
+    ]
+
+
+def management(source: Source, question: Question) -> list[Row]:
+    """The inventory's address. Where that is the end of a tunnel, the device's own."""
+    rows = inventory(source, question)
+    if not any(row["host"] == "localhost" or row["host"].startswith("127.") for row in rows):
+        return rows
+    own = _by_device([row for row in addresses(source, question) if ":" not in row["ip"]])
+    loopbacks = _by_device([row for each in own.values() for row in each if row["ip"].endswith("/32")])
+    return [
+        row | {"host": None, "ip": [each["address"] for each in loopbacks.get(name) or own.get(name) or ()]}
+        for row in rows
+        if (name := row["device"])
+    ]
 
 
 def config(source: Source, question: Question) -> list[Row]:
@@ -72,7 +97,7 @@ def logs(source: Source, question: Question) -> list[Row]:
 
 def health(source: Source, question: Question) -> list[Row]:
     """A row for each device, with its highest reading."""
-    kind = question.first("cpu", "memory", "temperature") or "cpu"
+    kind = question.first("cpu", "memory", "temperature", "clock") or "cpu"
     rows = [
         row for row in source.table("health", question.selector) if row["kind"] == kind and row["value"] is not None
     ]
@@ -90,18 +115,22 @@ def parts(source: Source, question: Question) -> list[Row]:
 
 
 def stack(source: Source, question: Question) -> list[Row]:
-    return [row for row in source.table("stack", question.selector) if bool(row["port"]) == question.has("port")]
+    return [row for row in source.table("stack", question.selector) if bool(row["port"]) == question.has("stack-link")]
 
 
 def neighbors(source: Source, question: Question, essential: bool = True) -> list[Row]:
     """One for each port and neighbour, under its name in the inventory if it has one there."""
-    directory, found = Directory(source.workspace.inventory), {}
+    directory = Directory(source.workspace.inventory)
+    found: dict[tuple[object, ...], Row] = {}
     for row in source.table("neighbors", question.selector, essential):
         own = directory.called(row["neighbor"]) if row["neighbor"] else None
         far_port = None if identifiers.mac(row["neighbor_interface"]) else row["neighbor_interface"]
         heard = row | {"neighbor": own or row["neighbor"] or row["mac"], "to": own, "neighbor_interface": far_port}
         found.setdefault((row["device"], row["interface"], heard["neighbor"]), heard)
     rows = [row | {"uplink": _leads_up(source, question, row["device"], row["to"])} for row in found.values()]
+    fed = {row["device"] for row in rows if row["uplink"]}  # a switch that hangs off its like has no higher tier
+    if question.devices:
+        rows = [row | {"uplink": row["uplink"] or bool(row["to"] and row["device"] not in fed)} for row in rows]
     return [row for row in rows if row["to"]] if essential and question.has("switch", "router") else rows
 
 
@@ -118,7 +147,7 @@ def _leads_up(source: Source, question: Question, device: str, far: str | None) 
 def ports(source: Source, question: Question) -> list[Row]:
     """Each with the device that it leads `to`. Only sockets, unless a port is named."""
     rows = source.table("interfaces", question.selector)
-    joined = question.has("uplink", "traffic", "errors", "full") or len(question.devices) > 1
+    joined = question.has("uplink", "traffic", "errors", "full", "internet") or len(question.devices) > 1
     heard = {(row["device"], row["interface"]): row for row in neighbors(source, question, False)} if joined else {}
     found = []
     for row in rows:
@@ -126,7 +155,8 @@ def ports(source: Source, question: Question) -> list[Row]:
         words = (row["description"] or "").casefold().replace("-", " ").split()
         way_out = not set(_WAY_OUT).isdisjoint(words) and not (far.get("to") and "site" in question.groups)
         outside = not (set(_OUTSIDE).isdisjoint(words) or far.get("to"))
-        found.append(row | {"to": far.get("to"), "uplink": far.get("uplink") or way_out, "outside": outside})
+        leads = {"to": far.get("to"), "uplink": far.get("uplink") or way_out, "outside": outside}
+        found.append(row | leads | {"tagged": row["vlans"] if row["mode"] == "trunk" else None})
     kinds = {"ethernet", *(term.word for term in question.terms)}
     return found if question.ports else [row for row in found if row["kind"] in kinds - {"vlan"}]
 
@@ -197,7 +227,18 @@ def ospf(source: Source, question: Question) -> list[Row]:
 
 
 def trees(source: Source, question: Question) -> list[Row]:
-    return [row for row in source.table("stp", question.selector) if row["interface"] and row["state"] != "disabled"]
+    """A row for each port and role, with the VLANs in which it has that role."""
+    found: dict[tuple[str, ...], Row] = {}
+    for row in source.table("stp", question.selector):
+        if (
+            row["interface"]
+            and row["state"] != "disabled"
+            and row["vlan"] in (None, *(question.vlans or [row["vlan"]]))
+        ):
+            own = {column: row[column] for column in ("device", "interface", "state", "role", "cost")}
+            kept = found.setdefault((row["device"], row["interface"], row["state"], row["role"]), own | {"vlans": []})
+            kept["vlans"] += [row["vlan"]] if row["vlan"] else []
+    return list(found.values())
 
 
 def roots(source: Source, question: Question) -> list[Row]:
@@ -209,11 +250,14 @@ def roots(source: Source, question: Question) -> list[Row]:
         {
             "device": device,
             "role": "root bridge",
+            "priority": trees[0]["root_priority"],
             "vlans": sorted({row["vlan"] for row in trees if row["vlan"]}) or None,
         }
         for device, trees in _by_device(rows).items()
     ]
-    return found + [{"device": mac, "role": "root bridge", "vlans": None} for mac in own - {None} if not found]
+    return found + [
+        {"device": mac, "role": "root bridge", "vlans": None, "priority": None} for mac in own - {None} if not found
+    ]
 
 
 def addresses(source: Source, question: Question) -> list[Row]:
@@ -221,10 +265,13 @@ def addresses(source: Source, question: Question) -> list[Row]:
     if question.has("gateway"):  # a switch's own address in a VLAN is no gateway
         routers = {row["device"] for row in rows if row["vlan"] is None}
         rows = [row for row in rows if row["device"] in routers and row["vlan"]] or rows
-        rows = [row for row in rows if ":" not in row["ip"]] or rows
-    words = {term.word for term in question.terms}
-    rows = [row for row in rows if (":" in row["ip"]) == ("ipv6" in words)] if words & {"ipv4", "ipv6"} else rows
-    if "loopback" in words:
+    if question.has("internet"):
+        outside = {(row["device"], row["interface"]) for row in ports(source, question) if row["outside"]}
+        rows = [
+            row for row in rows if (row["device"], row["interface"]) in outside or ip_interface(row["ip"]).is_global
+        ]
+    rows = _of_the_family(rows, "ip", question, question.has("gateway", "subnet"))
+    if any(term.word == "loopback" for term in question.terms):
         rows = [row | {"name": "loopback"} for row in rows if row["interface"].casefold().startswith("lo")]
     return [
         row | {"address": row["ip"], "ip": own.with_prefixlen, "prefix": str(own.network)}
@@ -236,6 +283,7 @@ def addresses(source: Source, question: Question) -> list[Row]:
 def routes(source: Source, question: Question) -> list[Row]:
     """For an address, the routes that each device would take."""
     rows = [row for row in source.table("routes", question.selector) if row["active"] and row["protocol"] != "local"]
+    rows = _of_the_family(rows, "prefix", question, False)
     goals = [each for each in (*question.networks, *question.hosts) if identifiers.prefix(each)]
     if not goals:
         return (
@@ -285,7 +333,9 @@ def attached(source: Source, question: Question) -> list[Row]:
 
 def subscribers(source: Source, question: Question) -> list[Row]:
     rows = source.table("subscribers", question.selector)
-    named = {term.word for term in question.terms} & {"pppoe", "hotspot"}
+    words = {term.word for term in question.terms}
+    named = words & {"pppoe", "hotspot", *_TUNNELS} | (_TUNNELS if "vpn" in words else set())
+    named |= {"hotspot"} if "captive portal" in words else set()
     return [row for row in rows if not named or row["service"] in named]
 
 
@@ -309,6 +359,19 @@ def endpoints(source: Source, question: Question) -> list[Row]:
         if name := heard.get((row["device"], row["interface"])) or (described and row["description"]):
             found.append(row | {"name": name})
     return found
+
+
+def wifi_clients(source: Source, question: Question) -> list[Row]:
+    rows = source.table("wifi-clients", question.selector)
+    leased = source.table("dhcp", question.selector, essential=False) if rows else []
+    names = {row["mac"]: row["hostname"] for row in leased}
+    return [row | {"name": names.get(row["mac"])} for row in rows]
+
+
+def _of_the_family(rows: list[Row], column: str, question: Question, prefers_four: bool) -> list[Row]:
+    named = {term.word for term in question.terms} & {"ipv4", "ipv6"}
+    own = [row for row in rows if (":" in row[column]) == ("ipv6" in named)]
+    return own if len(named) == 1 or (own and prefers_four) else rows
 
 
 def _by_device(rows: list[Row]) -> dict[str, list[Row]]:

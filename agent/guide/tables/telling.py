@@ -16,7 +16,7 @@ SPELLED_OUT = 5  # rows whose values are told; more are only named
 COUNTERS = ("errors", "crc_errors", "drops", "flaps")
 _NAMED = 14
 _ENDPOINTS = {"printer": "printer", "camera": "camera", "phone": "phone", "access-point": "access point"}
-_NO_VALUE = (None, "", ())
+_NO_VALUE: Sequence[object] = (None, "", (), [])
 
 
 class Telling:
@@ -33,9 +33,12 @@ class Telling:
             self._scope = self._say("on {devices}", devices=found.rows[0]["device"])
         self._device_noun = asked.question.first("switch", "router") or "device"
         own = {"endpoint": _ENDPOINTS.get(asked.question.first(*_ENDPOINTS) or ""), "device": self._device_noun}
+        own["stack member"] = "stack port" if asked.question.has("stack-link") else None
         self.noun = own.get(self._topic.noun) or self._topic.noun
 
     def none(self) -> Statement:
+        if self._topic.name == "ports" and (ports := self._question.ports) and not self._found.among:
+            return Statement(self._say("There is no port {port} {scope}.", port=", ".join(ports), scope=self._scope))
         return Statement(
             sentence(self._say("{scope}, there are no {things}.", scope=self._scope, things=self._things()))
         )
@@ -70,7 +73,7 @@ class Telling:
         for what, rows in _grouped(self._found.rows, lambda row: row.get("setting", column)).items():
             having = defaultdict(list)
             for device, own in _grouped(rows, lambda row: row["device"]).items():
-                having[", ".join(cell_text(row[column]) or "-" for row in own)].append(device)
+                having[", ".join(self._setting(row, column) for row in own)].append(device)
             for place, (value, names) in enumerate(sorted(having.items(), key=lambda item: len(item[1])), 1):
                 where = say.some(names, _NAMED)
                 if place == len(having) and len(names) > _NAMED // 2 and not self._found.is_narrowed:
@@ -81,6 +84,13 @@ class Telling:
         values = {cell_text(row[column]) for row in self._found.rows}
         plain = len(lines) == len(self._question.devices) == 1 and values.isdisjoint(("on", "off", "none", "not read"))
         return Statement("\n".join(map(sentence, lines[:_NAMED])), sorted(values) if plain else [], self._found.rows)
+
+    def _setting(self, row: Row, column: str) -> str:
+        """Of several devices, only a detail that says who may connect is worth setting them apart by."""
+        value, detail = cell_text(row[column]) or "-", row.get("detail") or ""
+        value = self._say("enabled" if value == "on" else value) if value in ("on", "off") else value
+        telling = detail.startswith("from ") or (detail and len(self._question.devices) == 1)
+        return f"{value} ({detail})" if telling else value
 
     def lacking(self) -> Statement:
         """The devices that have no such row."""

@@ -24,6 +24,7 @@ class Topic:
     adds_up: bool = False  # a device's measure is the sum of its rows'
     once: Sequence[str] = ()  # rows that agree in these columns count as one
     checks: Sequence[str] = ()  # words in the names of the checks that judge it
+    otherwise: str = ""  # the topic that answers where this one has no rows
     elsewhere: bool = False  # a device that has none may be the wrong one to ask
 
     @property
@@ -45,16 +46,20 @@ TOPICS = {
 def topics_of(question: Question) -> list[Topic]:
     """The one that fits best, then any that the question joins to it, as in "CPU and memory"."""
     found: list[Topic] = []
-    while (topic := _first_fitting(question)) and topic not in found:
+    rest = question
+    while (topic := _first_fitting(rest)) and topic not in found:
         found.append(topic)
         if not any(term.word in ("and", "or", "dan", "atau") for term in question.terms[1:]):
             break
-        question = question.without(*(cue for cue in topic.concepts if not cue.endswith("-name")))
-    return found[:1] + [topic for topic in found[1:] if topic.measure or topic.name in _FIGURES]
+        rest = rest.without(*(cue for cue in topic.concepts if not cue.endswith("-name")))
+    further = (topic for topic in found[1:] if topic.name != "facts" or question.has("version", "model", "serial"))
+    return found[:1] + [topic for topic in further if topic.measure or topic.name in _FIGURES]
 
 
 def _first_fitting(question: Question) -> Topic | None:
     concepts = {concept for term in question.terms for concept in term.concepts}
+    subjects = {"host": question.hosts, "port": question.ports, "vlan": question.vlans, "device": question.devices}
+    concepts |= {f"{kind}-name" for kind, named in (subjects | question.groups).items() if named}
     if any(map(str.isdigit, "".join(question.unread_words))) and not question.has("most", "least"):
         concepts.add("figure")  # such as a version, or a model's number
     if question.unread_words:

@@ -2,8 +2,9 @@
 # The first whose cues fit is taken, so the narrower come first.
 
 settings:
-  cues: [ntp, dns, syslog, snmp, aaa, time-zone, remote-access,
-    user device-name !attached !up !wifi !vlan-name !subscriber, user which device, user which switch, user which router]
+  cues: [ntp, dns, syslog, snmp, aaa, time-zone, remote-access, log where,
+    user device-name !attached !up !wifi !vlan-name !subscriber, user which device, user which switch, user which router,
+    user config]
   made_by: settings
   noun: setting
   label: [setting]
@@ -27,18 +28,21 @@ subscribers:
   told: [service, ip, uptime]
   checks: [ppp, subscriber, radius, session]
 wifi-clients:
-  cues: [signal !optic]
-  view: wifi-clients
+  cues: [signal !optic, wifi host !vlan !ip, wifi user !vlan !ip, wifi who,
+    wifi which !access-point !vlan !pool !port !dhcp !subnet,
+    wifi count !access-point !lease !pool !dhcp !ip !port]
+  made_by: wifi_clients
+  otherwise: hosts
   noun: Wi-Fi client
   label: [mac]
-  told: [ap, ssid, signal]
+  told: [name, ap, ssid, signal]
   checks: [signal]
   measure: signal
 stack:
   cues: [stack]
   made_by: stack
   noun: stack member
-  label: [unit]
+  label: [unit, port]
   told: [state, role, model]
   checks: [stack]
 redundancy:
@@ -49,11 +53,11 @@ redundancy:
   told: [state, ip, priority]
   checks: [gateway]
 bgp:
-  cues: [bgp, prefix internet, prefix inbound, neighbor internet]
+  cues: [bgp, as-number, prefix internet, prefix inbound, neighbor internet]
   view: bgp
   noun: BGP peer
   label: [ip]
-  told: [state, remote_as, prefixes, description]
+  told: [state, remote_as, prefixes, description, uptime]
   checks: [bgp]
   measure: prefixes
   elsewhere: true
@@ -82,7 +86,7 @@ spanning-tree:
   made_by: trees
   noun: port
   label: [interface]
-  told: [state, role, vlan]
+  told: [state, role, vlans]
   once: [device, interface]
   checks: [stp, loop]
 optics:
@@ -93,6 +97,13 @@ optics:
   told: [rx_dbm, tx_dbm, state]
   checks: [optic]
   measure: rx_dbm
+clock:
+  cues: [clock]
+  made_by: health
+  noun: device
+  told: [clock]
+  checks: [clock]
+  measure: clock
 cpu:
   cues: [cpu]
   made_by: health
@@ -130,7 +141,7 @@ power-supplies:
   checks: [power]
 poe-ports:
   cues: [poe port, poe port-name, poe host-name, poe count !budget, poe most host,
-    poe camera, poe phone, poe access-point]
+    poe camera !free, poe phone !free, poe access-point !free !most]
   made_by: powered
   noun: PoE port
   label: [interface]
@@ -179,7 +190,7 @@ errors:
   measure: errors
   adds_up: true
 traffic:
-  cues: [traffic, full port, full port-name]
+  cues: [traffic, full port, full port-name, internet used, internet how-much]
   made_by: counters
   noun: port
   label: [interface]
@@ -188,7 +199,7 @@ traffic:
   measure: traffic
   adds_up: true
 lags:
-  cues: [lag]
+  cues: [lag, member]
   view: lags
   noun: LAG member
   label: [lag, interface]
@@ -208,13 +219,13 @@ arp:
   told: [mac, interface]
   elsewhere: true
 gateway:
-  cues: [gateway vlan-name, gateway site-name, gateway network-name]
+  cues: [gateway vlan-name, gateway site-name !platform-name !role-name, gateway network-name, gateway vlan]
   made_by: addresses
   noun: gateway
   label: [interface]
   told: [ip]
 routes:
-  cues: [route, prefix, gateway, default]
+  cues: [route, prefix, gateway, default, reach network-name]
   made_by: routes
   noun: route
   label: [prefix]
@@ -222,7 +233,7 @@ routes:
   once: [device, vrf, prefix]
   checks: [route]
 endpoints:
-  cues: [printer !vlan, camera !vlan, phone !vlan, access-point]
+  cues: [printer !vlan !subnet, camera !vlan !subnet, phone !vlan !subnet, access-point !subnet]
   made_by: endpoints
   noun: endpoint
   label: [interface]
@@ -241,26 +252,31 @@ macs:
   told: [vlan, interface]
   once: [mac]
 hosts:
-  cues: [host !neighbor, user, device vlan-name !which !any !not, device wifi]
+  cues: [host !neighbor !subnet, user !subnet, device vlan-name !which !any !not, device wifi]
   made_by: hosts
   noun: host
   label: [mac]
   told: [interface, vlan]
   once: [mac]
 neighbors:
-  cues: [neighbor, attached !count, attached !port, uplink which !speed !down !up]
+  cues: [neighbor, attached !count !speed, attached !port !speed, uplink which !speed !down !up]
   made_by: neighbors
   noun: neighbour
   label: [interface]
   told: [neighbor, neighbor_interface]
 addresses:
-  cues: [ip !management, network-name]
+  cues: [ip !management, subnet, network-name]
   made_by: addresses
   noun: address
   label: [interface]
   told: [ip]
+management:
+  cues: [management ip]
+  made_by: management
+  noun: device
+  told: [host, ip]
 vlans:
-  cues: [vlan !port !port-name, vlan-name !port !port-name, vlan most !vlan-name !port-name !port]
+  cues: [vlan !port !port-name !trunk, vlan-name !port !port-name, vlan most !vlan-name !port-name !port]
   view: vlans
   noun: VLAN
   label: [vlan]
@@ -268,11 +284,11 @@ vlans:
   once: [vlan]
   checks: [vlan, trunk]
 ports:
-  cues: [port, port-name, err-disabled, trunk, half, mtu, duplex]
+  cues: [port, port-name, err-disabled, trunk, half, mtu, duplex, speed]
   made_by: ports
   noun: port
   label: [interface]
-  told: [state, speed, vlan, description]
+  told: [state, speed, vlan, tagged, description]
   checks: [uplink, err-disabled, duplex, speed, flapping, errors, lag, mtu]
 facts:
   cues: [version, model, serial, mac, vendor !count !which, figure]

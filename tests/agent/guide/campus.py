@@ -41,7 +41,7 @@ class Asker:
             plan = self.plan(text, history)
             if plan.kind == "fault":
                 tool = Diagnose(self, lambda plan=plan: plan.question)
-                said = diagnosed(plan.question, tool._carry_out(tool._values({}), Job()), plan.checks)
+                said = diagnosed(tool._carry_out(tool._values({}), Job()), plan.checks)
             else:
                 assert plan.kind == "look-up", plan.kind
                 said = LookUp(plan, self, self.offered).work_out(Job()).summary

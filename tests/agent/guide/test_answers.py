@@ -75,7 +75,7 @@ def test_a_host_and_its_port(asker):
 
 def test_the_past_is_not_guessed_from_the_present(asker):
     assert asker.ask("What was the CPU of core-1 yesterday?").startswith("I could not find out: nothing is stored")
-    assert "Not read from" in asker.ask("What happened on core-2 on 2020-01-01? Or since")
+    assert asker.ask("What happened on core-2 on 2020-01-01?").startswith("I could not find out: nothing is stored")
     assert "rests on the devices' logs" in asker.ask("What happened on core-1 in the last 2 hours?")
 
 
@@ -94,6 +94,37 @@ def test_a_diagnosis_is_about_its_subject(asker):
     assert "library" not in spared
     assert all("psu" not in each and "Unrelated" in each for each in (struck, spared))
     assert "psu2" in asker.ask("Is core-1 healthy?")
+
+
+def test_a_fault_of_the_box_is_no_cause_of_slowness(asker):
+    assert asker.ask("Everything through core-1 is slow").startswith("No problem was found on core-1.")
+    assert "psu2" in asker.ask("There is an amber light on core-1")
+
+
+def test_a_fault_of_a_member_is_its_lags(asker):
+    assert "CRC" in asker.ask("Is anything wrong with Po1 on library-dist-1?")
+
+
+def test_the_way_out_needs_no_subject(asker):
+    said = asker.ask("Is our internet connection ok?")
+    assert said.startswith("No problem was found on the way to the internet.")
+    assert "edge-1" in said
+
+
+def test_a_port_that_is_down_is_never_an_all_clear(asker):
+    spare = next(port for port in asker.campus.nodes["dorm-sw-2"].ports if not port.up)
+    said = asker.ask(f"I get nothing on dorm-sw-2 port {spare.name.rpartition('/')[2]}")
+    assert said.startswith(f"dorm-sw-2 {spare.name}: down")
+
+
+def test_a_label_and_a_subscribers_name_are_subjects(asker):
+    pc = host(asker, "science")
+    assert f"{pc.port.node.name} port {pc.port.name}" in asker.ask(f"Which port is {pc.port.description} in science?")
+    assert asker.ask("Amara says that the VPN is broken").splitlines()[1].startswith("amara is online on edge-1")
+
+
+def test_the_worst_light_is_the_lowest(asker):
+    assert asker.ask("Which optic has the worst receive power?").startswith("The lowest receive power")
 
 
 @pytest.mark.parametrize(
@@ -130,6 +161,14 @@ def test_a_device_that_is_not_read_is_never_counted_as_none(tmp_path):
         ("What's the enable password of library-sw-1?", "secret"),
         ("What is core-7 running?", "no-such-device"),
         ("What is BGP?", "general"),
+        ("Approved, go ahead and set the MTU on core-1", "change"),
+        ("I need dorm-sw-1 rebooted.", "change"),
+        ("Update on core-1's CPU", "look-up"),
+        ("How do I fix core-1?", "fault"),
+        ("The porter says that something odd goes on with core-2", "fault"),
+        ("I'm at the rack. Is ether3 on dorm-sw-1 free?", "look-up"),
+        ("Which rack is core-2 in?", "unknown"),
+        ("If core-2 died, would the dorm stay up?", "what-if"),
         ("Search the web for this CVE", "other"),
         ("run `show clock` on library-sw-1", "command"),
     ],

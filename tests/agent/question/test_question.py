@@ -40,6 +40,10 @@ NOW = datetime.fromisoformat("2031-03-12T14:20")  # a Wednesday
         ("from 0011.22AA.bb01 to 2001:db8::5", {"ends": ["0011.22aa.bb01", "2001:db8::5"]}),
         ("who routes 10.8.0.0/16", {"networks": ["10.8.0.0/16"], "hosts": []}),
         ("how many C9300-48P", {"hosts": []}),
+        ("which boxes are not Cisco", {"groups": {"platform": ["mikrotik_routeros", "ruckus_fastiron"]}}),
+        ("INC-2291: find SEP0011AABBCC01", {"hosts": ["sep0011aabbcc01"]}),
+        ("no network in room 12", {"hosts": ["room 12"]}),
+        ("who runs 15.2(7)E9", {"ports": [], "unread_words": ["15.2(7)e9"]}),
         ("Welche Version hat gw-1?", {"language": ""}),
     ],
 )
@@ -65,13 +69,18 @@ def test_subjects(text, expected):
         ("on Monday", "10 00:00", "11 00:00"),
         ("between 2 and 4 am", "12 02:00", "12 04:00"),
         ("on 2031-03-02", "02 00:00", "03 00:00"),
+        ("on the 2nd of March", "02 00:00", "03 00:00"),
+        ("in the last half hour", "12 13:50", "12 14:20"),
     ],
 )
 def test_times(text, since, until):
     assert [f"{each:%d %H:%M}" for each in take_apart(text, NAMES, NOW).when] == [since, until]
 
 
-@pytest.mark.parametrize("text", ["ports at 100 Mbit/s", "idle for 90 days", "at 10.0.0.9", "at 25:00", "above 80%"])
+@pytest.mark.parametrize(
+    "text",
+    ["ports at 100 Mbit/s", "idle for 90 days", "at 10.0.0.9", "at 25:00", "above 80%", "we will cut it at noon"],
+)
 def test_what_only_looks_like_a_time(text):
     assert take_apart(text, NAMES, NOW).when is None
 
@@ -86,6 +95,10 @@ def test_a_long_paste_is_not_taken_apart():
         ("How many free ports on gw-1?", "3.", "and on annex-sw-1?", ["annex-sw-1"], {"count", "free", "port"}),
         ("Versi gw-1?", "7.1", "kalau annex-sw-2?", ["annex-sw-2"], {"version"}),
         ("What version is gw-1?", "7.1", "and its serial?", ["gw-1"], {"serial"}),
+        ("What version is gw-1?", "7.1", "memory too", ["gw-1"], {"memory"}),
+        ("Version of annex-sw-1", "9", "and sw-2?", ["annex-sw-2"], {"version"}),
+        ("Version of annex-sw-1", "9", "and the other one?", ["annex-sw-2"], {"version"}),
+        ("Errors on gw-1?", "gw-1 ether2: errors 4.", "what is at the far end?", ["gw-1"], {"neighbor"}),
         ("Which switch is hottest?", "annex-sw-2, at 60 C.", "What model is it?", ["annex-sw-2"], {"model"}),
         ("What version is gw-1?", "7.1", "Which ports that are down are trunks?", [], {"port", "down"}),
         ("What version is gw-1?", "7.1", "How many VLANs are there?", [], {"vlan", "count"}),

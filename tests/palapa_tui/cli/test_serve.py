@@ -65,6 +65,13 @@ def test_chat(serve, model, home):
     assert stored(home, "SELECT source FROM chat_sessions") == [("api",), ("api",)]
 
 
+def test_an_answer_in_palapas_own_words_comes_as_a_delta(serve):
+    order = {"messages": [{"role": "user", "content": "Reboot the core switch"}]}
+    events = events_of(serve("model: {help: guided}").post("/chat", json=order))
+    assert [event["type"] for event in events] == ["delta", "output", "notice", "done"]
+    assert events[0]["content"].startswith("I cannot make changes")
+
+
 def test_turns_are_capped_and_a_disconnect_cancels_one(serve, model, home):
     client = serve("api: {max_turns: 1}")
     model.script([chunk(content="The"), STALL], says("Next."))
