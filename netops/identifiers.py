@@ -81,6 +81,8 @@ def ip(text: str | None) -> str | None:
 
 
 def _spelled_ip(text: str) -> str | None:
+    if text.isascii() and IPV4.fullmatch(address := text.partition("/")[0]):
+        return address
     with suppress(OSError, ValueError):  # the C library is far quicker, but has its own way with an embedded IPv4
         short = socket.inet_ntop(socket.AF_INET6, socket.inet_pton(socket.AF_INET6, text))
         if "." not in short and "%" not in text:
@@ -92,8 +94,8 @@ def _spelled_ip(text: str) -> str | None:
 
 
 def parse_ip(text: str) -> IPv4Address | IPv6Address:
-    """As `ip_address`, ValueError included, and three times as fast for IPv4."""
-    return IPv4Address(bytes(map(int, text.split(".")))) if IPV4.fullmatch(text) else ip_address(text)
+    """As `ip_address`, ValueError included, and several times as fast for IPv4."""
+    return IPv4Address(socket.inet_aton(text)) if text.isascii() and IPV4.fullmatch(text) else ip_address(text)
 
 
 @lru_cache(maxsize=16_384)

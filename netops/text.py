@@ -13,6 +13,9 @@ _ASCII_CONTROLS = bytes([*range(9), *range(11, 32), 127])
 
 def strip_controls(text: str) -> str:
     """`text` without anything that a terminal would act on. Tabs and newlines stay."""
-    if text.isascii() and len(text.encode().translate(None, _ASCII_CONTROLS)) == len(text):
-        return text  # as nearly all output is, and this test is many times quicker than the search
-    return _ESCAPES.sub("", text)
+    return text if is_plain_ascii(text) else _ESCAPES.sub("", text)
+
+
+def is_plain_ascii(text: str) -> bool:
+    """Nearly all output is, and this test is many times quicker than a search for controls."""
+    return text.isascii() and len(text.encode().translate(None, _ASCII_CONTROLS)) == len(text)

@@ -2,7 +2,7 @@
 
 import re
 
-from netops.text import strip_controls
+from netops.text import is_plain_ascii, strip_controls
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MOVE = re.compile(r"(\r|\x08+|\x1b\[\d{0,4}[CDK])")
@@ -66,7 +66,9 @@ class Screen:
 
 def _render_lines(text: str) -> str:
     text = text.replace("\r\n", "\n")
-    return text if strip_controls(text) == text else "\n".join(map(_render, text.split("\n")))
+    if is_plain_ascii(text):
+        return text
+    return "\n".join([line if line.isprintable() else _render(line) for line in text.split("\n")])
 
 
 def _render(line: str) -> str:

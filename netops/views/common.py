@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from netops import identifiers
@@ -72,6 +73,7 @@ def interface_kind(name: str) -> InterfaceKind:
     return next((kind for kind, names in _KINDS.items() if stem is not None and re.fullmatch(names, stem)), "other")
 
 
+@lru_cache(maxsize=1024)
 def vlan_of(interface: str | None) -> int | None:
     """The VLAN of an interface that is named for it."""
     found = re.fullmatch(r"vlan(?:if)?(\d+)", (interface or "").lower())
@@ -172,6 +174,7 @@ def neighbor(source: Source, protocol: NeighborProtocol, interface: str, port: s
     )
 
 
+@lru_cache(maxsize=1024)
 def capabilities(text: str | None) -> tuple[str, ...]:
     """From LLDP's capabilities, as letters or words, or from CDP's words."""
     return tuple(name for name, words in _CAPABILITIES.items() if re.search(words, (text or "").lower()))

@@ -10,6 +10,7 @@ from netops import identifiers
 from netops.views.schemas import BgpState, Duplex, InterfaceState, OspfRole, OspfState, Severity
 
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
+_INTEGER = re.compile(r"-?\d+(?:[ ,]\d{3}(?!\d))*")
 _RATE = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?) ?([kmgt]?)")
 _SPAN = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?) ?(ms|millis|us|ns|[ywdhms])")
 _CLOCK = re.compile(r"(?<!\d)(\d+):(\d\d)(?::(\d\d))?")
@@ -36,7 +37,7 @@ def integer(text: Any) -> int | None:
     try:
         return int(text)
     except ValueError:
-        found = re.search(r"-?\d+(?:[ ,]\d{3}(?!\d))*", text)
+        found = _INTEGER.search(text)
         return int(found[0].replace(" ", "").replace(",", "")) if found else None
 
 
@@ -66,6 +67,7 @@ def duration(text: str | None) -> int | None:
     return int(seconds) + (int(clock[1]) * 3600 + int(clock[2]) * 60 + int(clock[3] or 0) if clock else 0)
 
 
+@lru_cache(maxsize=1024)
 def interface_state(link: str | None, protocol: str | None = None) -> InterfaceState:
     """From the words for the link and, where there is one, for the protocol over it."""
     words = f"{link or ''} {protocol or ''}".lower()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from netops import identifiers
 from netops.results import Row
@@ -167,6 +168,7 @@ def interface_vlans(source: Source) -> dict[str, int | None]:
     return vlans | {row["name"]: normalize.vlan_id(row["vlan_id"]) for row in source.optional(VLAN_INTERFACES)}
 
 
+@lru_cache(maxsize=1024)
 def moment(text: str | None) -> datetime | None:
     """A date and time as the device shows them, labelled UTC. Release 7.10 changed how dates are written."""
     for layout in _DATES if text else ():

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from netops import identifiers
 from netops.platforms.mikrotik_routeros.views.menus import INTERFACES, NO_CHANNEL, comment_of, flagged
@@ -166,6 +167,7 @@ def _by_interface(source: Source) -> dict[str, Radio]:
         del source.gaps[before:]
 
 
+@lru_cache(maxsize=1024)
 def _megabits(text: str | None) -> float | None:
     """From `866.6Mbps-80MHz/2S/SGI`, or from a number of bits. A narrow column may cut the unit off: `72.2...`."""
     found = re.match(r"(\d+(?:\.\d+)?)([kMG]|bps|$)", text or "")
