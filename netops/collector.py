@@ -65,12 +65,12 @@ class Collector:
         self._digesters = digesters
         self._digester: Digester | None = None
         self._left = {steps[0]: len(steps) for steps in work if steps}
+        self.added: list[Step] = []  # after the sweep began. They are no part of its progress.
+        self.relayed = False  # the watcher has answered some steps
 
     def __enter__(self) -> Self:
         for steps in self._work:
-            for step in steps:
-                if not (step.verdict.decision == "allow" or (step.verdict.decision == "ask" and self._job.allow_heavy)):
-                    self._settle(step, partial(replace, _refused(step)), Reply(), time.time())
+            self._refuse(steps)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -85,7 +85,9 @@ class Collector:
             if self._digester:
                 self._digester.abort()
             self._reader.shutdown(wait=False, cancel_futures=True)
-            for step in self._siblings:
+            with self._lock:  # a cancelled visit may be adding steps
+                steps = [*self._siblings, *self.added]
+            for step in steps:
                 if not step.result:
                     self._fail(step, Reply(status="skipped", error=CANCELLED), time.time())
 
@@ -107,8 +109,19 @@ class Collector:
 
     def adopt(self, step: Step, result: CommandResult) -> None:
         """Take the watcher's result, which is masked and parsed."""
-        step.relayed = True
+        step.relayed = self.relayed = True
         self._keep(step, result, time.time())
+
+    def add(self, steps: Sequence[Step]) -> list[Request]:
+        """Take further steps while the sweep runs. Gives those that may be sent."""
+        with self._lock:
+            if self._stop.cancelled:
+                return []
+            self.added += steps
+            self._refuse(steps)
+            requests = {Request(step.device, step.verdict.command): step for step in steps if not step.result}
+            self._steps.update(requests)
+        return list(requests)
 
     def deliver(self, request: Request, reply: Reply) -> None:
         step, ended = self._steps[request], time.time()
@@ -120,6 +133,11 @@ class Collector:
             digester.submit(self._raw(step, reply), partial(self._digested, step, reply, ended))
         else:
             self._reader.submit(self._read, step, reply, ended)
+
+    def _refuse(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            if not (step.verdict.decision == "allow" or (step.verdict.decision == "ask" and self._job.allow_heavy)):
+                self._settle(step, partial(replace, _refused(step)), Reply(), time.time())
 
     def _fail(self, step: Step, reply: Reply, ended: float) -> None:
         text = reply.conceal(safe(step.device.platform, reply.text, step.verdict.command)) if reply.text else ""
@@ -181,7 +199,8 @@ class Collector:
             self._audit(step, result, ended)
             if self._job.answered and not self._stop.cancelled:
                 self._job.answered(step.device.name, step.typed, result)
-            siblings = self._siblings[step]
+            if not (siblings := self._siblings.get(step)):
+                return
             self._left[siblings[0]] -= 1
             if self._job.progress and not self._left[siblings[0]]:
                 self._done += 1

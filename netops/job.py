@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -67,6 +67,9 @@ class Job:
     recall: Callable[[str, int], CommandResult | None] | None = field(default=None, repr=False, kw_only=True)
     # Given a device's name, a command as it was asked and its result, from worker threads. A cancel ends the calls.
     answered: Callable[[str, str, CommandResult], None] | None = field(default=None, repr=False, kw_only=True)
+    # Given a device's name once it has had all its commands, further ones for the same visit. It may block.
+    # Their results follow the others. Where they cannot be sent so, it is not called.
+    follow_up: Callable[[str], Sequence[str]] | None = field(default=None, repr=False, kw_only=True)
     session: str = field(default="", kw_only=True)  # deleting it erases these commands' text from the audit record
     again: bool = field(default=False, kw_only=True)  # a second reading, which a recording keeps apart from the first
     # Gains each device whose output was not understood, with the commands that no view sends.

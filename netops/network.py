@@ -20,7 +20,7 @@ from netops.results import CommandResult
 from netops.settings import NetworkSettings
 from netops.ssh.client import SshClient
 from netops.ssh.failure import SshError
-from netops.transport import Reply, Sweep, Transport
+from netops.transport import Reply, Request, Sweep, Transport
 
 T = TypeVar("T")
 _LOGIN = Verdict("allow", "Logging in sends no command.", "")
@@ -96,7 +96,7 @@ class Network:
         return self._sweep([(device, commands) for device in devices], job or Job())
 
     def sweep(self, plan: Mapping[Device, Sequence[str]], job: Job | None = None) -> list[CommandResult]:
-        """Like `run`, with each device's own commands."""
+        """Like `run`, with each device's own commands. The results of `job.follow_up` come last."""
         return self._sweep(list(plan.items()), job or Job())
 
     def test(self, devices: Sequence[Device], job: Job | None = None) -> list[CommandResult]:
@@ -148,8 +148,8 @@ class Network:
         job: Job,
         outlet: Outlet | None = None,
         by_hand: bool = False,
-    ) -> None:
-        """Give each step its result."""
+    ) -> list[Step]:
+        """Give each step its result. Returns the steps that `job.follow_up` added."""
 
         def record(step: Step, result: CommandResult, ended: float) -> None:
             if not (outlet and outlet.declines(result)):
@@ -157,12 +157,19 @@ class Network:
                 if outlet:
                     outlet.put(step)
 
+        def follow_up(device: Device) -> Sequence[Request]:
+            # Where the watcher answers, it is asked first for these too, in a later sweep.
+            if not job.follow_up or collector.relayed:
+                return ()
+            return collector.add(self.steps(device, job.follow_up(device.name)))
+
         templates = self._settings.templates_dir
         with self._working(job) as stop, Collector(work, job, stop, record, templates, self._digesters) as collector:
             if self.relay and not by_hand and (allowed := collector.unanswered()):
                 self.relay.ask(allowed, self.inventory, job, stop, collector.adopt)
             if (requests := collector.requests()) and not stop.cancelled:
-                self._transport.fetch(Sweep(requests, collector.deliver, job, stop, by_hand))
+                self._transport.fetch(Sweep(requests, collector.deliver, job, stop, by_hand, follow_up))
+        return collector.added
 
     def flush_audit(self) -> None:
         if self._audit:
@@ -190,8 +197,8 @@ class Network:
         self, plan: Sequence[tuple[Device, Sequence[str | None]]], job: Job, by_hand: bool = False
     ) -> list[CommandResult]:
         work = [self.steps(device, commands) for device, commands in plan]
-        self.settle(work, job, by_hand=by_hand)
-        return [step.result for steps in work for step in steps if step.result]
+        added = self.settle(work, job, by_hand=by_hand)
+        return [step.result for steps in (*work, added) for step in steps if step.result]
 
     @contextmanager
     def _working(self, job: Job) -> Iterator[Cancellation]:

@@ -50,6 +50,8 @@ class Sweep:
     job: Job
     stop: Cancellation
     by_hand: bool = False  # a person's test of the logins
+    # Further requests for a device that has answered all of its own. It may block, and a transport need not call it.
+    follow_up: Callable[[Device], Sequence[Request]] = lambda _: ()
 
 
 class Transport(Protocol):

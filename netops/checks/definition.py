@@ -23,6 +23,7 @@ class Check:
     next_step: str
     also_reads: Sequence[type[Record]] = ()  # views that help it, and that it can do without
     # Views that it reads only from the devices for which a test holds, so that the others are sent nothing more.
+    # A large sweep tries the test early, on one device and with no baseline, and reads the view if it holds.
     details: Mapping[type[Record], Callable[[NetworkIndex, str], bool]] = field(default_factory=dict)
     order: int = 1000  # among equally severe findings
     hardening: bool = False  # it runs only with --hardening

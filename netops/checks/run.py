@@ -35,11 +35,13 @@ from netops.job import Job
 from netops.mending.remedy import mends
 from netops.views import Survey, View
 from netops.views.record import Record
-from netops.views.schemas import Counters
+from netops.views.schemas import Counters, Interface
 from netops.views.survey import Request, Sweeper
 
 if TYPE_CHECKING:
     from netops.history import HistoryStore
+
+ReadAgain = Callable[[View[Counters], Mapping[str, Sequence[str]]], View[Counters]]
 
 
 def views_for(settings: CheckSettings) -> dict[str, type[Record]]:
@@ -69,6 +71,7 @@ def run_checks(
     keyed = replace(job, fingerprint_key=key) if settings.hardening or config_key else job
     survey = StoreSurvey(network, history, selected, keyed, inventory, config_key=config_key)
     again = partial(read_again, network, survey.inventory, settings.second_reading_seconds, job)
+    survey.next_views = partial(_sure_details, settings, key, again)
     with history.kept_open():
         return judge_survey(survey, history, settings, job, again, key, relearn=relearn, clock=clock)
 
@@ -78,7 +81,7 @@ def judge_survey(
     history: HistoryStore,
     settings: CheckSettings,
     job: Job,
-    again: Callable[[View[Counters], Mapping[str, Sequence[str]]], View[Counters]],
+    again: ReadAgain,
     key: bytes,
     *,
     relearn: bool = False,
@@ -125,6 +128,12 @@ def _details(index: NetworkIndex, checks: Iterable[Check]) -> Iterator[Request]:
     for schema, is_wanted in dict.fromkeys(pair for check in checks for pair in check.details.items()):
         wanted = (name for name in index.devices if index.can_read(schema, name) and index.answered(name))
         yield from (Request(name, schema) for name in wanted if is_wanted(index, name))
+
+
+def _sure_details(settings: CheckSettings, key: bytes, again: ReadAgain, survey: Survey) -> Iterator[Request]:
+    """Those that a device's own readings call for, whatever earlier runs saw."""
+    index = NetworkIndex(survey, settings, Baseline(), 0, [Interface.view], key, again)
+    return _details(index, _checks(settings).values())
 
 
 def _with_next_step(survey: Survey, finding: Finding) -> Finding:

@@ -47,7 +47,7 @@ class _Narrowed:
     def sweep(self, plan: Mapping[Device, Sequence[str]], job: Job | None = None) -> list[CommandResult]:
         parts = {(device, command): self._narrow(device, command) for device in plan for command in plan[device]}
         sent = {device: [part for command in plan[device] for part in parts[device, command]] for device in plan}
-        answers = iter(self._network.sweep(sent, job))
+        answers = iter(self._network.sweep(sent, job and replace(job, follow_up=None)))  # it would not be narrowed
         results = []
         for (device, command), commands in parts.items():
             earlier = [each for each in self._first.evidence(device.name) if each.command == command]

@@ -72,16 +72,17 @@ class StoreSurvey(Survey):
         self._backups: dict[str, Reading[Config]] = {}
         self._backed_up: set[str] = set()
         self._unsaved: set[Request] = set()  # of the `read` that is under way
+        self._saved: set[Request] = set()  # by that one, also what was not asked for
         self._held_back: list[tuple[Request, Reading[Any]]] = []
         self._config_key = config_key if config_key == self._job.fingerprint_key else None
 
     def read(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reading[Any]]]:
         known = self._from_store([each for each in requests if (each.device, each.schema) not in self._refresh])
         asked = [each for each in requests if each not in known]
-        self._unsaved, self._held_back = set(asked), []
+        self._unsaved, self._saved, self._held_back = set(asked), set(), []
         fresh = list(super().read(asked))
         configs = [each for each in self._held_back if each[0] not in self._unsaved]  # those that nobody asked for
-        self._save([*(each for each in fresh if each[0] in self._unsaved), *configs, *self._configs_at_hand(fresh)])
+        self._save([*(each for each in fresh if each[0] not in self._saved), *configs, *self._configs_at_hand(fresh)])
         yield from known.items()
         yield from fresh
 
@@ -93,7 +94,8 @@ class StoreSurvey(Survey):
             waits = request.schema in _JUDGED and any(Request(request.device, each) in to_come for each in _CONTEXT)
             (self._held_back if waits else ready).append((request, reading))
         self._save(ready)
-        self._unsaved.difference_update(request for request, _ in ready)
+        self._saved.update(request for request, _ in ready)
+        self._unsaved -= self._saved
 
     def _from_store(self, requests: Sequence[Request]) -> dict[Request, Reading[Any]]:
         if self.stored:

@@ -160,7 +160,7 @@ class SshClient:
 
     def _visit(self, sweep: Sweep, connector: "Connector", requests: Sequence[Request], visit: Visit) -> None:
         device, stop, timeouts, shell = requests[0].device, sweep.stop, 0, None
-        started, routine, patience = time.monotonic(), sweep.job.routine, sweep.job.patience
+        started, routine, patience, failed = time.monotonic(), sweep.job.routine, sweep.job.patience, False
 
         def deliver(make: Callable[..., Reply], *answered: Request) -> None:
             nonlocal started
@@ -194,10 +194,12 @@ class SshClient:
                                 continue  # a kept connection had died, so the command goes out on a new one
                             if stop.cancelled:
                                 raise
-                            timeouts += error.status == "timeout"
+                            failed, timeouts = True, timeouts + (error.status == "timeout")
                             reply = partial(replace, _failure(error))
                         deliver(reply, requests[0])
                         requests = requests[1:]
+                if not (requests or failed):
+                    requests, started = sweep.follow_up(device), time.monotonic()
         except Exception as error:  # whatever befalls one device, the others keep their results
             # Hanging up looks like a failure of the device.
             deliver(partial(replace, _failure(cancelled() if stop.cancelled else error)), *requests)

@@ -2,8 +2,8 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
@@ -34,6 +34,11 @@ class Request(NamedTuple):
     destination: str | None = None  # for routes: only what each VRF answers when asked for that address
 
 
+class _NotYet:
+    def sweep(self, plan: Mapping[Device, Sequence[str]], job: Job | None = None) -> list[CommandResult]:
+        raise Pending
+
+
 class Survey:
     """One look at the network. A view is read when first needed, and no command is sent to a device twice.
 
@@ -46,6 +51,8 @@ class Survey:
         self.devices = tuple(devices)
         self.chosen = [device.name for device in devices]
         self.inventory = {device.name: device for device in (*devices, *inventory)}
+        # Given a survey of one device, what will surely be asked of it next. A large sweep reads it in the same visit.
+        self.next_views: Callable[[Survey], Iterable[Request]] | None = None
         self._network = network
         self._job = job or Job()
         self._replies: dict[str, dict[str, CommandResult]] = defaultdict(dict)
@@ -153,8 +160,8 @@ class Survey:
     def read(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reading[Any]]]:
         """Ask the devices. Every reading comes through here, so a survey with another source overrides only this."""
         job = replace(self._job, progress=self._report) if self._job.progress else self._job
-        early: dict[Request, Reading[Any] | Pending] = {}
-        with closing(ReadAhead(self._interpret, self._read_early)) as ahead:
+        early: dict[Request, Reading[Any] | Pending | None] = {}
+        with closing(ReadAhead(self._interpret, self._read_early, self._foresee)) as ahead:
             while requests:
                 plan: dict[str, dict[str, None]] = defaultdict(dict)
                 unfinished = []
@@ -168,14 +175,28 @@ class Survey:
                         unfinished.append((request, outcome.args))
                     else:
                         yield request, outcome
-                if overlaps := len(plan) >= MANY_DEVICES and not job.routine:
+                sent = {self.inventory[name]: list(commands) for name, commands in plan.items()}
+                if len(plan) >= MANY_DEVICES and not job.routine:
                     ahead.expect(plan, self._replies)
                     for request, commands in unfinished:
                         ahead.read_after(request, request.device, commands)
-                sent = {self.inventory[name]: list(commands) for name, commands in plan.items()}
-                self._send(sent, replace(job, answered=ahead.answered) if overlaps else job)
-                early = ahead.finish_round(self._replies) if overlaps else {}
-                requests, job = [request for request, _ in unfinished], replace(job, progress=None)
+                    with job.cancellation.on_cancel(ahead.dismiss_visits):
+                        self._send(sent, replace(job, answered=ahead.answered, follow_up=ahead.follow_up), ahead)
+                    early = ahead.finish_round(self._replies)
+                else:
+                    early = {}
+                    self._send(sent, job)
+                requests = list(dict.fromkeys([*(request for request, _ in unfinished), *early]))
+                job = replace(job, progress=None)
+
+    def _foresee(self, device: str, readings: Mapping[Request, Reading[Any]]) -> list[Request] | None:
+        if not self.next_views:
+            return []
+        alone = Survey(_NotYet(), [self.inventory[device]])
+        alone.assume({request: reading for request, reading in readings.items() if not request.destination})
+        with suppress(Pending):
+            return [each for each in self.next_views(alone) if not self.has_read(each.schema, device)]
+        return None
 
     def _interpret(self, request: Request, replies: Mapping[str, CommandResult]) -> Reading[Any]:
         return _interpret(request, self.inventory[request.device], replies)
@@ -188,7 +209,7 @@ class Survey:
         if self._job.progress:
             self._job.progress(replace(progress, status="ok") if progress.status == "device_error" else progress)
 
-    def _send(self, plan: Mapping[Device, Sequence[str]], job: Job) -> None:
+    def _send(self, plan: Mapping[Device, Sequence[str]], job: Job, ahead: ReadAhead[Request] | None = None) -> None:
         live = {device: commands for device, commands in plan.items() if device.name not in self._silent}
         answers = iter(self._network.sweep(live, job) if live else ())
         for device, commands in plan.items():
@@ -197,10 +218,17 @@ class Survey:
                 replies[command] = (
                     next(answers) if device in live else replace(self._silent[device.name], command=command)
                 )
+        further = defaultdict(list)
+        for result in answers:
+            further[result.device].append(result)
+        for device, commands in plan.items():
+            replies = self._replies[device.name]
+            # A cancel may have come between the two.
+            replies.update(zip(ahead.followed(device.name) if ahead else (), further[device.name], strict=False))
             # A device that has printed something is slow, and not silent, when a command times out.
             failed = [reply for reply in replies.values() if reply.status in SILENT and reply.status != "timeout"]
             if failed or all(reply.status in SILENT and not reply.text for reply in replies.values()):
-                self._silent.setdefault(device.name, failed[0] if failed else replies[command])
+                self._silent.setdefault(device.name, failed[0] if failed else replies[commands[-1]])
 
 
 def _interpret(request: Request, device: Device, replies: Mapping[str, CommandResult]) -> Reading[Any]:

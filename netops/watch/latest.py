@@ -96,6 +96,7 @@ class _Reusing:
             for command in commands
         }
         missing = {device: [each for each in plan[device] if not known[device, each]] for device in plan}
+        job = job and replace(job, follow_up=None)  # what follows may be known too
         answers = iter(self._network.sweep(missing, job) if any(missing.values()) else ())
         results = {key: result or next(answers) for key, result in known.items()}
         for device, commands in missing.items():

@@ -101,3 +101,20 @@ def test_cancelling_skips_what_is_unfinished(serve):
 def test_the_platform_is_detected_in_one_login(serve, platform, version):
     lab, network = serve([Scripted("a", platform, f"{version}\n{OUTPUT}")])
     assert (network.detect_platform(lab.devices[0]), lab.records["a"].passwords) == (platform, [True])
+
+
+def test_a_follow_up_passes_the_guard_and_takes_no_second_login(serve):
+    lab, network = serve([Scripted("a"), Scripted("b")], {"b": Quirks(drops="show clock")})
+    further = {"a": [["show users", "reload"], ["show vlan"], []], "b": [["show users"]]}
+    job = Job(follow_up=lambda name: further[name].pop(0), sent=[])
+    results = [(r.device, r.command, r.status) for r in network.run(lab.devices, ["show clock"], job)]
+    assert results == [
+        ("a", "show clock", "ok"),
+        ("b", "show clock", "unreachable"),
+        ("a", "show users", "ok"),
+        ("a", "reload", "refused"),
+        ("a", "show vlan", "ok"),
+    ]
+    assert sorted((row["device"], row["command"], row["status"]) for row in job.sent) == sorted(results)
+    assert lab.received("a")[-3:] == ["show clock", "show users", "show vlan"]
+    assert [each.connections for each in lab.records.values()] == [1, 1]

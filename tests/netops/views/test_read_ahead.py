@@ -1,6 +1,8 @@
 """A large survey reads and stores while it sweeps, and gives what it would have given afterwards."""
 
 import threading
+import time
+from dataclasses import replace
 from functools import cache
 from types import SimpleNamespace
 
@@ -12,9 +14,11 @@ from memory.settings import HistorySettings
 from netops.history.surveys import StoreSurvey
 from netops.job import Job
 from netops.lab.campus import build_campus
+from netops.lab.campus.faults import inject
 from netops.lab.render import simulate
 from netops.views import read_ahead, survey
-from netops.views.schemas import Config, Counters, Health, Interface, Log, Mac, Neighbor, Route
+from netops.views.schemas import SCHEMAS, Config, Counters, Health, Interface, Log, Mac, Neighbor, Route
+from tests.netops.checks.bench import Bench
 from tests.netops.views.direct import DirectNetwork
 
 KEY = b"k" * 32
@@ -104,3 +108,57 @@ def test_an_interrupt_stores_no_failure_and_leaves_no_thread(bench):
         reading.load(*VIEWS)
     assert {device for save in history.saves for device, _ in save} == {network.devices[0].name}
     assert "netops-read-ahead" not in [thread.name for thread in threading.enumerate()]
+
+
+def follow_up(network):
+    """Have it send follow-ups, as SSH does. Gives the commands that each sweep began with."""
+    sweeps = []
+
+    def fetch(sweep):
+        sweeps.append([request.command for requests in sweep.requests for request in requests])
+        for requests in sweep.requests:
+            while requests:
+                DirectNetwork.fetch(network, replace(sweep, requests=[requests]))
+                requests = sweep.follow_up(requests[0].device)
+
+    network.fetch = fetch
+    return sweeps
+
+
+def test_a_check_asks_for_routes_and_details_in_its_first_visit(tmp_path, monkeypatch):
+    def outcome(bench):
+        findings = [(each.check, each.device, each.subject) for each in bench.findings()]
+        names = [device.name for device in bench.devices]
+        stored = {
+            (schema, name): (len(each.rows), each.failure and each.failure.status, each.not_applicable)
+            for schema in SCHEMAS.values()
+            for name, each in bench.history.readings(schema, names).items()
+        }
+        return findings, sorted(bench.network.sent), stored
+
+    plain, early = Bench(tmp_path / "plain", 6), Bench(tmp_path / "early", 6)
+    for each in (plain, early):
+        inject(each.campus, "err-disabled")
+    expected = outcome(plain)
+    monkeypatch.setattr(survey, "MANY_DEVICES", 2)
+    monkeypatch.setattr(read_ahead, "_BATCH_ROWS", 30)
+    sweeps = follow_up(early.network)
+    assert outcome(early) == expected
+    assert expected[0]
+    followed = {command for _, command in expected[1]}.difference(*sweeps)
+    assert {"show ip route", "/ip firewall connection tracking print"} <= followed
+
+
+def test_a_cancel_frees_a_visit_that_waits_for_its_replies(bench):
+    network, _, _ = bench("cancel.db", many_devices=2)
+    job, further = Job(), []
+
+    def fetch(sweep):
+        threading.Timer(0.05, job.cancellation.cancel).start()
+        started = time.monotonic()
+        further.append(sweep.follow_up(network.devices[0]))
+        further.append(time.monotonic() - started < read_ahead._FOLLOW_UP_SECONDS)
+
+    network.fetch = fetch
+    assert set(survey.Survey(network, network.devices, job).view(Route).failures) == set(network.simulated)
+    assert further == [[], True]
