@@ -52,7 +52,7 @@ __all__ = [
 ]  # fmt: skip
 
 # The main views come first wherever views are read or listed. The others follow by their module's name.
-_MAIN = (
+_MAIN: tuple[type[Record], ...] = (
     Facts, Interface, Counters, Address, Arp, Mac, Neighbor, Vlan, Route, BgpPeer, OspfNeighbor, Dhcp, Poe, Optic,
     Health, Log, Stp, LagMember, Config,
 )  # fmt: skip
