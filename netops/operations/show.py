@@ -10,9 +10,10 @@ from netops.operations.stored import WHEN, answer
 from netops.report import Report
 
 # The keys of netops.views.schemas.SCHEMAS, which is too slow to import for `--help`.
-_FILES = sorted((Path(__file__).parents[1] / "views" / "schemas").glob("*.py"))
+_SOURCE = "".join(path.read_text("utf-8") for path in sorted(Path(__file__).parents[1].glob("views/schemas/*.py")))
+_MAIN = re.findall(r'"([\w-]+)"', _SOURCE.partition("MAIN_VIEWS = (")[2].partition(")")[0])
 _TABLE = re.compile(r'view = "([\w-]+)"\n.*\n +compact = \((?!\))')
-_VIEWS = tuple(view for path in _FILES for view in _TABLE.findall(path.read_text("utf-8")))
+_VIEWS = tuple(dict.fromkeys([*_MAIN, *_TABLE.findall(_SOURCE)]))
 _SYNONYMS = (
     ("facts", "version", "model", "serial", "uptime"),
     ("interfaces", "interface", "ports"),

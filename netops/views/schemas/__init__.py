@@ -44,17 +44,18 @@ from netops.views.schemas.switching import (
 )
 
 __all__ = [
-    "DEFAULT_VRF", "RECORDS", "SCHEMAS", "Address", "Arp", "ArpState", "BgpPeer", "BgpState", "Config", "Counters",
-    "Dhcp", "Duplex", "Facts", "Health", "HealthKind", "HealthState", "Interface", "InterfaceKind", "InterfaceState",
-    "LagMember", "LeaseState", "Log", "Mac", "MacKind", "MemberState", "Neighbor", "NeighborProtocol", "Optic",
-    "OspfNeighbor", "OspfRole", "OspfState", "Poe", "PoeState", "PortMode", "Route", "RouteProtocol", "Severity", "Stp",
-    "StpRole", "StpState", "Vlan", "VlanState",
+    "DEFAULT_VRF", "MAIN_VIEWS", "RECORDS", "SCHEMAS", "Address", "Arp", "ArpState", "BgpPeer", "BgpState", "Config",
+    "Counters", "Dhcp", "Duplex", "Facts", "Health", "HealthKind", "HealthState", "Interface", "InterfaceKind",
+    "InterfaceState", "LagMember", "LeaseState", "Log", "Mac", "MacKind", "MemberState", "Neighbor", "NeighborProtocol",
+    "Optic", "OspfNeighbor", "OspfRole", "OspfState", "Poe", "PoeState", "PortMode", "Route", "RouteProtocol",
+    "Severity", "Stp", "StpRole", "StpState", "Vlan", "VlanState",
 ]  # fmt: skip
 
-# The main views come first wherever views are read or listed. The others follow by their module's name.
-_MAIN: tuple[type[Record], ...] = (
-    Facts, Interface, Counters, Address, Arp, Mac, Neighbor, Vlan, Route, BgpPeer, OspfNeighbor, Dhcp, Poe, Optic,
-    Health, Log, Stp, LagMember, Config,
+# These come first wherever views are read or listed. `show` takes them from this file's text.
+MAIN_VIEWS = (
+    "facts", "interfaces", "counters", "addresses", "arp", "macs", "neighbors", "vlans", "routes", "bgp", "ospf",
+    "dhcp", "poe", "optics", "health", "logs", "stp", "lags",
 )  # fmt: skip
-RECORDS: dict[str, type[Record]] = {schema.view: schema for schema in (*_MAIN, *records_in(__name__))}
+_FOUND = {schema.view: schema for schema in records_in(__name__)}
+RECORDS: dict[str, type[Record]] = {view: _FOUND[view] for view in (*MAIN_VIEWS, "config", *_FOUND)}
 SCHEMAS: dict[str, type[Record]] = {view: schema for view, schema in RECORDS.items() if schema.compact}  # the tables

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from netops.views.reader import readers_of
-from netops.views.schemas import SCHEMAS, Arp, BgpPeer, Config, Interface, Neighbor, Route
+from netops.views.schemas import MAIN_VIEWS, SCHEMAS, Arp, BgpPeer, Config, Interface, Neighbor, Route
 from tests.netops.views.direct import canned_view
 
 EXAMPLES = {
@@ -37,8 +37,7 @@ def test_values(platform, view):
 @pytest.mark.parametrize("platform", EXAMPLES)
 def test_every_reader_has_an_example(platform):
     """The views of routing intent have theirs in test_igp_outputs.py and in the tests of the checks that read them."""
-    tables = [schema for schema in readers_of(platform) if schema.__module__ == Config.__module__]
-    assert {schema.view for schema in tables if schema is not Config} == EXAMPLES[platform].keys()
+    assert {schema.view for schema in readers_of(platform)}.intersection(MAIN_VIEWS) == EXAMPLES[platform].keys()
 
 
 @pytest.mark.parametrize(("platform", "view"), CELLS)
