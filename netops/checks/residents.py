@@ -154,7 +154,8 @@ class _Switch:
 
     def _on_dead(self, name: str, port: Interface | None, old: Resident | None) -> Resident | None:
         if not port:
-            lost = {row.unit for row in self._index.survey.so_far(Stack) if row.device == self.name and not row.role}
+            members = (row for row in self._index.survey.so_far(Stack) if row.device == self.name)
+            lost = {row.unit for row in members if row.state in ("missing", "provisioned")}
             if not old or unit_of(name) not in lost:
                 return old if self._index.failure(self.name, "interfaces") else None
         elif not old or old.description != port.description:

@@ -69,6 +69,8 @@ templates:
     commands: ['show media [INTERFACE]']
   show_memory:
     never_empty: true
+  show_module:
+    never_empty: true
   show_mstp:
     commands: ['show mstp [NUMBER]']
   show_optic:

@@ -230,3 +230,18 @@ def test_an_icx_unit_is_up_only_if_it_says_so(words):
     }
     rows = canned_view(SCHEMAS["stack"], "ruckus_fastiron", outputs).rows
     assert [row.state for row in rows if not row.port] == ["up", "down", "provisioned"]
+
+
+def test_icx_members_come_from_their_modules_where_the_stack_is_not_understood():
+    modules = """\
+       Module                                         Status Ports Starting MAC
+U1:M1  ICX7250-48P POE 48-port Management Module        OK     48   0200.0000.0100
+U1:M2  ICX7250-SFP-Plus 8-port 80G Module               OK     8    0200.0000.0131
+U2:M1  ICX7250-24 24-port Management Module             CFG    24
+"""
+    found = canned_view(SCHEMAS["stack"], "ruckus_fastiron", {"show stack": "Units: two", "show module": modules})
+    assert [(row.unit, row.model, row.state) for row in found.rows] == [
+        (1, "ICX7250-48P", "up"),
+        (2, "ICX7250-24", "provisioned"),
+    ]
+    assert found.failures  # its links are not known

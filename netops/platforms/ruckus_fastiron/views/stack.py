@@ -11,7 +11,7 @@ from netops.views import normalize
 from netops.views.reader import Source, reads
 from netops.views.schemas.stack import Stack, StackRole, StackState
 
-_STACK = "show stack"
+_STACK, _MODULES = "show stack", "show module"
 _ROLES: dict[str, StackRole] = {
     "active": "active",
     "alone": "active",
@@ -24,6 +24,10 @@ _CONFIGURED = re.compile(r"\d+/\d+/\d+(?: to \d+/\d+/\d+)?")
 
 @reads(Stack, _STACK)
 def stack(source: Source) -> Iterator[Stack]:
+    shown = source.result(_STACK)
+    if shown.rows is None and shown.status in ("ok", "not_recorded") and source.result(_MODULES).rows:
+        yield from _by_modules(source)
+        return
     if len(rows := source.feature(_STACK)) < 2:
         raise source.lacking("It is not in a stack.")
     source.need(BRIEF, RUNNING)
@@ -47,6 +51,22 @@ def stack(source: Source) -> Iterator[Stack]:
         for name in (name for name in ports if there and name.startswith(f"{unit}/")):
             link: StackState = "up" if states[name] else "down"
             yield Stack(device=source.device, unit=unit, port=name, state=link, neighbor=neighbors.get(name))
+
+
+def _by_modules(source: Source) -> Iterator[Stack]:
+    """The members, without their roles and their links. A unit's first module is the unit itself."""
+    if len(units := [row for row in source.rows(_MODULES) if row["slot"] == "1"]) < 2:
+        raise source.lacking("It is not in a stack.")
+    source.part(_STACK)
+    for row in units:
+        is_up = row["status"] == "OK"
+        yield Stack(
+            device=source.device,
+            unit=int(row["unit"]),
+            state="up" if is_up else "provisioned",
+            model=row["module"].split()[0],
+            reason=None if is_up else row["status"],
+        )
 
 
 def _state(row: Row) -> StackState:
