@@ -35,7 +35,6 @@ def test_a_changed_secret_makes_a_version_and_is_stored_nowhere(scripted, home):
     assert statuses(ask("backup")) == ["unchanged"]
     outputs.update(running(size=12, by="bo", secret="Sec0ndSecret"))
     assert "by bo at 10:00:12" in ask("diff").summary
-    assert statuses(ask("backup")) == ["changed"]
 
     assert [(row["version"], row["by"]) for row in ask("backup", list=True).rows] == [(1, "ana"), (2, "bo")]
     for report in ask("diff"), ask("diff", since="1", until="2"), ask("diff", since="1"):
@@ -49,6 +48,8 @@ def test_a_changed_secret_makes_a_version_and_is_stored_nowhere(scripted, home):
     assert "Secret" not in "".join(store.body(record.id) for record in store.records("config"))
     assert stat.S_IMODE((home / "fingerprint.key").stat().st_mode) == 0o600
     assert "~" not in ask("run", devices="dev", command=["show running-config"]).rows[0]["text"]
+    outputs.update(running(size=13, by="bo", secret="Th1rdSecret"))
+    assert statuses(ask("backup")) == ["changed"]
 
 
 def test_a_new_key_makes_secrets_unknown_and_not_changed(scripted, home):
@@ -57,6 +58,7 @@ def test_a_new_key_makes_secrets_unknown_and_not_changed(scripted, home):
     (home / "fingerprint.key").unlink()
     for report in ask("diff"), ask("diff", since="1"):
         assert [(row["subject"], row["change"]) for row in report.rows] == [("secrets", "unknown")]
+    (home / "fingerprint.key").unlink()  # `diff` has backed the config up under the second key
     assert statuses(ask("backup")) == ["rekeyed"]
 
 

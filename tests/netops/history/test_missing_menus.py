@@ -42,7 +42,7 @@ def test_a_menu_that_is_back_is_compared_with_the_last_version_that_had_it(scrip
     ask("backup")
     outputs.update(export(FAILED, name="edge"))
     assert changed_lines(ask("diff")) == ["-set name=gw", "+set name=edge"]
-    assert ask("backup").rows[0]["status"] == "changed"
+    assert [row["version"] for row in ask("backup", list=True).rows] == [1, 2]
     outputs.update(export(f"/ip socks\nset port={port}\n", name="edge"))
     assert ask("backup").rows[0]["status"] == status
     assert ("+set port=1082" in changed_lines(ask("diff"))) == (status == "changed")
