@@ -130,11 +130,11 @@ class Navigation(App[None]):
         from palapa_tui.dashboard.path.screen import PathScreen
         from palapa_tui.dashboard.results.screens import ResultsScreen
 
-        report, source = message.report, self.trace.source_of(message.report)
+        report, (source, read_at) = message.report, self.trace.source_of(message.report)
         if source and source.name == "path" and report.rows and not message.as_table:
-            self.push_screen(PathScreen(self.backend, source.unapproved, report))
+            self.push_screen(PathScreen(self.backend, source.unapproved, report, read_at))
         else:
-            self.push_screen(ResultsScreen(self.backend, report, source))
+            self.push_screen(ResultsScreen(self.backend, report, source, read_at))
 
     def on_open_call(self, message: OpenCall) -> None:
         from palapa_tui.dashboard.results.call_page import CallScreen

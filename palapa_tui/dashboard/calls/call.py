@@ -46,6 +46,10 @@ class TracedCall:
         return time.strftime("%H:%M" if then[:3] == now[:3] else "%b %d" if then[0] == now[0] else "%Y-%m-%d", then)
 
     @property
+    def read_at(self) -> float:
+        return self.ended or self.began
+
+    @property
     def outcome(self) -> str:
         """The state of its end, or how many devices answered where it failed only on the others."""
         if self.end and self.end.state == "failed" and 0 < self.failed < len(self.devices):

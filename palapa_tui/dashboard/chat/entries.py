@@ -17,7 +17,8 @@ Kind = Literal[
 _QUESTION_SHOWN = 4000  # characters of a long paste
 _SEVERITY = re.compile(r"(CRITICAL|WARNING|UNKNOWN|OK)\b")
 _HEADER = re.compile(r"[A-Z][A-Z_\d]*  [A-Z_\d ]+")
-_TONES = {"CRITICAL": "error", "WARNING": "warning", "UNKNOWN": "warning", "OK": "good"}
+# OK is not green, since it stays on the screen for long after it was true.
+_TONES = {"CRITICAL": "error", "WARNING": "warning", "UNKNOWN": "warning", "OK": "notice"}
 _HANGING = re.compile(r"[ │├└─]*(?:[✗!•] |/\S+ +)?")
 
 

@@ -19,7 +19,7 @@ WINDOW = 24  # entries that keep their lines once they are out of view
 _KEPT = 2000
 _BATCH_SECONDS = 0.05
 _WHEEL_LINES = 3
-_PARTS = "user heading code fence muted unverified reasoning call notice warning error evidence good more"
+_PARTS = "user heading code fence muted unverified reasoning call notice warning error evidence more"
 _Place = tuple[int, int]  # an entry's index, and one of its lines
 
 

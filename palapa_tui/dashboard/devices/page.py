@@ -301,6 +301,7 @@ class DeviceScreen(Overlay[None]):
             dated = plain(f"   {span(age)} ago" if age > 2 * _LOAD_SECONDS else "", "$text-muted")
             lines.append(load_line(health.rows, self._backend.feed.state.is_stale(health.time)) + dated)
         if finding := board.finding_of(self._device_name):
-            lines.append(plain(finding, STYLES[finding[0]]))
+            old = board.dated(self._device_name, "finding")
+            lines.append(plain(old + finding, "$text-muted" if old else STYLES[finding[0]]))
         if (content := Content("\n").join(lines)) != self._facts.content:
             self._facts.update(content)

@@ -9,13 +9,14 @@ from palapa_tui.dashboard.feed.state import HEALTHS, NetworkState, Site
 
 def with_health(state: NetworkState, sites: Mapping[str, str]) -> NetworkState:
     """`sites` has the site of each device, or an empty name."""
+    state = replace(state, listed=len(sites))
     members, fresh_since = defaultdict(list), state.fresh_since
     for name, site in sites.items():
         members[site].append(name)
     health = {name: _health(state, name, fresh_since) for name in sites}
     found = [_site(state, site, names, health) for site, names in members.items()]
     found.sort(key=lambda site: (HEALTHS.index(site.health), -site.counts[site.health], not site.name, site.name))
-    return replace(state, sites=found, counts=Counter(health.values()))
+    return replace(state, sites=found, health=health, counts=Counter(health.values()))
 
 
 def _health(state: NetworkState, name: str, fresh_since: float) -> str:
@@ -37,5 +38,8 @@ def _site(state: NetworkState, site: str, names: list[str], health: Mapping[str,
         names,
         Counter(health[name] for name in names),
         min(stale, default=None),
+        max(
+            max(state.checked.get(name, 0), state.answers[name].time if name in state.answers else 0) for name in names
+        ),
         min(each.until if each else 0 for each in silences),
     )

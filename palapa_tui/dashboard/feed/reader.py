@@ -47,7 +47,7 @@ class StoreReader:
             parts = self._findings(now)
             parts |= self._in_turn("devices", at_once or bool(parts), lambda: self._devices(now))
             beat = last_heartbeat(cast("HistoryStore", self._glance), now)
-            self.state = replace(self.state, now=now, watcher=beat, error="", **parts)
+            self.state = replace(self.state, now=now, watcher=beat, error="", error_since=0, **parts)
         except Exception as error:  # were the reading to end, the screen would stay as green as it last was
             self._fail(error, now)
         return self.state
@@ -59,7 +59,10 @@ class StoreReader:
         now, fresh_since = self.state.now, self.state.fresh_since
 
         def read() -> dict[str, Any] | None:
-            return None if (found := links.read(now, fresh_since)) is None else {"links": found}
+            if (found := links.read(now, fresh_since)) is not None:
+                return {"links": found}
+            self.state = replace(self.state, links=self.state.links or None)  # it is too early to say there are none
+            return None
 
         if self._version is not None and not self.state.error:
             try:
@@ -75,7 +78,8 @@ class StoreReader:
     def _fail(self, error: Exception, now: float) -> None:
         self._glance.close()
         self._read_at.clear()
-        self.state = replace(self.state, now=now, error=explained(error), watcher=None)
+        since = self.state.error_since or now
+        self.state = replace(self.state, now=now, error=explained(error), error_since=since, watcher=None)
 
     def _in_turn(self, part: str, at_once: bool, read: Callable[[], dict[str, Any] | None]) -> dict[str, Any]:
         """`read` gives None if it has more to do, and then goes on at the next call."""

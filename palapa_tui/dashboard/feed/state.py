@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 GRAVITY = ("critical", "unknown", "warning", "ok")
 HEALTHS = ("down", "critical", "unknown", "warning", "stale", "ok")  # of a device, the worst first
-_FRESH_SECONDS = 360  # so that a check from cron every five minutes keeps up
+FRESH_SECONDS = 360  # so that a check from cron every five minutes keeps up
 _FRESH_INTERVALS = 20  # while nothing moves, a watcher stores and checks only as its views take their turns
 
 
@@ -27,6 +27,7 @@ class Site:
     devices: Sequence[str]
     counts: Counter[str]  # of its devices, by their health
     stale_since: float | None  # the oldest check of a device that is stale
+    seen: float  # when any of its devices was last read or checked
     silenced_until: float  # 0 unless all its devices are
 
     @property
@@ -50,19 +51,23 @@ class NetworkState:
     silences: Mapping[str, Silence] = field(default_factory=dict)
     checked: Mapping[str, float] = field(default_factory=dict)
     answers: Mapping[str, Answer] = field(default_factory=dict)
-    counts: Counter[str] = field(default_factory=Counter)  # of the inventory's devices, by their health
+    listed: int = 0  # devices in the inventory
+    health: Mapping[str, str] = field(default_factory=dict)  # of each of them
+    counts: Counter[str] = field(default_factory=Counter)  # of them, by their health
     sites: Sequence[Site] = ()  # the worst first
     changes: Sequence[Sequence[Change]] = ()  # in groups that tell of one thing, the newest first
     links: Sequence[LinkLoad] | None = None  # None until they have been worked out
     watcher: Heartbeat | None = None
     error: str = ""  # why the store cannot be read
+    error_since: float = 0
 
     @property
     def fresh_since(self) -> float:
-        """What was read before this is stale."""
+        """What was read before this is stale. So is all that a store said before it could no longer be read."""
         beat = self.watcher
-        keeps_up = beat and beat.running and beat.behind <= beat.interval and not self.error
-        return self.now - max(_FRESH_SECONDS, _FRESH_INTERVALS * beat.interval if beat and keeps_up else 0)
+        vouches = beat and beat.running and beat.behind <= beat.interval and beat.devices >= self.listed
+        seconds = max(FRESH_SECONDS, _FRESH_INTERVALS * beat.interval if beat and vouches else 0)
+        return max(self.now - seconds, self.error_since)
 
     def is_stale(self, time: float | None) -> bool:
         return time is None or time < self.fresh_since

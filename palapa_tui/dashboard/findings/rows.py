@@ -81,10 +81,12 @@ class _FindingRow(dict[str, Any]):
 
     def _cells(self, finding: Row) -> Row:
         severity, seen = finding["severity"], finding.get("first_seen")
+        # On a narrow screen the message may be cut before it says what is wrong, which the check's name does.
+        about = f"{finding['check']} {short_ports(finding['subject'])}".strip()
         return {name: finding[name] for name in ("device", "check", "message")} | {
             "subject": short_ports(finding["subject"]),
             MARK: f"{self._guide}{SYMBOLS[severity]}{self._fold}",
             "severity": f"{self._guide}{SYMBOLS[severity]} {severity}{self._fold}",
             "age": seen and age(time.time() - datetime.fromisoformat(seen).timestamp()),
-            "problem": ": ".join(filter(None, (short_ports(finding["subject"]), to_the_point(finding["message"])))),
+            "problem": f"{about}: {to_the_point(finding['message'])}",
         }

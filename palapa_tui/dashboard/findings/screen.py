@@ -14,12 +14,13 @@ from netops.checks.lifecycle.handling import acknowledge
 from netops.checks.lifecycle.listing import finding_rows, knowledge
 from netops.results import Row
 from netops.rows import cell_text
-from netops.wording import count, span
+from netops.wording import count, some, span
 from palapa_tui.dashboard.backend import Backend, TimedReport
 from palapa_tui.dashboard.findings.coverage import coverage, passed
 from palapa_tui.dashboard.findings.forms import AcceptForm
 from palapa_tui.dashboard.findings.rows import MARK, concerning, counted, key_of, places, rows_of
 from palapa_tui.dashboard.widgets import exporting
+from palapa_tui.dashboard.widgets.ages import age, is_old
 from palapa_tui.dashboard.widgets.column_widths import NARROW
 from palapa_tui.dashboard.widgets.dialogs import TextDialog
 from palapa_tui.dashboard.widgets.key_names import key_hint
@@ -189,8 +190,8 @@ class FindingsScreen(ListScreen):
         grid.show(rows, columns if rows else (), min(grid.cursor, len(rows)) if cursor is None else cursor)
         title = "Findings" if self.devices == "all" else f"Findings: {self.devices[:60]}"
         self.listing.border_title = plain(title if self._cleared is None else f"{title}, and a week's cleared ones")
-        age = f"checked {span(max(0, time.time() - latest))} ago" if latest else ""
-        self.listing.border_subtitle = dotted(*counted(findings), age)
+        when = f"checked {span(max(0, time.time() - latest))} ago" if latest else ""
+        self.listing.border_subtitle = dotted(*counted(findings), when)
         if not self._checking:
             self.note.say(*self._remark(bool(findings), bool(rows)))
         most = max(8, self.app.size.height // 2 - 1)
@@ -221,7 +222,7 @@ class FindingsScreen(ListScreen):
 
     def _tone(self, row: Row, column: str) -> str | None:
         if not (finding := row["finding"]):
-            return "good" if column in _GRADES and not self._stale and row["passed"] else "muted"
+            return "good" if column in _GRADES and row["passed"] and not row["old"] else "muted"
         if column in _GRADES and finding.get("state") != "cleared":
             return TONES[finding["severity"]]
         return "muted" if row["cause"] or row["state"] or self._stale else None
@@ -239,20 +240,24 @@ class FindingsScreen(ListScreen):
         lead = "" if any_rows else "No finding stands. "
         if state.is_stale(min(state.checked.get(name, 0) for name in names)):
             return f"{lead}{knowledge(state.checked, sorted(names), time.time())} {check}", "$text-warning"
+        if lead and (unwell := sorted(name for name in names if state.health.get(name, "ok") != "ok")):
+            return f"{lead}Not lately answered: {some(unwell, 3)}. {check}", "$text-warning"
         return lead.strip(), "$text-success"
 
     def _the_rest(self, check: TimedReport, findings: Sequence[Row]) -> Row:
         number = len(passed(check.report.rows))
-        checks = count(number, "check")
+        checks, old = count(number, "check"), is_old(check.at)
+        when = f" {age(time.time() - check.at)} ago" if old else ""
         return dict.fromkeys(("finding", "cause", "state")) | {
             "severity": "✓ ok" if number else "· none",
             MARK: "✓" if number else "·",
             "device": "the rest",
-            "check": f"{checks} passed",
-            "problem": f"{checks} passed",
+            "check": f"{checks} passed{when}",
+            "problem": f"{checks} passed{when}",
             "message": "" if findings or check.report.status else f"Nothing wrong was found by {checks}.",
             "key": "the rest",
             "passed": number,
+            "old": old,
             "outcomes": check.report.rows,
         }
 

@@ -8,9 +8,9 @@ from rich.cells import cell_len
 
 from memory.network.glance import Change
 from palapa_tui.dashboard.feed.state import NetworkState
-from palapa_tui.dashboard.overview.canvas import Entry, fit, remark, shortened, stacked
+from palapa_tui.dashboard.overview.canvas import Entry, fit, length, remark, shortened, stacked
 from palapa_tui.dashboard.widgets.ages import age, moment
-from palapa_tui.dashboard.widgets.column_widths import short_ports, to_width
+from palapa_tui.dashboard.widgets.column_widths import short_ports, to_width, without_asides
 from palapa_tui.dashboard.widgets.messages import OpenTimeline
 
 _DAY = 86_400
@@ -32,19 +32,20 @@ def changes(state: NetworkState, seen: float, width: int, height: int) -> list[E
         symbol, tone = _mark(last)
         words = short_ports(_words(last))
         room = width - stamp - min(_LEAST_WORDS, len(words.partition(" (")[0])) - 5
-        line = [
+        head = [
             (f"{symbol} ", tone),
             (time.rjust(stamp), "accent bold" if new else "muted"),
             ("•" if new else " ", "accent"),
             (f" {to_width(place, column)}  " if column else f" {shortened(place, room)} ", "bold"),
-            (words, ""),
         ]
         own = [each for each in group if (each.device, each.subject) == (last.device, last.subject)]
         aside = f" {len(own):,} times" if len(own) > 1 else ""
         aside = f" after {age(last.time - own[1].time)}" if len(own) == 2 and symbol == "↑" else aside
         opens = partial(OpenTimeline, since=min(state.now - _DAY, group[-1].time - 1), at=last.time)
         key = "changes", last.device, last.kind, last.subject, str(group[-1].time)
-        entries.append(Entry([fit(line, width, [(aside, "muted")] if column else [])], width, key, opens, last.device))
+        right = [(aside, "muted")] if column else []
+        line = [*head, (without_asides(words, width - length([*head, *right])), "")]
+        entries.append(Entry([fit(line, width, right)], width, key, opens, last.device))
     return stacked(entries)
 
 

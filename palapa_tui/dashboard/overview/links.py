@@ -78,7 +78,7 @@ def _bar(share: float, width: int) -> Line:
 
 def _bits(rate: float) -> str:
     size, prefix = next(((n, p) for n, p in ((1e9, "G"), (1e6, "M"), (1e3, "k")) if rate >= n * 0.9995), (1, ""))
-    return f"{rate / size:.{2 if rate < size * 99.5 else 3}g}{prefix}"
+    return f"{rate / size:{'.2g' if rate < size * 9.95 else '.0f'}}{prefix}"
 
 
 def _shares(link: LinkLoad, since: float, until: float, columns: int) -> list[float | None]:

@@ -16,6 +16,7 @@ from palapa_tui.dashboard.widgets.severity import SYMBOLS, TONES, place_of
 
 _COLUMNS_FROM = 70  # the width at which places line up in a column
 _LEAST_TEXT = 8
+_BRIEF_STATES = {"acknowledged": "acked", "silenced": "silent"}
 _MOST_LINES = 3  # of one problem
 
 
@@ -72,7 +73,7 @@ def _lines(state: NetworkState, row: Row, place: str, seen: float, width: int, m
     tags = (
         f"+{len(row['effects']):,}" if row["effects"] else "",
         f"back {row['returns']}x" if row["returns"] and wide else "",
-        (row["state"] if wide else row["state"][:3]) if in_hand else "",
+        (row["state"] if wide else _BRIEF_STATES[row["state"]]) if in_hand else "",
         f"as of {age(state.now - checked)} ago" if stale and checked and wide and _lags(state, checked) else "",
     )
     tail: Line = [(f" {tag}", "muted") for tag in tags if tag]

@@ -27,12 +27,13 @@ def sites(state: NetworkState, seen: float, width: int, height: int) -> list[Ent
         return _in_brief(state, width, height)
     cell, entries = (width + _GAP) // across - _GAP, []
     for place, site in enumerate(state.sites):
-        tone = _TONES[site.health]
+        old = state.is_stale(site.seen)
+        tone = "muted" if old else _TONES[site.health]
         line = [
             (f"{_SYMBOLS[site.health]} ", f"{tone} bold"),
-            (to_width(site.name or _NO_SITE, names) + " ", "muted" if site.health == "stale" else "bold"),
-            *_bar(site, max(_BAR, min(3 * _BAR, cell - names - _WORDS - 4))),
-            (f" {_words(site, state.now)}", "muted" if site.health == "ok" or site.silenced_until else tone),
+            (to_width(site.name or _NO_SITE, names) + " ", "muted" if tone == "muted" else "bold"),
+            *_bar(site, max(_BAR, min(3 * _BAR, cell - names - _WORDS - 4)), old),
+            (f" {_words(site, state.now, old)}", "muted" if site.health == "ok" or site.silenced_until else tone),
         ]
         entries.append(_entry(site, line, cell).moved(place % across * (cell + _GAP), place // across))
     return entries
@@ -46,7 +47,7 @@ def _in_brief(state: NetworkState, width: int, height: int) -> list[Entry]:
         x, y = (0, y + 1) if x + size > width else (x, y)
         if y == height:
             break
-        tone = _TONES[site.health]
+        tone = "muted" if state.is_stale(site.seen) else _TONES[site.health]
         line = [(f"{_SYMBOLS[site.health]} ", f"{tone} bold"), (name, "" if site.health == "ok" else tone)]
         entries.append(_entry(site, line, size).moved(x, y))
         x += size + _GAP
@@ -57,14 +58,16 @@ def _entry(site: Site, line: Line, width: int) -> Entry:
     return Entry([fit(line, width)], width, ("sites", site.name), partial(OpenFindings, site.selector), site.selector)
 
 
-def _bar(site: Site, width: int) -> Line:
+def _bar(site: Site, width: int, old: bool) -> Line:
     """In proportion, though one device among hundreds still gets a cell."""
     cells = {name: max(1, width * site.counts[name] // len(site.devices)) for name in HEALTHS if site.counts[name]}
     cells[max(cells, key=cells.__getitem__)] += width - sum(cells.values())
-    return [(("□" if name == "stale" else "■") * size, _TONES[name]) for name, size in cells.items()]
+    return [
+        (("□" if name == "stale" else "■") * size, "muted" if old else _TONES[name]) for name, size in cells.items()
+    ]
 
 
-def _words(site: Site, now: float) -> str:
+def _words(site: Site, now: float, old: bool) -> str:
     total, health = len(site.devices), site.health
     if site.silenced_until:
         return f"silent to {moment(site.silenced_until, now)}"
@@ -72,4 +75,6 @@ def _words(site: Site, now: float) -> str:
         return f"{total:,} ok"
     if health == "stale" and site.counts[health] == total:
         return f"as of {age(now - site.stale_since)} ago" if site.stale_since else "not checked"
+    if old and site.seen:
+        return f"{health} {age(now - site.seen)} ago"
     return f"{site.counts[health]:,}/{total:,} {health}"

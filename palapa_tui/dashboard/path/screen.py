@@ -13,6 +13,7 @@ from netops.report import Report
 from netops.rows import cell_text
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.path.drawing import lines_of, outcome
+from palapa_tui.dashboard.widgets.ages import is_old, moment
 from palapa_tui.dashboard.widgets.bars import KeyBar, StatusBar
 from palapa_tui.dashboard.widgets.grid import TEXT, Grid
 from palapa_tui.dashboard.widgets.messages import OpenDevice, OpenPort, OpenReport
@@ -44,13 +45,16 @@ class PathScreen(Overlay[None]):
         Binding("question_mark,f1", "app.keys", "Keys", id="path.keys"),
     ]
 
-    def __init__(self, backend: Backend, arguments: dict[str, Any], report: Report | None = None) -> None:
+    def __init__(
+        self, backend: Backend, arguments: dict[str, Any], report: Report | None = None, traced_at: float | None = None
+    ) -> None:
         super().__init__()
         self._backend, self._arguments, self._report = backend, arguments, report
         self._ends = [cell_text(arguments.get(end))[:60] for end in ("source", "destination")]
         self._note = Note()
         self._verdict = VerticalScroll(self._note, id="verdict", classes="outlined")
         self._ways = {"forward": Grid(), "return": Grid()}
+        self._traced_at = traced_at
         self._live = self._tracing = False
 
     def compose(self) -> ComposeResult:
@@ -64,10 +68,14 @@ class PathScreen(Overlay[None]):
         for grid in self._ways.values():
             grid.tone, grid.chosen = lambda row, column: row["tone"], self.action_open
         self.set_focus(self._ways["forward"])
+        self._backend.feed.observers.append(self._follow_age)
         if self._report:
             self._show(self._report)
         else:
             self.action_again()
+
+    def on_unmount(self) -> None:
+        self._backend.feed.observers.remove(self._follow_age)
 
     def on_resize(self) -> None:
         if self._report:
@@ -89,11 +97,17 @@ class PathScreen(Overlay[None]):
     @work(group="trace")
     async def _trace(self) -> None:
         self._report, _ = await operate(self._backend, "path", self._arguments, self._note, "Tracing")
-        self._tracing, self._live = False, not (self._arguments.get("stored") or self._arguments.get("at"))
-        self._verdict.border_subtitle = f"traced {time.strftime('%H:%M:%S')}"
+        self._tracing, self._traced_at = False, time.time()
         self._show(self._report)
 
+    def _follow_age(self) -> None:
+        if self._live and self._report and not self._tracing and is_old(self._traced_at or 0):
+            self._show(self._report)
+
     def _show(self, report: Report) -> None:
+        traced_at = self._traced_at or 0
+        self._live = not (self._arguments.get("stored") or self._arguments.get("at") or is_old(traced_at))
+        self._verdict.border_subtitle = f"traced {moment(traced_at, time.time())}" if traced_at else ""
         said = [cell_text(line) for line in report.summary.splitlines()]
         verdict = next(
             (line for line in said if line.startswith("The path")), ""

@@ -100,6 +100,7 @@ class CallScreen(ResultsScreen):
         self._entitle(state)
         self._seen_text.update(plain(_cut(end.result)))
         self._seen.display = bool(end.result)
+        self.results.read_at = self._call.read_at
         self.results.show(report)
         self._entitle(state, await self._list_commands(), "" if end.result else "not shown to the model")
 

@@ -34,11 +34,17 @@ class ResultsScreen(Overlay[None]):
         Binding("question_mark,f1", "app.keys", "Keys", id="results.keys"),
     ]
 
-    def __init__(self, backend: Backend, report: Report | None = None, source: OperationCall | None = None) -> None:
+    def __init__(
+        self,
+        backend: Backend,
+        report: Report | None = None,
+        source: OperationCall | None = None,
+        read_at: float | None = None,
+    ) -> None:
         super().__init__()
         self._backend, self.results = backend, ResultTable(backend, report)
         self.results.add_class("lit")  # or its first frame would be drawn twice
-        self.results.source = source
+        self.results.source, self.results.read_at = source, read_at
         self._interval = 5
         self._watching = self._reading = False
         self._read_at = ""
@@ -109,6 +115,7 @@ class ResultsScreen(Overlay[None]):
         self._read_at = (
             "from the store" if self.results.source and self.results.source.is_past else time.strftime("%H:%M:%S")
         )
+        self.results.read_at = time.time()
         self.results.show_changes(report, silent if report.problems else ())
         self._tell_state()
 

@@ -57,6 +57,7 @@ def _told(changes: list[Row]) -> str:
         return f"{first['after']}" + (f", by {first['by']}" if first["by"] else "")
     if len(changes) == 1 and first["change"] != "logged":
         before, after = first["before"], first["after"]
-        before_and_after = f"{before} → {after}" if before and after else f"was {before}" if before else after
-        return f"{first['subject']} {first['change']}" + (f": {before_and_after}" if before_and_after else "")
+        # What it is now comes first, since a narrow screen cuts the end.
+        states = f"{after} (was {before})" if before and after else f"was {before}" if before else after
+        return f"{first['subject']} {first['change']}" + (f": {states}" if states else "")
     return ", ".join(f"{number:,} {kind}" for kind, number in Counter(each["change"] for each in changes).items())

@@ -26,6 +26,7 @@ from palapa_tui.dashboard.results.links import addresses_in, follow, names_a_dev
 from palapa_tui.dashboard.results.section import SectionRows, places, rows_of
 from palapa_tui.dashboard.results.summary import LEADS_TO, SUMMARY, is_diff, summarized, summary_tone
 from palapa_tui.dashboard.widgets import exporting
+from palapa_tui.dashboard.widgets.ages import age, is_old
 from palapa_tui.dashboard.widgets.column_widths import NARROW
 from palapa_tui.dashboard.widgets.dialogs import TextDialog
 from palapa_tui.dashboard.widgets.grid import TEXT, Grid
@@ -77,6 +78,7 @@ class ResultTable(Outlined):
         self.grid.chosen = self.action_follow
         self.remark = Note(id="remark")
         self.source: OperationCall | None = None
+        self.read_at: float | None = None  # when the devices gave it
         self.settled = asyncio.Event()  # set while the grid shows all that was asked of it
         self._bar = FilterBar(self.grid, "vlan=10  crc>0  name~core  or any word")
         self._problems = Note(id="problems")
@@ -89,7 +91,7 @@ class ResultTable(Outlined):
         self._raw = self._all_columns = self._slow = False
         self._sheet: SectionRows | None = None
         self._silent: Collection[str] | None = ()
-        self._state = ""
+        self._state = self._dated = ""
         self._width = 0  # of the terminal
 
     def compose(self) -> ComposeResult:
@@ -100,8 +102,12 @@ class ResultTable(Outlined):
         yield self._bar
 
     def on_mount(self) -> None:
+        self._backend.feed.observers.append(self._follow_age)
         if self._report:
             self.show(self._report)
+
+    def on_unmount(self) -> None:
+        self._backend.feed.observers.remove(self._follow_age)
 
     def on_resize(self) -> None:
         """The order of the columns and the wrapping of the summary depend on the width."""
@@ -342,8 +348,20 @@ class ResultTable(Outlined):
             self._whole.update(Content("\n").join(lines), layout=False)
         self._whole.display = bool(names and grid.rows)
 
+    @property
+    def _age(self) -> str:
+        """Empty while it is recent, and for the store's answer, which dates itself."""
+        old = self.read_at and is_old(self.read_at) and not (self.source and self.source.is_past)
+        return f"read {age(time.time() - self.read_at)} ago" if self.read_at and old else ""
+
+    def _follow_age(self) -> None:
+        if self._age != self._dated:
+            self._label()
+            self.grid.refresh()
+
     def _label(self) -> None:
-        parts = [self._hint(), self._only_device if self._sections else "", self._state]
+        self._dated = self._age
+        parts = [self._hint(), self._only_device if self._sections else "", self._state, self._dated]
         if self._slow:
             parts.append("working…")
         elif self._sheet and self._sections:
@@ -373,7 +391,9 @@ class ResultTable(Outlined):
         if self._sheet and self._sheet.section.title == SUMMARY and LEADS_TO in row:
             return summary_tone(row)
         tone = tone_of(row, column)
-        return None if tone == "good" and self.source and self.source.is_past else tone
+        if tone != "good" or "change" in row:
+            return tone
+        return "muted" if self._age else None if self.source and self.source.is_past else tone
 
 
 def _successor(old: Section, sections: Sequence[Section]) -> int | None:

@@ -11,6 +11,7 @@ from netops.wording import count
 from palapa_tui.dashboard.widgets.column_widths import short_ports, to_the_point
 from palapa_tui.dashboard.widgets.severity import TONES
 
+FOLDED = "+"  # the column that counts the events under a finding
 _GOOD = ("cleared", "up", "answers")
 _BAD = ("down", "err-disabled", "gone", "restarted")
 _RAISED = ("opened", "worse", "returned")
@@ -41,7 +42,7 @@ def matching(rows: Sequence[Row], words: Sequence[str]) -> Sequence[Row]:
 
 
 def tone_of(row: Row, column: str) -> str | None:
-    return "muted" if row["kind"] == "log" else row["tone"] if column in _TOLD else None
+    return "muted" if row["kind"] == "log" or column == FOLDED else row["tone"] if column in _TOLD else None
 
 
 def _one_for_each_silence(entries: Sequence[Entry]) -> list[Entry]:
@@ -61,11 +62,13 @@ def _row(entry: Entry) -> Row:
     subject, time = short_ports(entry.subject), short_time(entry.time)
     first = entry.message.partition(" ")[0].rstrip(":")
     tone = "good" if first in _GOOD else "bad" if first in _BAD or entry.kind == "reachability" else None
-    event = entry.message if entry.kind == "log" else f"{subject} {entry.message}".strip()
+    says_it = entry.kind == "log" or entry.message.startswith(f"{subject}: ")
+    event = entry.message if says_it else f"{subject} {entry.message}".strip()
     if entry.finding:
-        # Where room is short, its id, severity and check give way to what is wrong.
+        # Where room is short, the check's name says what is wrong, since the message may be cut before it does.
         head, _, what = entry.message.partition("] ")
-        event = f"{first}: {f'{subject} {to_the_point(what)}'.strip()}"
+        about = f"{head.rpartition('[')[2]} {subject}".strip()
+        event = f"{first}: {about}: {to_the_point(what)}"
         tone = next((TONES[word] for word in head.split() if word in TONES), None) if first in _RAISED else tone
     return {
         "time": time,

@@ -14,7 +14,8 @@ from netops.results import Row
 from netops.rows import cell_text
 from netops.wording import count, some
 from palapa_tui.dashboard.backend import Backend
-from palapa_tui.dashboard.timeline.rows import matching, rows_of, short_time, tone_of
+from palapa_tui.dashboard.timeline.folding import CAUSE_SECONDS, folds
+from palapa_tui.dashboard.timeline.rows import FOLDED, matching, rows_of, short_time, tone_of
 from palapa_tui.dashboard.widgets.asking_time import SPANS, ask_time
 from palapa_tui.dashboard.widgets.column_widths import NARROW
 from palapa_tui.dashboard.widgets.key_names import key_hint
@@ -27,7 +28,6 @@ from palapa_tui.runtime import USER_ERRORS
 
 _FOLLOW_SECONDS = 3
 _REST = 20  # times as long as a reading of the store took
-_CAUSE_SECONDS = 120  # between an event and its finding, at most
 _MOST_DETAILS = 300  # lines
 
 
@@ -40,9 +40,9 @@ class TimelineScreen(ListScreen):
         *(Binding(str(at), f"span({seconds})", name, tooltip=f"The last {name.lower()}", id=f"timeline.{name.lower()}")
           for at, (name, seconds) in enumerate(SPANS.items(), 1)),
         Binding("t", "since", "Since", tooltip="Since a time that you type", id="timeline.since"),
-        Binding("v", "everywhere", "All devices", tooltip="A table of all devices at a time", id="timeline.table"),
+        Binding("v", "everywhere", "Table at", tooltip="A table of all devices at a time", id="timeline.table"),
         Binding("d", "open", "Open", tooltip="Open its finding, port or device", id="timeline.open"),
-        Binding("L", "logs", "Log lines", tooltip="Show the log lines too, or hide them", id="timeline.logs"),
+        Binding("L", "logs", "All", tooltip="Show the folded events and log lines too, or not", id="timeline.logs"),
     ]  # fmt: skip
 
     def __init__(
@@ -54,6 +54,7 @@ class TimelineScreen(ListScreen):
         self._since = since or min(time.time() - SPANS["Day"], (at or time.time()) - SPANS["Hour"])
         self._at = at
         self._rows: list[Row] = []
+        self._folds: dict[int, list[Row]] = {}
         self._remark = "Reading the store…", ""
         self._with_logs = False
 
@@ -108,23 +109,28 @@ class TimelineScreen(ListScreen):
 
     def fill(self) -> None:
         grid, rows, hidden = self.grid, matching(self._rows, self.words), 0
-        if not (self._with_logs or self.words) and (events := [row for row in rows if row["kind"] != "log"]):
-            rows, hidden = events, len(rows) - len(events)  # a chatty log would push the night off the screen
+        under = set() if self._with_logs or self.words else {id(row) for own in self._folds.values() for row in own}
+        if not (self._with_logs or self.words):
+            # A chatty log would push the night off the screen.
+            events = [row for row in rows if row["kind"] != "log" and id(row) not in under] or rows
+            rows, hidden = events, len(rows) - len(events)
         cursor = 0
         if self._at and rows:
             wanted, self._at = self._at, None
             cursor = min(range(len(rows)), key=lambda at: abs(rows[at]["entry"].time - wanted))
         elif grid.current and grid.cursor:  # at the top it stays with the newest
             cursor = next((at for at, row in enumerate(rows) if row is grid.current), 0)
+        folded = (FOLDED,) if under else ()
         narrow = self.app.size.width < NARROW
-        columns = ("when", "device", "event") if narrow else ("time", "device", "kind", "subject", "message")
+        when, *what = ("when", "device", "event") if narrow else ("time", "device", "kind", "subject", "message")
+        columns = (when, *folded, *what)
         grid.show(rows, columns if rows else (), cursor)
         scope = "" if self.devices == "all" else f" of {self.devices[:60]}"
         self.listing.border_title = plain(f"Timeline{scope} since {short_time(self._since)[:-3]}, newest first")
         shown = count(len(self._rows) - hidden, "event")
         self.listing.border_subtitle = dotted(
             f"{len(rows):,} of {shown}" if self.words else shown,
-            f"{key_hint(self.app, 'timeline.logs')} adds {count(hidden, 'log line')}" if hidden else "",
+            f"{key_hint(self.app, 'timeline.logs')} shows {hidden:,} more" if hidden else "",
         )
         self.note.say(*(self._remark if rows or not self._rows else ("Nothing matches. Escape clears the filter.",)))
 
@@ -136,6 +142,10 @@ class TimelineScreen(ListScreen):
         if (event := entry.event) and entry.kind != "log" and entry.time == event.time > event.earliest + 1:
             lines.append(plain(f"It happened after the reading of {short_time(event.earliest)}.", "$text-muted"))
         lines += [plain(f"· {cell_text(each)}", "$text-muted") for each in entry.also[:_MOST_DETAILS]]
+        lines += [
+            plain(cell_text(f"· {each['device']} {each['event']}"), "$text-muted")
+            for each in self._folds.get(id(row), ())[:_MOST_DETAILS]
+        ]
         diff = entry.diff.splitlines()
         lines += [plain(line, DIFF_COLOURS.get(line[:1], "")) for line in diff[:_MOST_DETAILS]]
         if diff[_MOST_DETAILS:]:
@@ -150,7 +160,7 @@ class TimelineScreen(ListScreen):
 
     def _reading_before(self, entry: Entry) -> float:
         """A finding comes a little after what it was made of, so this goes back past the device's last event."""
-        near = (row["entry"] for row in self._rows if 0 <= entry.time - row["entry"].time <= _CAUSE_SECONDS)
+        near = (row["entry"] for row in self._rows if 0 <= entry.time - row["entry"].time <= CAUSE_SECONDS)
         events = [each.event for each in near if each.device == entry.device and each.event and each.kind != "log"]
         return min((each.earliest for each in events), default=entry.time - 1)
 
@@ -159,22 +169,26 @@ class TimelineScreen(ListScreen):
         while True:
             began = time.monotonic()
             try:
-                rows, self._remark = await asyncio.to_thread(self._read, self._since, self._rows)
+                self._rows, self._folds, self._remark = await asyncio.to_thread(self._read, self._since, self._rows)
             except USER_ERRORS as error:
-                rows, self._remark = self._rows, (f"✗ {error}", "$text-error")
-            self._rows = rows
+                self._remark = f"✗ {error}", "$text-error"
+            self._detailed = None  # more may have been folded under it
             self.fill()
             await asyncio.sleep(max(_FOLLOW_SECONDS, _REST * (time.monotonic() - began)))
             while not self.is_current:
                 await asyncio.sleep(0.2)
 
-    def _read(self, since: float, shown: list[Row]) -> tuple[list[Row], tuple[str, str]]:
+    def _read(self, since: float, shown: list[Row]) -> tuple[list[Row], dict[int, list[Row]], tuple[str, str]]:
         runtime, now = self.backend.runtime, time.time()
         names = [device.name for device in runtime.inventory.select(self.devices)]
         with runtime.history.kept_open():
             found, cut = entries(runtime.history, since, now, names)
             unread, gaps = coverage(runtime.history, names, since, now)
+            lives = runtime.history.ledger.lives(now, since)
         rows = rows_of(found, shown)
+        under = folds(rows, lives)
+        for row in rows:
+            row[FOLDED] = len(under.get(id(row), ())) or None
         if len(unread) == len(names):
             doubts = ["No device was read in that time. The timeline grows while Palapa watches."]
         else:
@@ -182,4 +196,4 @@ class TimelineScreen(ListScreen):
             doubts += gaps[1:3]  # the first only tells their age
             doubts += [f"Some events before {short_time(cut)} are left out."] if cut else []
             doubts = doubts if rows else ["No event was seen.", *doubts]
-        return rows, (" ".join(doubts), "$text-warning")
+        return rows, under, (" ".join(doubts), "$text-warning")

@@ -10,11 +10,15 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from netops.checks.baseline import Baseline
+from netops.checks.lifecycle.listing import knowledge
+from netops.report import Report
 from netops.results import Row
 from netops.wording import count
 from palapa_tui.dashboard.backend import Backend, TimedReport
+from palapa_tui.dashboard.feed.state import NetworkState, with_effects
 from palapa_tui.dashboard.topology.cabling import Cabling
 from palapa_tui.dashboard.topology.drawing import COLUMNS, Line, align, details, folded_at_first, lines_of, rows_of
+from palapa_tui.dashboard.widgets.ages import moment
 from palapa_tui.dashboard.widgets.dialogs import TextDialog
 from palapa_tui.dashboard.widgets.list_screen import ListScreen
 from palapa_tui.dashboard.widgets.messages import OpenDevice, OpenDiscovery
@@ -26,9 +30,14 @@ from palapa_tui.runtime import USER_ERRORS
 _WIDE = 150  # columns, from which the details stand beside the tree
 _ROWS_AT_FIRST = 60
 _CABLE_WIDTH = 31  # enough for a cable between two ports of ordinary names
+_LOOK_SECONDS = 0.5
+_CABLES_SECONDS = 60  # between two readings of the store while no finding changes
+_REST = 10  # times as long as one took
 
 
 class TopologyScreen(ListScreen):
+    """It opens on the store and follows it. The devices are asked only if it is stale and unwatched, or with a key."""
+
     DEFAULT_CSS = """
     TopologyScreen #boxes #details { height: 25%; min-height: 5; }
     TopologyScreen.wide #boxes { layout: horizontal; }
@@ -55,7 +64,7 @@ class TopologyScreen(ListScreen):
         self._causes: Mapping[int, Row | None] = {}
         self._folded: set[tuple[str, str]] = set()
         self._faults_only = self._reading = self._checked = False
-        self._size_label = self._failure = ""
+        self._size_label = self._failure = self._doubt = ""
         self._shown_at = 0.0
 
     @property
@@ -64,7 +73,7 @@ class TopologyScreen(ListScreen):
 
     def on_mount(self) -> None:
         self.listing.border_title = "Topology"
-        self.action_read()
+        self._follow_store()
 
     def on_resize(self) -> None:
         self.set_class(self.size.width >= _WIDE, "wide")
@@ -145,6 +154,8 @@ class TopologyScreen(ListScreen):
             return
         if self._failure:
             self.note.say(self._failure, "$text-error")
+        elif self._doubt:
+            self.note.say(self._doubt, "$text-warning")
         elif not rows:
             self.note.say("Nothing matches. Escape clears the filter." if self.words else "No faults. f shows it all.")
         elif not any(line.node.cables for line in self._lines):
@@ -152,10 +163,39 @@ class TopologyScreen(ListScreen):
         else:
             self.note.say("")
 
+    @work(group="store")
+    async def _follow_store(self) -> None:
+        feed = self.backend.feed
+        shown, took = feed.state, 0.0
+        self._doubt, watched = _doubt(shown), shown.watcher and shown.watcher.running
+        if not (shown.checked and await self._take_stored(shown)) or (self._doubt and not watched):
+            self.action_read()
+        while True:
+            await asyncio.sleep(max(_LOOK_SECONDS, _REST * took))
+            state, began = feed.state, time.monotonic()
+            if self.is_current and not self._reading:
+                due = _faults(state) != _faults(shown) or state.now - shown.now > _CABLES_SECONDS
+                if due and max(state.checked.values(), default=0) > self._shown_at:
+                    await self._take_stored(shown := state)
+                if (doubt := _doubt(state)) != self._doubt:
+                    self._doubt = doubt
+                    self.fill()
+            took = time.monotonic() - began
+
+    async def _take_stored(self, state: NetworkState) -> bool:
+        if not self._lines:
+            self.note.say("Reading the store…")
+        links = await self.backend.read("topology", {"style": "links", "stored": True})
+        if self._reading or not links.rows:
+            return False
+        at, self._failure = max(state.checked.values()), ""
+        failed = {name: answer.status for name, answer in state.answers.items() if answer.status != "ok"}
+        return await self._take(TimedReport(links, failed, at), TimedReport(Report(rows=state.problems), {}, at))
+
     @work(group="read")
     async def _read(self) -> None:
         """The cabling is drawn as soon as it is known; the check that finds the faults takes longer."""
-        self._failure, check = "", self.last("check")
+        self._failure, self._doubt, check = "", "", self.last("check")
         if not self._lines and (last := self.last("topology")):
             await self._take(last, check)
         links = await self.read("topology", {"style": "links"}, "Reading", self._shown_at)
@@ -186,7 +226,7 @@ class TopologyScreen(ListScreen):
         self._shown_at = min(links.at, (check or links).at)
         faults = "not checked"
         if check:
-            faults = f"{count(len(findings), 'fault')} at {time.strftime('%H:%M:%S', time.localtime(check.at))}"
+            faults = f"{count(len(findings), 'fault')} at {moment(check.at, time.time())}"
         devices = sum(node.asked for node in cabling.nodes.values())
         self._size_label = f"{count(devices, 'device')} · {count(len(cabling.cables), 'link')} · {faults}"
         self.fill()
@@ -201,6 +241,18 @@ class TopologyScreen(ListScreen):
         inventory = runtime.inventory
         cabling = Cabling(inventory, inventory.select(self.devices), links, findings, failed, remembered)
         return cabling, lines_of(cabling)
+
+
+def _doubt(state: NetworkState) -> str:
+    """Why a device that is drawn with no fault may have one."""
+    names = list(state.health or state.checked)
+    if not state.checked or not state.is_stale(min(state.checked.get(name, 0) for name in names)):
+        return ""
+    return f"{knowledge(state.checked, names, state.now)} Press r to check now."
+
+
+def _faults(state: NetworkState) -> set[tuple[str, str]]:
+    return {(row["id"], row["severity"]) for row in with_effects(state.problems)}
 
 
 def _way_up(line: Line | None) -> list[Line]:

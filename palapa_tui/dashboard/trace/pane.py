@@ -19,6 +19,7 @@ from netops.wording import count
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.calls.call import BUDGET, KEPT, TracedCall, describe_call
 from palapa_tui.dashboard.calls.operation_call import OperationCall
+from palapa_tui.dashboard.widgets.ages import is_old
 from palapa_tui.dashboard.widgets.messages import OpenCall
 from palapa_tui.dashboard.widgets.pane import Pane
 from palapa_tui.dashboard.widgets.text import Note, progress_bar, toast
@@ -63,7 +64,9 @@ class TracePane(Pane):
         self._note = Note(_EMPTY)
         self._live: list[TracedCall] = []
         self._branches: dict[TracedCall, TreeNode[_Entry]] = {}  # oldest first
+        self._dates: dict[TracedCall, str] = {}
         backend.observers.append(self._follow)
+        backend.feed.observers.append(self._date_the_old)
 
     def compose(self) -> ComposeResult:
         yield self._note
@@ -95,10 +98,12 @@ class TracePane(Pane):
             nodes[call.start.id] = self._add(call, nodes.get(call.start.parent, self._calls.root))
         self._note.say("" if self._branches else _EMPTY)
 
-    def source_of(self, report: Report) -> OperationCall | None:
-        """The operation that gave this very report."""
-        starts = (call.start for call in reversed(self._branches) if call.end and call.end.report is report)
-        return next((OperationCall.of_call(start.name, start.arguments) for start in starts), None)
+    def source_of(self, report: Report) -> tuple[OperationCall | None, float | None]:
+        """The operation that gave this very report, and when."""
+        for call in reversed(self._branches):
+            if call.end and call.end.report is report:
+                return OperationCall.of_call(call.start.name, call.start.arguments), call.read_at
+        return None, None
 
     def on_tree_node_selected(self, event: Tree.NodeSelected[_Entry]) -> None:
         if entry := event.node.data:
@@ -201,6 +206,11 @@ class TracePane(Pane):
         for call in self._live:
             self._branches[call].set_label(self._label(call))
 
+    def _date_the_old(self) -> None:
+        before, self._dates = self._dates, {call: date for call in self._branches if (date := _date(call))}
+        for call, _ in self._dates.items() - before.items():
+            self._branches[call].set_label(self._label(call))
+
     def _relabel(self) -> None:
         for call, node in self._branches.items():
             node.set_label(self._label(call))
@@ -213,7 +223,8 @@ class TracePane(Pane):
                 progress = f"{each.done}/{each.total} {progress_bar(each.done, each.total, 5)} "
             return Text(f"● {time.time() - call.began:.1f}s running {progress}{what}")
         in_part = call.outcome != end.state
-        tone = "success" if end.state == "ok" else "warning" if in_part else "error"
+        found_fault = end.state == "ok" and end.report.status
+        tone = "warning" if in_part or found_fault else "success" if end.state == "ok" else "error"
         colour = Color.parse(self.app.theme_variables[tone]).rich_color
         told = end.report.summary or next(iter(end.report.problems), end.result)
         if call.stored and not told and end.report.sections:  # its summary could not be told from its text
@@ -224,11 +235,16 @@ class TracePane(Pane):
         asked.truncate(max(30, self.size.width - len(call.outcome) - min(len(outcome), 40) - 16), overflow="ellipsis")
         state = f"{'▲' if in_part else _SYMBOLS[end.state]} {'' if end.state == 'ok' else call.outcome + ' '}"
         return Text.assemble(
-            (state, Style(color=colour)) if call.has_outcome else "· ",
-            (f"{call.short_when} " if call.stored else f"{end.duration:.1f}s ", "dim"),
+            (state, "dim" if is_old(call.read_at) else Style(color=colour)) if call.has_outcome else "· ",
+            (f"{_date(call) or f'{end.duration:.1f}s'} ", "dim"),
             asked,
             (f" → {outcome}" if outcome else "", "dim"),
         )
+
+
+def _date(call: TracedCall) -> str:
+    """Empty while it is recent."""
+    return call.short_when if call.end and (call.stored or is_old(call.read_at)) else ""
 
 
 def _depth(node: TreeNode[_Entry]) -> int:

@@ -202,6 +202,11 @@ class Grid(ScrollView, can_focus=True):
             return Strip.blank(self.size.width, base)
         room, widths = self._room, self._widths
         ends = list(accumulate(width + 2 for width in widths))
+        if not left:
+            cells = [
+                (without_asides(text, min(width, room - start)) if column in _MESSAGES else text, style)
+                for (text, style), column, width, start in zip(cells, self.columns, widths, [0, *ends], strict=False)
+            ]
         cut = sum(end - 2 <= left + room for end in ends)  # the first column that does not fit
         beyond = zip(cells[cut:], [0, *ends][cut:], strict=False)
         # The heading tells of further columns, and a row only of a cell that the edge runs through.
@@ -215,8 +220,6 @@ class Grid(ScrollView, can_focus=True):
             if self._amounts.get(column) and (padding := max(0, width - cell_len(text))):
                 line.append(Segment(" " * padding, base))
                 width -= padding
-            if column in _MESSAGES and not left:
-                text = without_asides(text, min(width, room - Segment.get_line_length(line)))
             # An underline or a strike is kept off the padding.
             shown = to_width(text, min(width, left + room + 1))
             if not line and self._header_lines and (guides := len(shown) - len(shown.lstrip(_GUIDES))):

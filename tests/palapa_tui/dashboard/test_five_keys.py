@@ -36,9 +36,11 @@ async def test_each_question_takes_at_most_five_keys(dashboard):
         async with in_five_keys(user) as give:  # what happened overnight
             await give("ctrl+l")
             await user.sees("KIND")
-            await give("3", "slash", ["critical"], "enter")  # at some hours the night is not on the first page
-            await user.sees("02:10:", "library-sw-2", "does not answer", "02:47:", "cleared")
-        await user.press("escape", "slash")
+            await give("3")  # at some hours the night began over a day ago
+            await user.sees("02:10:", "[uplink-down]", "02:47:", "cleared", "running config", without=["routes: "])
+        await user.press("L")
+        await user.sees("routes: ")
+        await user.press("slash")
         await user.type("library-dist-1 link up) -finding")
         await user.sees("1 of ", "down (was up)")
         await user.press("enter")

@@ -112,7 +112,7 @@ class PortCharts(Widget, can_focus=True):
 
     def render(self) -> Content:
         if self._trouble or not (shown := self._drawn):
-            return plain(self._trouble, "$text-error")
+            return plain(self._trouble, "$text-error") if self._trouble else plain(" Reading the store…", _MUTED)
         lines = []
         for name, each in shown.plots.items():
             cursor = None if self._moment is None else min(self._cursor(shown), len(each.bars) - 1)
@@ -140,7 +140,8 @@ class PortCharts(Widget, can_focus=True):
         if cursor is None:
             return head + said
         here = f"{self._clock(self._moment or 0)}  {self._value(shown, name, bars[cursor])}"
-        return head + plain(here, "bold") + "   " + said
+        whole = head + plain(here, "bold") + "   " + said
+        return whole if whole.cell_length <= self.size.width else head + plain(here, "bold")
 
     def _value(self, shown: Drawn, name: str, value: float | None) -> str:
         if value is None:

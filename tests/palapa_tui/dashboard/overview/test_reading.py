@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import time
@@ -7,6 +8,7 @@ import pytest
 from rich.cells import cell_len
 
 from memory.network.glance import Glance
+from netops.history.heartbeat import Heartbeat
 from netops.history.ledger import Silence
 from netops.inventory import load_inventory
 from palapa_tui.dashboard.feed.health import with_health
@@ -56,11 +58,29 @@ def test_only_a_device_that_was_lately_read_and_checked_is_ok(stored, read):
         assert read().counts == {"stale": 5}
 
 
+def test_a_watcher_of_some_devices_keeps_no_others_green(stored, read):
+    stored.ports(SITES, NOW - 500)
+    stored.check(NOW - 500)
+    Heartbeat(os.getpid(), 2, 30, NOW).save(stored.history)
+    assert read().counts == {"stale": 5}
+
+
+def test_a_site_that_was_down_long_ago_is_grey_and_dated(stored, read):
+    stored.lose(["c-1"], NOW - 3700)
+    site = next(each for each in arrange(read(), 0, 94, 30, "P") if each.key == ("sites", ""))
+    assert "down 1h ago" in "".join(text for text, _ in site.lines[0])
+    assert not any("bad" in tones for _, tones in site.lines[0])
+
+
 def test_a_store_that_cannot_be_understood_is_told_of_until_it_is_mended(stored, read):
+    stored.ports(SITES, NOW - 5)
+    stored.check(NOW - 5)
+    assert read().counts == {"ok": 5}
     stored.history.update_state("watcher", lambda _: {"pid": "?"})
     assert "TypeError" in read().error and any("TypeError" in line for line in lines_of(read()))
+    assert read().counts == {"stale": 5} and not any("Nothing is wrong" in line for line in lines_of(read()))
     stored.beat(NOW)
-    assert not read().error and read().watcher.running
+    assert not read().error and read().watcher.running and read().counts == {"ok": 5}
 
 
 def test_a_sites_selector_chooses_its_devices(home, read):

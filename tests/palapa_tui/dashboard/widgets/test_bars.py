@@ -88,7 +88,7 @@ async def test_a_small_terminal(dashboard):
         await user.sees("Chat ─", "Devices ─", "Trace ─", "Skills ─")
 
 
-async def test_a_paced_sweep_reaches_every_device(dashboard, home, closed_port, monkeypatch):
+async def test_a_sweep_in_the_background_reaches_every_device(dashboard, home, closed_port, monkeypatch):
     monkeypatch.setenv("LAB", "unused")
     defaults = {
         "platform": "cisco_ios",
