@@ -5,7 +5,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from textual import events
 from textual.widget import Widget
+from textual.widgets import TextArea
 
 from netops.errors import CredentialError
 from netops.inventory import Device
@@ -13,12 +15,13 @@ from netops.job import Job
 from netops.wording import count
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.devices.rows import DeviceRows
-from palapa_tui.dashboard.widgets.key_names import key_hint
+from palapa_tui.dashboard.widgets.key_names import key_hint, keys_of
 from palapa_tui.dashboard.widgets.text import toast
-from palapa_tui.dashboard.widgets.yes_no import confirm
+from palapa_tui.dashboard.widgets.yes_no import YesNoDialog
 from palapa_tui.runtime import USER_ERRORS
 
 _STILL_SECONDS = 1.5  # since the last key, before a question: a `y` in mid-sentence must not answer it
+_STILL_AGAIN = 20  # before it is put again, once it has made way for typing
 _SCOUTS = 2  # devices that are logged in to for each user name, since one may be down
 _QUESTION = """\
 Palapa can watch your {devices} while this dashboard is open, and show each fault as it happens.
@@ -27,6 +30,21 @@ That costs a device one SSH session, kept open, and at most 6 read-only commands
 at first, and when something changes.
 
 You are asked only once. {keys} switches it at any time."""
+
+
+class _Question(YesNoDialog):
+    """Nobody asked for it, so it makes way for typing. The `n` of a word would else answer it for good."""
+
+    made_way = False
+
+    def on_key(self, event: events.Key) -> None:
+        answers = (*keys_of(self.app, "sure.yes"), *keys_of(self.app, "sure.no"))
+        field = self.app.screen_stack[0].focused
+        if isinstance(field, TextArea) and event.is_printable and event.character and event.key not in answers:
+            event.stop()
+            field.insert(event.character)
+            self.made_way = True
+            self.action_answer()
 
 
 class Watching:
@@ -69,12 +87,18 @@ class Watching:
 
     async def _ask(self) -> None:
         app, supervisor = self._owner.app, self._supervisor
-        while len(app.screen_stack) > 1 or time.monotonic() < self._backend.last_key + _STILL_SECONDS:
-            await asyncio.sleep(0.2)
         text = _QUESTION.format(
             devices=count(len(self._board.rows), "device"), seconds=supervisor.interval, keys=self._keys
         )
-        supervisor.remember(wanted := await confirm(app, "Keep watching the network?", text, "watch", "not now"))
+        still = _STILL_SECONDS
+        while True:
+            while len(app.screen_stack) > 1 or time.monotonic() < self._backend.last_key + still:
+                await asyncio.sleep(0.2)
+            question = _Question("Keep watching the network?", text, "watch", "do not")
+            wanted, still = bool(await app.push_screen_wait(question)), _STILL_AGAIN
+            if not question.made_way:
+                break
+        supervisor.remember(wanted)
         if wanted:
             await self._switch_on()
 

@@ -216,7 +216,8 @@ class SkillsPane(Pane):
         same = (at for at, item in enumerate(found) if current and item.path and item.path == current.path)
         named = (at for at, item in enumerate(found) if item.name == wanted)
         places = [*same, *named] if current and current.name == wanted else [*named, *same]
-        if self._lacks_skills and not self._bar.value:
+        # In a low pane the hint would take the line of what is broken.
+        if self._lacks_skills and not self._bar.value and all(item.kind != "broken" for item in found):
             install = key_hint(self.app, "skills.install")
             self._note.say(f"No skills yet. Press {install} here to install the starters.")
         else:

@@ -126,7 +126,8 @@ class TimelineScreen(ListScreen):
         columns = (when, *folded, *what)
         grid.show(rows, columns if rows else (), cursor)
         scope = "" if self.devices == "all" else f" of {self.devices[:60]}"
-        self.listing.border_title = plain(f"Timeline{scope} since {short_time(self._since)[:-3]}, newest first")
+        since = time.strftime("%a %d %b %H:%M", time.localtime(self._since))
+        self.listing.border_title = plain(f"Timeline{scope} since {since}, newest first")
         shown = count(len(self._rows) - hidden, "event")
         self.listing.border_subtitle = dotted(
             f"{len(rows):,} of {shown}" if self.words else shown,

@@ -38,8 +38,9 @@ async def test_each_question_takes_at_most_five_keys(dashboard):
             await user.sees("KIND")
             await give("3")  # at some hours the night began over a day ago
             await user.sees("02:10:", "[uplink-down]", "02:47:", "cleared", "running config", without=["routes: "])
+            assert " log " not in user.screen
         await user.press("L")
-        await user.sees("routes: ")
+        await user.sees(" log ", without=["L shows"])
         await user.press("slash")
         await user.type("library-dist-1 link up) -finding")
         await user.sees("1 of ", "down (was up)")

@@ -92,7 +92,7 @@ def test_a_sites_selector_chooses_its_devices(home, read):
 def test_links_go_by_their_share_of_the_speed_and_each_is_listed_once(stored, read):
     stored.ports(["b-1"], NOW - 3000, speed=100)
     stored.cable("a-1", "A-2.example.net", NOW - 3000)
-    stored.traffic("b-2", NOW - 3000, 999)
+    stored.traffic("b-2", NOW - 3030, 999)
     stored.traffic("a-1", NOW - 900, 990)
     for name, megabits in (("a-1", 400), ("a-2", 390), ("b-1", 94)):
         stored.traffic(name, NOW - 10, megabits)

@@ -47,8 +47,10 @@ async def test_marks_hostile_text_and_deleting_only_what_is_chosen(dashboard, ho
         broken = put(home / "skills", "loops")
         broken.write_text("no front matter")
         async with dashboard(size=(160, 45)) as user:
+            await user.sees("✗ loops")  # what is broken shows even while the pane is low
+            await user.press("f5")
             await user.sees("✗ loops", "loops ⌂", "mine ✦ →", f"On {HOSTILE}")
-            await user.press("f5", "z")
+            await user.press("z")
             await user.sees("It needs front matter", "Broken")
             await user.press("j")
             await user.sees(f"{HOSTILE} <port> [a](b)", "from the working folder", without=["\x1b", "title"])
