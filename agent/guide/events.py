@@ -45,6 +45,10 @@ def wanted_by(question: Question, topic: Topic | None) -> Wanted:
     wanted = Wanted() if wanted is _OUTAGES and question.has("event") else wanted
     if question.has("mtu", "description") and question.has("change", "before"):
         return replace(wanted, words=[word for word in ("mtu", "description") if question.has(word)])
+    if topic and topic.name == "logs":
+        return Wanted(("log", "link"))  # a link's event holds the lines that were logged of it
+    if topic and topic.name == "subscribers":
+        return Wanted(("log", "finding"), ("terminating", "logged out", "sessions-dropped", "radius"))
     if topic is None or topic.name in (*VAGUE, "config", "macs") or question.has("config", "move"):
         return wanted
     if question.has("change") and topic.name != "routes":  # its cause may be in any line of a config
@@ -62,11 +66,13 @@ def chosen(events: Sequence[Row], wanted: Wanted, question: Question) -> list[Ro
     rows = [
         row
         for row in events
-        if (row["kind"] in wanted.kinds if wanted.kinds else row["kind"] != "log")
+        if (not wanted.kinds or row["kind"] in wanted.kinds)
         and (not wanted.words or any(word in _kind_of(row) for word in wanted.words))
         and (not question.ports or any(names(row, port) for port in question.ports))
     ]
-    return rows if wanted.kinds else [row for row in rows if row["kind"] in _WEIGHTY] or rows
+    if wanted.kinds:
+        return rows
+    return [row for row in rows if row["kind"] in _WEIGHTY] or [row for row in rows if row["kind"] != "log"] or rows
 
 
 def _kind_of(event: Row) -> str:

@@ -42,7 +42,9 @@ def diagnosed(diagnosis: Diagnosis, checks: Sequence[str] = ()) -> str:
         for place, each in enumerate(found[:_TOLD]):
             lines += _told(each, diagnosis.since.get(each.id), say, place == 0 and (bool(way) or len(found) == 1))
         lines += [say("{number} more: /check lists them.", number=len(found) - _TOLD)] if found[_TOLD:] else []
-        lines = [*trouble, *lines] if diagnosis.suspects or _is_filtered(way) else [*lines, *trouble]
+        lines = (
+            [*trouble, *lines] if diagnosis.suspects or _is_filtered(way) or (way and way.lost) else [*lines, *trouble]
+        )
         lines += _places(way, say)
     elif checks and diagnosis.related:
         lines = [say("No problem of that kind was found {subject}.", subject=subject)]

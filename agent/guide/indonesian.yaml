@@ -96,6 +96,7 @@
 # Words.
 active: aktif
 address: alamat
+against: dibanding
 at: pada
 camera: kamera
 config line: baris konfigurasi

@@ -22,6 +22,7 @@ _CHECKS = {
     "mtu": ("mtu",),
     "access-point": ("endpoint", "-ap-", "poe", "signal", "unreachable", "uplink", "vlan"),
 }
+_PROTOCOLS = ("bgp", "ospf", "lag", "stp", "stack", "psu", "fan", "crc")
 _HARDWARE = ("power", "fan", "temperature", "poe", "stack")
 _SINCE = re.compile(r"(?i)\b(?:since|sejak)\b(?! (?:when|kapan))")
 _WHAT_IF = re.compile(r"(?i)\bwould\b(?! (?:you|like|be great)).*\bif\b|\bif\b.*\bwould\b(?! (?:you|like))")
@@ -51,7 +52,12 @@ def needing_no_device(
     if has("secret"):
         return "secret"
     asked = topic is not None and topic.name != "inventory"
-    if has("unknowable") and not (asked and (_AS_A_REASON.search(question.text) or topic.name == "leases")):  # type: ignore[union-attr]
+    named = question.ends and question.after("unknowable").has("serial", "version", "model", "mac", "ip", "uptime")
+    if (
+        has("unknowable")
+        and not named
+        and not (asked and (_AS_A_REASON.search(question.text) or topic.name == "leases"))
+    ):  # type: ignore[union-attr]
         return "unknown"
     otherwise = asked or question.hosts or has("fine", "trouble", "why", "event", "count", "down")
     if (has("off-network") and not otherwise) or (has("fitted") and has("who", "when")):
@@ -72,14 +78,20 @@ def is_of_the_past(question: Question, topic: Topic | None) -> bool:
         return has("event")
     if has("change", "move") or (has("before") and question.is_request and name in ("ports", "config")):
         return not (has("why") and not has("past"))
-    if name in ("logs", "settings") or (name in SERIES and when and not has("symptom")) or goes_on:
+    if has("how-long") and has("down", "full", "symptom") and not has("free") and name != "ports":
+        return name in _OF_EVENTS or name in SERIES
+    if name == "logs":
+        return when is not None and not has("count", "symptom")
+    if name == "settings" or (name in SERIES and when and not has("symptom")) or goes_on:
         return False
     if has("why") and not (when or has("past")):
         return False
     if (has("event") and (when or has("past"))) or (has("flap") and not has("most", "count")):
         return True
     began = (
-        has("when") and not has("lease", "uptime") and (has("past", "down", "trouble", "symptom") or name != "ports")
+        has("when")
+        and not has("lease", "uptime")
+        and (has("past", "down", "trouble", "symptom") or name != "ports" or bool(question.ports))
     )
     if began or (has("symptom", "down") and has("past") and (has("how-long") or question.is_polar)):
         return name in _OF_EVENTS or name in SERIES
@@ -111,7 +123,8 @@ def checks_meant(question: Question, topics: Sequence[Topic]) -> tuple[str, ...]
     if question.has("lamp") and not question.has("port", "optic", "port-name"):
         return _HARDWARE
     named = [word for concept, words in _CHECKS.items() if question.has(concept) for word in words]
-    if question.has("symptom", "why") and not question.has("loop"):
+    of_one_topic = not (question.has_subject or question.has("internet")) and question.has(*_PROTOCOLS)
+    if question.has("symptom", "why") and not (question.has("loop") or of_one_topic):
         return ()
     return (*named, *(word for topic in topics if _is_definite(topic) for word in topic.checks))
 

@@ -26,11 +26,15 @@ _WANTED_DONE = re.compile(
     r"(?i)\b(?:I|we) (?:need|want) (?!to )(?:\S+ ){1,3}(?:rebooted|restarted|reloaded|disconnected|moved|blocked"
     r"|removed|upgraded|bounced|kicked|created|added|changed)(?: (?:to|from|off|now|into|please|asap)\b[^?]*)?\.?$"
 )
+_HAVE_IT_DO = re.compile(
+    r"(?i)(?:(?:have|get|let) \S*\d\S* (?:to )?(?:use|point|sync|send|log|run|join)"
+    r"|(?:I|we) need (?:an?|another) (?:new )?(?:vlan|user|account|static route|firewall rule|reservation))\b[^?]*$"
+)
 
 
 def is_order(question: Question) -> bool:
     """An order starts with its verb. "Restart reason?" and "Make and model" do not, though they seem to."""
-    if _WANTED_DONE.search(question.text):
+    if _WANTED_DONE.search(question.text) or _HAVE_IT_DO.match(question.text):
         return True
     asks = question.text.rstrip().endswith("?") and not question.has("polite")
     for opening in (each for each in question.openings if "order" in each.concepts):

@@ -25,9 +25,9 @@ def what_happened(topic: Topic | None, question: Question, source: Source) -> St
     if question.hosts:
         return _to_a_host(topic, question, source)
     told = _events(topic, question, source)
-    if told.rows or not (topic and topic.name in ("bgp", "ospf", "lags", "power-supplies", "fans")):
+    if told.rows or not (topic and (question.ports or topic.name in ("bgp", "ospf", "lags", "power-supplies", "fans"))):
         return told
-    terms = [term for term in question.terms if term.concepts.isdisjoint(("whether", "any", "down", "flap", "when"))]
+    terms = [term for term in question.terms if term.concepts.isdisjoint(("whether", "any", "down", "flap"))]
     now = from_table(topic, replace(question, when=None, terms=terms), source)
     return replace(now, text=f"{told.text}\n{Wording(question)('Now')}: {now.text}", keys=(), unread=told.unread)
 

@@ -88,7 +88,8 @@ def on_topic(question: Question, topic: Topic | None) -> Plan:
     plain = not question.unread_words and all(
         not term.concepts.isdisjoint(_OF_THE_INVENTORY) for term in question.terms
     )
-    if topic is None:
+    of_the_box = question.devices and not question.has("site", "role", "where", "management", "count", "vendor")
+    if topic is None or (topic.name == "inventory" and of_the_box and plain):
         chosen = TOPICS["facts" if question.devices else "inventory"]
         if question.has_subject and plain:
             return Plan("look-up", question, chosen.name, partial(from_table, chosen))
@@ -100,8 +101,7 @@ def on_topic(question: Question, topic: Topic | None) -> Plan:
 def _asks_who_is_on(question: Question) -> bool:
     """Of an access point or a phone."""
     counts = question.has("count") or (question.has("how-much") and question.has("attached", "host", "user"))
-    named = r"(?i)\b(?:who(?:'s| is| are)? (?:on|connected|using)|siapa saja|behind|clients|stations)\b"
-    return (counts or bool(re.search(named, question.text))) and not question.has("subscriber", "signal", "path")
+    return (counts or question.has("occupants")) and not question.has("subscriber", "signal", "path", "where")
 
 
 def _with_plain_name(question: Question, topic: Topic | None) -> Question:

@@ -18,7 +18,7 @@ _STATES = frozenset((
 _NAMES_OF_VLANS = frozenset(("wifi", "camera", "management"))
 _LINKING = frozenset((
     "and", "it", "filler", "whether", "any", "how-much", "past", "not", "each", "polite", "request", "all", "between",
-    SUBJECT, STOP,
+    "same", SUBJECT, STOP,
 ))  # fmt: skip
 _DEVICES = frozenset(("device", "switch", "router"))
 _OF_THE_SAME = frozenset(("why", "how-long", "member", "name", "who", "before", "change", "flap"))
@@ -27,7 +27,9 @@ _BARE = _WANTS | _STATES | _LINKING | _NAMES_OF_VLANS | _OF_THE_SAME
 _OF_THE_WHOLE = ("which", "count", "any", "most", "least", "fine", "trouble", "symptom", "event", "explain", "all")
 _POINTING = ("that", "this", "those", "these")
 _FEW_TERMS = 3
-_OTHER = re.compile(r"(?i)\b(?:the other(?: \w+)?|yang satunya(?: lagi)?)(?=\W*$)")
+_OTHER = re.compile(
+    r"(?i)\b(?:the other(?: \w+)?|its (?:twin|partner|sibling|counterpart)|yang satunya(?: lagi)?)(?=\W*$)"
+)
 
 
 def in_conversation(text: str, history: Sequence[Message], names: Names) -> Question:
@@ -47,18 +49,23 @@ def _following(text: str, earlier: Question, answer: Question, names: Names) -> 
     if (in_full := _named_in_full(new, earlier, names)) != text:
         new = take_apart(in_full, names)
     goes_on = "and" in new.terms[0].concepts or new.terms[0].word in ("ok", "now")
-    meant = [term for term in new.terms if term.concepts.isdisjoint((SUBJECT, "filler")) and term.concepts - _LINKING]
+    meant = [
+        term for term in new.terms if term.concepts.isdisjoint((SUBJECT, "filler", "same")) and term.concepts - _LINKING
+    ]
     meant += [term for term in new.terms if not term.concepts]
     points = _points_back(new)
     elliptic = len(meant) <= _FEW_TERMS and not (new.has_subject or new.is_polar or new.has(*_OF_THE_WHOLE))
     if not (goes_on or points or (elliptic and (meant or new.when)) or (new.has_subject and not meant)):
         return new
     new = replace(new, language=new.language or earlier.language, groups=_narrower(new, earlier, names))
-    bare = all(term.concepts <= _BARE or (new.groups and term.concepts <= _DEVICES) for term in meant)
+    bare = all(
+        term.concepts <= _BARE | (_DEVICES if new.groups else {"uptime"} if new.has("which") else set())
+        for term in meant
+    )
     of_a_host = points and new.is_polar and earlier.hosts
     if bare and not (new.has("where") and new.has_subject) and not of_a_host:
         kept = (term for term in earlier.terms if not _is_replaced(term, new))
-        terms = [*(term for term in new.terms if not (new.has_subject and term.word.startswith("sam"))), *kept]
+        terms = [*(term for term in new.terms if not (new.has_subject and "same" in term.concepts)), *kept]
         new = replace(new, terms=terms, when=new.when or earlier.when, limit=new.limit or earlier.limit)
         return _with_subjects(new, earlier, narrowly=True)
     if new.devices or new.hosts or new.groups or new.unknown:
@@ -89,8 +96,10 @@ def _completed(new: Question, stem: str) -> str:
 
 def _narrower(new: Question, earlier: Question, names: Names) -> dict[str, list[str]]:
     """ "The router there" is at the site of the last subject."""
-    if not new.groups or "site" in new.groups or not (new.has("it") or "nya" in new.text):
+    if not new.groups or not (new.has("it") or "nya" in new.text):
         return new.groups
+    if "site" in new.groups:
+        return earlier.groups | new.groups
     sites = earlier.groups.get("site") or [site for name in earlier.devices if (site := names.devices[name].site)]
     return new.groups | ({"site": list(sites)} if sites else {})
 
@@ -101,7 +110,7 @@ def _of_the_answer(new: Question, earlier: Question, answer: Question, points: b
     if points and far and earlier.ports and earlier.has("attached", "neighbor") and not new.has("port", "speed"):
         return replace(new, devices=far[:1], ends=far[:1])
     chosen = earlier.has("most", "least", "oldest", "newest") or not earlier.has_subject
-    chosen = chosen or bool(earlier.hosts and new.has(*_DEVICES) and not new.has("poe"))
+    chosen = chosen or bool(earlier.hosts and new.has(*_DEVICES) and not new.has("poe", "vlan", "ip", "mac"))
     chosen = chosen or (earlier.has("which") and not earlier.ends)
     of_a_port = answer.ports and not (earlier.ports or earlier.hosts) and new.has("neighbor", "attached", "optic")
     if not (answer.devices and (of_a_port or (points and chosen))):
@@ -117,6 +126,8 @@ def _points_back(question: Question) -> bool:
     terms = [*question.terms, Term("", frozenset([STOP]))]
     for at, (term, following) in enumerate(pairwise(terms)):
         before = terms[at - 1] if at else Term("")
+        if term.word == "one" and at > 1 and terms[at - 2].word == "the":  # the dead one
+            return True
         joins = term.word in _POINTING and following.concepts & {"whether", "filler", "not"}
         if "it" not in term.concepts or (joins and before.concepts.isdisjoint(("filler", "whether", "why"))):
             continue
@@ -134,6 +145,8 @@ def _is_replaced(term: Term, new: Question) -> bool:
     if term.concepts & _NAMES_OF_VLANS or not term.concepts:
         return bool(new.unread_words) or new.has(*_NAMES_OF_VLANS)
     if SUBJECT in term.concepts or (not new.is_polar and not new.has_subject and term.concepts & {"whether", "any"}):
+        return True
+    if "count" in term.concepts and new.has("name"):
         return True
     return any(term.concepts <= kind and new.has(*kind) for kind in (_WANTS, _STATES))
 

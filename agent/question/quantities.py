@@ -61,6 +61,7 @@ _WHOLE_MONTH = re.compile(rf"\b(?:last|in|during|bulan) ({_MONTH})(?: lalu)?\b")
 _IN_OTHER_WORDS = {
     r"half(?: an)?[ -]hour|setengah jam": "30 minutes",
     r"(?:on )?this (?:day|time) last (week|month|year)": r"1 \1 ago",
+    r"\bsubuh(?: tadi)?": "dini hari",
     r"\bnoon (to|until) ": r"from 12:00 \1 ",
 }
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:t(?=\d)|\b)")
@@ -72,7 +73,7 @@ _PERIODS = {
     r"(?:in )?the (?:small|early) hours|dini hari(?: tadi)?": (0, 6),
     r"yesterday morning|kemarin pagi": (-24, -12),
     r"yesterday afternoon|kemarin (?:siang|sore)": (-12, -6),
-    r"yesterday evening|kemarin malam": (-6, 0),
+    r"yesterday evening|last evening|kemarin malam": (-6, 0),
     r"yesterday|kemarin": (-24, 0),
     r"this morning|in the morning|tadi pagi|pagi (?:ini|tadi)": (0, 12),
     r"this afternoon|tadi (?:siang|sore)|(?:siang|sore) (?:ini|tadi)": (12, 18),
@@ -83,16 +84,22 @@ _LATELY = re.compile(r"(?<!most )\b(?:recently|lately|akhir-akhir ini|baru-baru 
 _LATE_IN_THE_DAY = re.compile(r"\b(?:p\.?m|evening|afternoon|malam|sore|night|semalam)\b|\dpm")
 _SINCE = re.compile(r"\b(?:since|after|sejak|setelah)\b")
 _ABOVE = (
-    "more than|greater than|higher than|longer than|hotter than|over|above|exceeds?|exceeding"
+    "(?:more|better|stronger|greater|higher|longer|hotter) than|over|above|exceeds?|exceeding"
     "|lebih dari|di atas|melebihi|>"
 )
-_BELOW = "less than|fewer than|lower than|shorter than|slower than|weaker than|under|below|kurang dari|di bawah|<"
+_BELOW = (
+    "(?:less|fewer|lower|shorter|slower|weaker) than|worse than(?= -)|falls? short of|under|below"
+    "|kurang dari|di bawah|<"
+)
 _LIMIT = re.compile(
     rf"(?:(?P<above>{_ABOVE})|(?P<least>at least|minimal|for(?= {_N} {_UNIT})|selama)|(?P<below>{_BELOW})) ?"
     rf"(?P<number>-?{_N}|an?(?= {_UNIT}))(?![\d./:]) ?"
-    rf"(?:(?P<time>{_UNIT})s?\b(?! (?:ago|terakhir))|(?P<rate>[kmg])(?:b[\w/]*)?\b|%|(?!\w| {_UNIT})|[cw]\b|dbm)"
+    rf"(?:(?P<time>{_UNIT})s?\b(?! terakhir)(?: ago)?|(?P<rate>[kmg])(?:b[\w/]*)?\b|%|(?P<measured>[cw]\b|dbm)"
+    rf"|(?!\w| {_UNIT}))"
 )
 _SPEED = re.compile(r"(?<![\w.-])(\d{1,4}(?:\.\d)?) ?(?:([mg])(?:bps|bits?(?:/s)?|b/s|b|be|ig|eg)?)(?![\w-])")
+_FRACTIONS = {"half": 50, "a third": 33, "a quarter": 25, "two thirds": 67, "three quarters": 75, "setengah": 50}
+_MEASURED = {"c": "temperature", "w": "watts", "dbm": "dbm"}  # a unit may be all that names the topic
 _SCALE = {"k": 1e3, "m": 1e6, "g": 1e9}
 
 
@@ -120,15 +127,25 @@ def number_of(word: str) -> float | None:
 
 def take_limit(text: str) -> tuple[Limit | None, str]:
     """Such as "more than 90 days" or "10G", and the text without it."""
+    text = re.sub(
+        rf"\b(than|over|under|above|below|dari) ({'|'.join(_FRACTIONS)})\b(?! an? |-| duplex| jam)", _as_percent, text
+    )
+    text = re.sub(r"(?<![\w.-])(\d+%?)(?:\+| or more)(?!\w)", r"at least \1", text)
     if found := _LIMIT.search(text):
         sign = ">" if found["above"] else ">=" if found["least"] else "<"
         scale = _SECONDS.get(found["time"]) or _SCALE.get(found["rate"], 1)
         unit = "s" if found["time"] else "bit/s" if found["rate"] else "%" if "%" in found[0] else ""
         number = number_of(found["number"])
-        return Limit(sign, (1 if number is None else number) * scale, unit, found[0].strip()), _without(text, found)
+        limit = Limit(sign, (1 if number is None else number) * scale, unit, found[0].strip())
+        topic = "" if "signal" in text or "sinyal" in text else _MEASURED.get(found["measured"], "")
+        return limit, f"{_without(text, found)} {topic}"
     if found := _SPEED.search(text):
         return Limit("=", float(found[1]) * _SCALE[found[2]], "bit/s", found[0]), _without(text, found)
     return None, text
+
+
+def _as_percent(found: re.Match[str]) -> str:
+    return f"{found[1]} {_FRACTIONS[found[2]]}%"
 
 
 def take_time(text: str, now: datetime) -> tuple[When | None, str]:

@@ -207,9 +207,10 @@ def _terms(words: list[str], marked: list[tuple[str, str]], names: Names) -> tup
         if found:
             terms += terms_of(words[plain_from:at])
             kind, values = found[0][0], [value for _, value in found]
-            if kind in ("platform", "role") and terms and "not" in terms[-1].concepts and names.others(kind, values):
-                found = [(kind, value) for value in names.others(kind, values)]
-                terms.pop()
+            before = -2 if terms[1:] and terms[-1].word in ("a", "an", "from", "by") else -1
+            if kind in ("platform", "role") and terms and "not" in terms[before].concepts:
+                found = [(kind, value) for value in names.others(kind, values)] or [("unknown", "other")]
+                del terms[before:]
             terms.append(Term(found[0][1], frozenset([SUBJECT, f"{kind}-name"])))
             subjects += found
             plain_from = at + size

@@ -8,6 +8,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any, Literal, NamedTuple
 
+from agent.question.quantities import number_of
 from netops.files.yaml_reading import load_data
 
 Language = Literal["English", "Indonesian", ""]  # empty: another one
@@ -37,6 +38,7 @@ def words_of(text: str) -> list[str]:
 
 
 def spelled_out(text: str) -> str:
+    text = re.sub(r"(?<!\S)(?:no\.|#) of ", "number of ", text)
     text = re.sub(r"(?<![\w./-])([a-z]{2,})/([a-z]{2,})(?![\w/-])", r"\1 and \2", text)  # speed/duplex
     return re.sub(r"(?<![\w./-])[a-z]+(?![\w/-])", lambda found: _short_forms().get(found[0], found[0]), text)
 
@@ -75,7 +77,7 @@ def _longest(words: Sequence[str]) -> tuple[Term, int]:
             if stem in phrases:
                 return Term(stem, phrases[stem] | more), size
     word = words[0].removesuffix("'s")
-    for meant in (*_verb_stems(word), *_slips(word)):
+    for meant in () if number_of(word) else (*_verb_stems(word), *_slips(word)):
         if meant in phrases:
             return Term(meant, phrases[meant]), 1
     return Term(word), 1

@@ -3,28 +3,29 @@
 
 # What is wanted.
 count: >-
-  how many, number of, count, counts, tally, tally up, headcount, figure for, how large is, how big is, size of, no. of,
-  how big, quantity | berapa banyak, berapa jumlah, ada berapa, jumlah, banyaknya, berapa buah, hitung, berapa orang,
-  berapa unit
+  how many, number of, count, counts, tally, tally up, headcount, figure for, how large is, how big is, size of, how
+  big, quantity, how many all in | berapa banyak, berapa jumlah, ada berapa, jumlah, banyaknya, berapa buah, hitung,
+  berapa orang, berapa unit, berapa biji
 how-much: how much | berapa, seberapa, seberapa besar
 which: which, list, name the, what are | mana, yang mana, apa saja, mana saja, daftar, sebutkan, siapa saja
 whether: is, are, was, were, does, do, did, has, have, can, was that us | apakah, apa benar, bisakah, adakah
-any: any, anything, is there, are there, anyone, anywhere | ada, adakah, apakah ada
+any: any, anything, is there, are there, anyone, anywhere, anything else | ada, adakah, apakah ada
 total: >-
   total, sum, altogether, in all, combined, overall, together, add up, sum up, campus wide, campus-wide | keseluruhan,
   seluruhnya, semuanya, totalnya, jumlahkan
-average: average, mean | rata-rata, rata rata
+average: average, mean, avg | rata-rata, rata rata
 each: >-
   each, per, breakdown, broken down, compare, versus, vs, break down, split by, grouped by, by vendor, by model, by
   site, by version | setiap, tiap, masing-masing, bandingkan, per merek
 most: >-
   most, highest, biggest, largest, greatest, maximum, max, top, longest, heaviest, busiest, hottest, warmest, fullest,
   fastest, strongest, emptiest, peak, peaked, more, higher, longer, busier, hotter, fuller, closest, nearest, hardest,
-  rank, ranking, sort, sorted, hog, hogging, leads, leading, tightest, record, worst, poorest, worse | paling, paling
-  banyak, paling tinggi, paling besar, paling lama, paling sibuk, paling panas, paling penuh, paling padat, paling
-  ramai, terbanyak, tertinggi, terbesar, terlama, tersibuk, terpanas, terpenuh, terpadat, teramai, tercepat, terkuat,
-  terberat, puncak, maksimum, maksimal, lebih banyak, lebih tinggi, lebih lama, urutkan, urutin, paling boros, terboros,
-  paling parah, terburuk, paling buruk, paling jelek, terjelek
+  rank, ranking, sort, sorted, hog, hogging, leads, leading, tightest, record, worst, poorest, worse, bulkiest,
+  hungriest, thirstiest | paling, paling banyak, paling tinggi, paling besar, paling lama, paling sibuk, paling panas,
+  paling penuh, paling padat, paling ramai, terbanyak, tertinggi, terbesar, terlama, tersibuk, terpanas, terpenuh,
+  terpadat, teramai, tercepat, terkuat, terberat, puncak, maksimum, maksimal, lebih banyak, lebih tinggi, lebih lama,
+  urutkan, urutin, paling boros, terboros, paling parah, terburuk, paling buruk, paling jelek, terjelek, banyakan, lebih
+  besar, lebih sibuk, lebih panas, paling gede
 least: >-
   least, lowest, fewest, smallest, minimum, shortest, weakest, quietest, coolest, coldest, slowest, dimmest, fewer,
   lower, idlest, laziest, lightest, least busy, least loaded, least used, youngest | paling sedikit, paling rendah,
@@ -46,7 +47,8 @@ same: same | sama
 all: all, every, both | semua, seluruh, keduanya
 common: common, popular, widespread | umum
 share: >-
-  percent, percentage, utilisation, utilization, utilised, utilized, saturated, closest, nearest | persen, utilisasi
+  percent, percentage, utilisation, utilization, utilised, utilized, saturated, closest, nearest, share, proportion,
+  fraction, ratio | persen, utilisasi, persentase
 between: between, to, toward, towards | antara, ke
 where: >-
   where, located, locate, find, plugged, plugged in, plugged into, look up, lookup, hunt it down, hunt down, track down,
@@ -54,10 +56,11 @@ where: >-
   lacak, lacakin, temukan, cariin, posisi, ke mana, kemana
 who: >-
   who, whose, whom, who's, whos, which person, which admin, which user, who set, who made, who put, who disabled, who
-  shut | siapa, milik siapa
+  shut, who's on, whos on, who is on, who are on, who is connected to, who's connected to, who else | siapa, milik siapa
 when: >-
   when, what time, since when, how long ago, last time, at what point, what day, what date, expire, expires, expiry,
-  started when | kapan, jam berapa, sejak kapan, pukul berapa, dari kapan, mulai kapan, kedaluwarsa
+  started when, what hour, at what hour | kapan, jam berapa, sejak kapan, pukul berapa, dari kapan, mulai kapan,
+  kedaluwarsa
 how-long: >-
   how long, how many minutes, how many hours, duration | berapa lama, sudah berapa lama, berapa menit, berapa jam
 why: >-
@@ -96,27 +99,28 @@ symptom: >-
   patchy, spotty, dead spot, no wireless, no wifi, no wi-fi, no service, no dial tone, went offline, goes offline,
   stops, dies, dying, keeps rebooting, lag spikes, takes forever, takes ages, too long, poor, bad quality, degraded,
   should be, supposed to, only half, halved, extra hop, spamming, flooding, flooded, filling up, moaning, grumbling,
-  nobody, no one, cable unplugged, limited connectivity, unusable, not fast, not so fast, not as fast, worse than, no
-  ping, not answering, doesn't answer, doesn't respond, does not respond, doesn't connect, does not connect, won't
-  connect, unresponsive, having trouble, has trouble, have trouble, having problems, having issues, lost its, lost
-  their, off the air, dropped out, drop off, not reachable, never connects, errors climbing, errors rising, amber, amber
-  light, red light, orange light, alarm light, warning light, fault light, blinking, flashing, beeping, beep, buzzing,
-  every so often, now and then, sometimes, occasionally, intermittently, randomly, at random, from time to time, keeps,
-  keep getting, keep losing, keep dropping, bad wifi, weak wifi, bad coverage | tidak bisa, tak bisa, nggak bisa, gak
-  bisa, ga bisa, tidak dapat, gagal, lambat, lemot, lelet, putus, putus-putus, terputus, tidak jalan, tidak berfungsi,
-  tidak konek, tidak ada internet, tidak stabil, keluhan, mengeluh, ngadat, ngeluh, komplain, lemot parah, putus
-  nyambung, tidak mau, gak mau, susah, sulit, tidak dapat ip, macet, hang, tidak merespons, tidak menjawab, tidak
-  terhubung, tidak tersambung, tidak nyambung, tidak ada koneksi, tidak ada jaringan, tidak ada sinyal, hilang,
-  tersendat, patah-patah, buffering, lambat sekali, bermasalah terus, tinggal separuh, seharusnya, harusnya, keluh,
-  keluhkan, mengeluhkan, tidak mendapat, tidak kebuka, tidak terbuka, rto, ngelag, ngehang, berkedip, lapor, lampu
-  merah, lampu oranye, berbunyi, bunyi, kadang, kadang-kadang, sering, suka putus
+  nobody, no one, cable unplugged, limited connectivity, unusable, not fast, not so fast, not as fast, no ping, not
+  answering, doesn't answer, doesn't respond, does not respond, doesn't connect, does not connect, won't connect,
+  unresponsive, having trouble, has trouble, have trouble, having problems, having issues, lost its, lost their, off the
+  air, dropped out, drop off, not reachable, never connects, errors climbing, errors rising, amber, amber light, red
+  light, orange light, alarm light, warning light, fault light, blinking, flashing, beeping, beep, buzzing, every so
+  often, now and then, sometimes, occasionally, intermittently, randomly, at random, from time to time, keeps, keep
+  getting, keep losing, keep dropping, bad wifi, weak wifi, bad coverage, no net, scenic route, long way round, detour |
+  tidak bisa, tak bisa, nggak bisa, gak bisa, ga bisa, tidak dapat, gagal, lambat, lemot, lelet, putus, putus-putus,
+  terputus, tidak jalan, tidak berfungsi, tidak konek, tidak ada internet, tidak stabil, keluhan, mengeluh, ngadat,
+  ngeluh, komplain, lemot parah, putus nyambung, tidak mau, gak mau, susah, sulit, tidak dapat ip, macet, hang, tidak
+  merespons, tidak menjawab, tidak terhubung, tidak tersambung, tidak nyambung, tidak ada koneksi, tidak ada jaringan,
+  tidak ada sinyal, hilang, tersendat, patah-patah, buffering, lambat sekali, bermasalah terus, tinggal separuh,
+  seharusnya, harusnya, keluh, keluhkan, mengeluhkan, tidak mendapat, tidak kebuka, tidak terbuka, rto, ngelag, ngehang,
+  berkedip, lapor, lampu merah, lampu oranye, berbunyi, bunyi, kadang, kadang-kadang, sering, suka putus
 lamp: >-
   amber, amber light, red light, orange light, alarm light, warning light, fault light, status light, blinking,
   flashing, beeping, beep, buzzing, led | lampu, lampu merah, lampu oranye, lampu indikator, berbunyi, bunyi
 loop: loop, looping, broadcast storm, storm
 reports: >-
   says, say, said, saying, reports, reported, reporting, claims, claim, swears, rang, noticed, sees, seeing, thinks,
-  insists, ticket, according to | katanya, kata, melaporkan, bilang, laporan, tiket
+  insists, ticket, according to, seems to, seem to, appears to, appear to, tells me, looks like | katanya, kata,
+  melaporkan, bilang, laporan, tiket, sepertinya, kayaknya
 request: >-
   need, want, wants, give, gimme, show, list, tell, check, checking, confirm, verify, remind, remind me, know, asks,
   asking, whether, if, pull, pull up, display, get me, state the, supply, provide | cek, dicek, tampilkan, periksa,
@@ -167,11 +171,14 @@ mac: >-
 learnt: learnt, learned, learn, learning | dipelajari, belajar
 ip: >-
   ip, ip address, ip addresses, address, addresses, subnet, ipv4, ipv6, network address, addressing, ip range, prefix
-  length, netmask, mask | alamat, alamat ip
+  length, netmask, mask, addr, ip addr | alamat, alamat ip
 subnet: subnet, vrf, ip range, netmask, network address, addressing
 host: >-
   host, client, endpoint, end device, computer, pc, laptop, people, tablet, station, machine, desktop, workstation,
   folks on, students on, mobiles, smartphone | klien, komputer, orang
+occupants: >-
+  who's on, whos on, who is on, who are on, who is connected to, who's connected to, behind, client, station, anything
+  else, what else, who else | siapa saja, klien
 user: user, account, username, local user, login | pengguna, akun
 printer: printer, print, printing | cetak, mencetak, ngeprint, pencetak
 camera: camera, cctv | kamera
@@ -189,11 +196,12 @@ neighbor: >-
 attached: >-
   connected, connect, attached, cabled, linked, plugged, plugged in, plugged into, behind, hang off, hangs off, lead,
   goes to, go to, facing, what is on, what's on, whats on, hanging off, hooked, hooked up, wired, patched, terminate,
-  terminates, land, lands, sits on, lives on | terhubung, tersambung, terkoneksi, tercolok, dicolok, terpasang, menuju,
-  nyambung, mengarah, nyolok, colok, dicolokkan, konek
+  terminates, land, lands, sits on, lives on, who is connected to, who's connected to | terhubung, tersambung,
+  terkoneksi, tercolok, dicolok, terpasang, menuju, nyambung, mengarah, nyolok, colok, dicolokkan, konek
 route: >-
-  route, routing, routing table, next hop, next-hop, default route, static route, nexthop, routed, routed via | rute,
-  tabel routing, tabel rute, dirutekan
+  route, routing, routing table, next hop, next-hop, default route, static route, nexthop, routed, routed via, hand off,
+  hands off, forward packets, forwards packets, send packets, sends packets, packets for, packets to, packets bound for,
+  bound for, destined for | rute, tabel routing, tabel rute, dirutekan
 default: default, default route, default gateway, gateway of last resort | bawaan
 gateway: gateway, default gateway, gateway of last resort | gerbang
 redundancy: vrrp, hsrp, virtual ip
@@ -221,8 +229,8 @@ log: log, logged, log line, log message, log entry, log entries, message | catat
 event: >-
   happen, happened, happening, event, timeline, went on, going on, occur, occurred, incident, handover, miss, missed,
   catch me up, catch up, went wrong, go wrong, recap, summary, summarise, summarize, came and went, what's new, whats
-  new, anything new, while i was away, while i was out, brief me, fill me in, rundown, cleared, recovered, self-healed |
-  terjadi, kejadian, peristiwa, insiden, ada apa, ringkasan, rangkuman
+  new, anything new, while i was away, while i was out, brief me, fill me in, rundown, cleared, recovered, self-healed,
+  went away, gone away | terjadi, kejadian, peristiwa, insiden, ada apa, ringkasan, rangkuman
 change: >-
   change, changed, modified, edited, edit, touched, altered, fiddled, messed, tweaked, reconfigured, commit,
   modification, touch, diff, wiped, removed, deleted, added, alter, modify, tweak, reconfigure by, rolled back, who set,
@@ -233,12 +241,12 @@ config: >-
   config, configuration, running-config, running config, configured, configure, diff, reconfigured, config change,
   configuration change, config edit | konfigurasi, dikonfigurasi, konfig, setelan, settingan
 move: >-
-  move, moved, repatched, re-patched, relocated, changed port, changed ports, change ports, mac move | pindah,
-  berpindah, dipindah
+  move, moved, repatched, re-patched, relocated, changed port, changed ports, change ports, mac move, wandered, one port
+  to another, hopped | pindah, berpindah, dipindah
 flap: >-
   flap, flapped, flapping, bounced, went down, go down, gone down, come up, came up, come back, came back, bounce,
   flaps, drop off, dropped off, dropped out, off the air, disconnected, disconnect, did it drop, go offline, gone
-  offline | naik turun, terputus
+  offline, thrown off, kicked off, booted off | naik turun, terputus
 
 # What a device is.
 version: >-
@@ -302,7 +310,7 @@ up: >-
   lit, turned on, switched on, open on, signed on, logged on | aktif, hidup, menyala, nyala
 down: >-
   down, dead, offline, off, inactive, failed, bad, went down, go down, gone down, gone, lost, lose, loses, fail, died,
-  broken down, failure, kaput | mati, rusak, nonaktif, tidak aktif
+  broken down, failure, kaput, give out, gave out, blow up, blew up | mati, rusak, nonaktif, tidak aktif
 disabled: >-
   disabled, shutdown, shut down, shut, admin down, administratively down, admin-down, admin disabled, turned off,
   switched off, administratively disabled | dimatikan, dinonaktifkan
@@ -315,11 +323,12 @@ free: >-
   terpakai, tidak dipakai, belum dipakai, nganggur, tidak digunakan, belum digunakan, menganggur
 used: >-
   in use, occupied, taken, usage, used, handed out, allocated, being used, in-use, are out, given out, issued, assigned
-  out, consumed | terpakai, dipakai, digunakan, pemakaian, penggunaan, terisi, kepake
+  out, consumed, spoken for, still linked | terpakai, dipakai, digunakan, pemakaian, penggunaan, terisi, kepake
 full: >-
   full, saturated, congested, maxed, maxed out, fullest, fuller, exhausted, exhaustion, running out, run out, running
   dry, run dry, nearly full, almost full, close to full, at capacity, overloaded, max out, at its limit, at the limit,
-  bottleneck, pegged, close to the limit | penuh, terpenuh, paling penuh, habis, hampir penuh, hampir habis
+  bottleneck, pegged, close to the limit, fully, choking, choked, bursting, close to bursting, slammed, hammered |
+  penuh, terpenuh, paling penuh, habis, hampir penuh, hampir habis
 trunk: trunk, trunk port, trunking | port trunk
 untagged: access port, access mode | port access
 half: half, half duplex, half-duplex
@@ -343,8 +352,8 @@ management: management, mgmt, manage | manajemen
 remote-access: >-
   telnet, ssh, winbox, http, https, ftp, management access, management service, api, api-ssl, web gui, web ui, web
   interface, web management, web access, webfig, web server, gui, vty, remote login, remote management, remote access |
-  dibatasi
-web: web gui, web ui, web interface, web management, web access, webfig, web server, gui
+  dibatasi, antarmuka web
+web: web gui, web ui, web interface, web management, web access, webfig, web server, gui | antarmuka web
 
 # What no device tells.
 secret: password, passphrase, secret, pre-shared key, psk, community string, community, private key | kata sandi, sandi
@@ -379,12 +388,13 @@ order: >-
   whitelist, blacklist, quarantine, isolate, deploy, perform, throttle, cap, lock, unlock, renew, administratively
   disable, administratively shut, deactivate, activate, decommission, tear down, lower the, bump, correct, restore,
   repair, permit, deny, open up, knock, boot off, downgrade, patch up, turn on, turn off, put back, migrate, rate-limit,
-  rate limit, prioritise, prioritize, reassign, take out | matikan, nyalakan, hidupkan, aktifkan, nonaktifkan, ubah,
-  ganti, atur, setel, tambah, tambahkan, hapus, buat, buatkan, pindahkan, blokir, perbarui, simpan, perbaiki, mulai
-  ulang, putuskan, konfigurasikan, mematikan, menghapus, menambahkan, matiin, nyalain, hidupin, aktifin, gantiin,
-  pindahin, memindahkan, mengaktifkan, menonaktifkan, menyalakan, mengubah, mengganti, membuat, bikin, bikinin,
-  masukkan, masukin, kembalikan, restartin, rebootin, tutup, buka blokir, batasi, cabut, tendang, naikkan, turunkan,
-  pasang, set ulang, tambahin, hapusin, ubahin, blok, diblokir saja
+  rate limit, prioritise, prioritize, reassign, take out, zero, zero out, poe cycle, evict, roll out, reinstate, re-add
+  | matikan, nyalakan, hidupkan, aktifkan, nonaktifkan, ubah, ganti, atur, setel, tambah, tambahkan, hapus, buat,
+  buatkan, pindahkan, blokir, perbarui, simpan, perbaiki, mulai ulang, putuskan, konfigurasikan, mematikan, menghapus,
+  menambahkan, matiin, nyalain, hidupin, aktifin, gantiin, pindahin, memindahkan, mengaktifkan, menonaktifkan,
+  menyalakan, mengubah, mengganti, membuat, bikin, bikinin, masukkan, masukin, kembalikan, restartin, rebootin, tutup,
+  buka blokir, batasi, cabut, tendang, naikkan, turunkan, pasang, set ulang, tambahin, hapusin, ubahin, blok, diblokir
+  saja
 polite: >-
   please, pls, can you, could you, would you, will you, i want you to, i need you to, i want to, i need to, i'd like you
   to, go ahead and, just, now, kindly, then, let's, how do i, how can i, how to, quickly, would you mind, do you mind,
@@ -432,20 +442,23 @@ filler: >-
   hope, thx, thanks a lot, ty, u, ur, true, real, really true, taking, picked, pick up, giving, gave, gives, shipping,
   ship, ships, receives, associated, among, amongst, even, those of, morning, team, dear, boss, guys, folks, exactly
   which, private, at the time, such, very much, him, her, his, he's, she's, they're, it is, makes, put on, look like,
-  looks like, repeating, repeat, repeats, sign of, signs of, evidence of, accept, accepts, allow from, allows, support,
-  supports, started, start, begin, began, attach, with us, for me, for us, out there, pulling, pull in, brings, lot,
-  second, first, third, ordering, helpdesk, auditor, auditors, security, colleague, manager, vendor wants, support
-  ticket, mentions, mention, new, themselves, itself, standard, non-standard, unusual, middle, utc, wib, local time,
-  source, range, abuse, notice, rma, order, master, authenticate, against, service, services, leave, fleet, estate,
-  fire, fired, living, safe, facilities, lines, line, back, rest, rest of, stored, saved, listed, named as, supposedly,
-  apparently, on shift, my shift, night shift, day shift, last shift | di, ke, dari, pada, untuk, dengan, oleh, yang,
-  ini, atau, tapi, apa, bagaimana, gimana, saya, aku, kita, kami, anda, kamu, sekarang, saat ini, saat, masih, sudah,
-  udah, sedang, lagi, saja, aja, semua, seluruh, kampus, jaringan, punya, memiliki, mempunyai, milik, pakai, memakai,
-  menggunakan, menjalankan, berjalan, berada, terletak, terdapat, tampilkan, lihat, cek, periksa, tunjukkan, beri tahu,
-  kasih tahu, ya, sih, nih, kah, dalam, antara, adalah, nomor, tabel, entri, persen, banyak, tercatat, terdaftar,
-  dipelajari, diatur, sejak, selama, kali, buah, terdeteksi, sebagai, tinggi, rendah, dapat, mendapat, mengirim,
-  dimiliki, hari, waktu, lama, belajar, menyimpan, informasi, info, berikan, beritahu, tanya, mau, ingin, pengen, perlu,
-  butuh, tuh, deh, lho, gan, min, pak, bu, mas, kayak, seperti, mengarah ke, diarahkan, terpasang di, sih ya, kira-kira,
-  sekitar, sebenarnya, terkini, buat apa, oleh siapa, mereka punya, berisi, ada di, tersebut adalah, keperluan, kan,
-  dicek, minta, bang, kak, dong ya, banget, tadi itu, mulai, masuk ke, nya, apaan, org, sini, sekali, benar, bener,
-  cuma, hanya, tinggal, doang
+  repeating, repeat, repeats, sign of, signs of, evidence of, accept, accepts, allow from, allows, support, supports,
+  started, start, begin, began, attach, with us, for me, for us, out there, pulling, pull in, brings, lot, second,
+  first, third, ordering, helpdesk, auditor, auditors, security, colleague, manager, vendor wants, support ticket,
+  mentions, mention, new, themselves, itself, standard, non-standard, unusual, middle, utc, wib, local time, source,
+  range, abuse, notice, rma, order, master, authenticate, against, service, services, leave, fleet, estate, fire, fired,
+  living, safe, facilities, lines, line, back, rest, rest of, stored, saved, listed, named as, supposedly, apparently,
+  on shift, my shift, night shift, day shift, last shift, everywhere, anyplace, campuswide, these days, built on, piece
+  of, under, may, might, consult, formed, settled, mere, steady, tho, af, tunnel, home to, riding, arriving, answers to,
+  wording, elected, dialling, dialing, in charge, strong, vouch, follow, follows, take its, besides, aside, glowing,
+  lapse, via which, tell me | di, ke, dari, pada, untuk, dengan, oleh, yang, ini, atau, tapi, apa, bagaimana, gimana,
+  saya, aku, kita, kami, anda, kamu, sekarang, saat ini, saat, masih, sudah, udah, sedang, lagi, saja, aja, semua,
+  seluruh, kampus, jaringan, punya, memiliki, mempunyai, milik, pakai, memakai, menggunakan, menjalankan, berjalan,
+  berada, terletak, terdapat, tampilkan, lihat, cek, periksa, tunjukkan, beri tahu, kasih tahu, ya, sih, nih, kah,
+  dalam, antara, adalah, nomor, tabel, entri, persen, banyak, tercatat, terdaftar, dipelajari, diatur, sejak, selama,
+  kali, buah, terdeteksi, sebagai, tinggi, rendah, dapat, mendapat, mengirim, dimiliki, hari, waktu, lama, belajar,
+  menyimpan, informasi, info, berikan, beritahu, tanya, mau, ingin, pengen, perlu, butuh, tuh, deh, lho, gan, pak, bu,
+  mas, kayak, seperti, mengarah ke, diarahkan, terpasang di, sih ya, kira-kira, sekitar, sebenarnya, terkini, buat apa,
+  oleh siapa, mereka punya, berisi, ada di, tersebut adalah, keperluan, kan, dicek, minta, bang, kak, dong ya, banget,
+  tadi itu, mulai, masuk ke, nya, apaan, org, sini, sekali, benar, bener, cuma, hanya, tinggal, doang, tahu, menjadi,
+  ikut, sekampus, bgt, si, ditempatkan, modul, dibiarkan, muncul, kumpulan, ingin tahu

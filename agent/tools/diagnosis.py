@@ -80,6 +80,8 @@ class Diagnose(OperationTool):
         question = with_subjects(question, read)
         ports = named_ports(question, read)
         question = replace(question, ports=[row["interface"] for row in ports] or question.ports)
+        if any(each.site in question.groups.get("site", ()) for each in inventory if each.name in question.devices):
+            question = replace(question, groups={})  # the site only says where the device is
         subject = subject_of(question, workspace)
         if subject and values["devices"] == "all" and len(inventory) > _WHOLE:
             way = way_of(survey_of(workspace, list(inventory), job), history, subject)
@@ -94,8 +96,9 @@ class Diagnose(OperationTool):
             survey = run.index.survey if whole else survey_of(workspace, list(inventory), job)
             way = way or way_of(survey, history, subject)
             strangers = way.hosts and not any(each.rows for each in way.hosts)
-            if strangers and (place := subject_of(replace(question, hosts=(), ends=()), workspace)) and place.devices:
-                subject, way = place, replace(way_of(survey, history, place), hosts=way.hosts)
+            wider = replace(question, hosts=(), ends=())
+            if strangers and (place := subject_of(wider, workspace)) and place.devices:
+                question, subject, way = wider, place, replace(way_of(survey, history, place), hosts=way.hosts)
             related, suspects = concerning(run, subject, way)
         unrelated = [each for each in run.findings if each not in (*related, *suspects)]
         unchecked = len(inventory) - len(run.index.devices)
@@ -118,8 +121,8 @@ def subject_of(question: Question, workspace: Workspace) -> Subject | None:
     if not (question.devices or question.groups):
         return Subject(goal="internet", traffic=True) if goal == "internet" else None
     devices = [device.name for device in workspace.inventory if question.chooses(device)]
-    sites = set(question.groups.get("site", ())) - {each.site for each in workspace.inventory if each.name in devices}
-    devices += [device.name for device in workspace.inventory if device.site in sites and question.devices]
+    if question.devices:
+        devices += [device.name for device in workspace.inventory if device.site in question.groups.get("site", ())]
     linked = len(devices) == 2 and question.has("port") and any(term.word in _BETWEEN for term in question.terms)
     shared = "site" in question.groups
     return Subject((), devices, question.ports, goal, shared, hurts, linked)  # type: ignore[arg-type]

@@ -46,7 +46,7 @@ def _users(question: Question, read: Read) -> dict[str, str]:
 
 
 def _at_label(question: Question, label: str, read: Read) -> Question:
-    """The subscriber or the host that is there, or else the port. A label that nothing bears leaves the site."""
+    """The subscriber or the host that is there, or else the port."""
     word, number = label.split()
     place = "|".join(next(each for each in _PLACES if word in each))
     bears = re.compile(rf"(?i)(?<![a-z])(?:{place})[ _.-]?{re.escape(number)}(?!\w)").search
@@ -56,7 +56,7 @@ def _at_label(question: Question, label: str, read: Read) -> Question:
     if users:
         return replace(question, hosts=users[:1], ends=users[:1], devices=())
     if not ports:
-        return replace(question, hosts=(), ends=question.devices) if question.groups else question
+        return question
     devices = list(dict.fromkeys(row["device"] for row in ports))
     own = [row["interface"] for row in ports]
     if len(ports) == 1 and (learnt := [row for row in read("macs", f'"{devices[0]}"') if row["interface"] in own]):

@@ -11,7 +11,7 @@ from agent.question.question import Question
 # The columns that a concept asks for, of which a table has some.
 _COLUMNS = {
     "version": "version", "model": "model", "serial": "serial", "vendor": "vendor", "restart": "uptime",
-    "uptime": "uptime last_change", "how-long": "uptime last_change", "when": "last_change expires_in",
+    "uptime": "uptime", "how-long": "uptime last_change", "when": "last_change expires_in",
     "why": "reboot_reason reason", "speed": "speed", "duplex": "duplex", "half": "duplex", "mtu": "mtu",
     "description": "description", "vlan": "vlan vlans", "mac": "mac", "ip": "ip host", "management": "host",
     "prefix": "prefixes", "site": "site", "where": "site", "role": "role", "as-number": "remote_as local_as",
@@ -56,6 +56,8 @@ class Asked:
         self.rank = question.first("most", "least", "oldest", "newest")
         if topic.name in ("cpu", "memory") and question.has("free"):  # their measure is what is used
             self.rank = {"most": "least", "least": "most"}.get(self.rank or "")
+        elif question.limit and self.rank == "newest":  # "last booted under a week ago"
+            self.rank = None
         elif question.has("worst") and topic.measure in ("rx_dbm", "signal"):
             self.rank = "least"
 
@@ -110,8 +112,10 @@ class Asked:
         if has("each") and self.alike == group:
             return ""
         if has("each") and not (len(question.devices) == 1 and not question.after("each").has("vlan")):
-            after = question.after("each").first("site", "vlan", *_ALIKE, *_DEVICES)
+            after = question.after("each").first("site", "vlan", "access-point", *_ALIKE, *_DEVICES)
             group = "device" if after in (*_DEVICES, None) else after or ""
+        elif len({each.partition("_")[0] for each in question.groups.get("platform", ())}) > 1 and compares:
+            group = "vendor" if "vendor" in self.available and not has("not") else group
         elif len(question.devices) > 1 and compares and not has("attached"):
             group = "device"
         elif len(question.groups.get("site", ())) > 1 and compares:
@@ -125,7 +129,8 @@ class Asked:
         }
         if group in ("device", "site"):
             return "" if is_own.get(group) or (group == "site" and question.devices) else group
-        known = group in (*_ALIKE, "port", "vlan") and {"port": "interface"}.get(group, group) in self.available
+        group = "ap" if group == "access-point" else group
+        known = group in (*_ALIKE, "port", "vlan", "ap") and {"port": "interface"}.get(group, group) in self.available
         return group if known and not is_own.get(group) and has("most", "least", "each", "count") else ""
 
     @property
@@ -147,14 +152,15 @@ class Asked:
     def wants_count(self) -> bool:
         """Not for "how many errors", which a column holds."""
         question = self.question
-        if self.measure not in ("", "signal") and self.first_noun in (*_AMOUNTS, "") and self.topic.label:
+        if self.measure not in ("", "signal", "uptime") and self.first_noun in (*_AMOUNTS, "") and self.topic.label:
             return False
         if question.devices and not self.topic.label:
             return False
         # "Berapa port" asks how many, and "berapa uptime" how much.
         nouns = set(_NOUNS).difference(("ip", *_ALIKE))
         counts = any("how-much" in one.concepts and nouns & other.concepts for one, other in pairwise(question.terms))
-        counts = counts or (question.has("how-much") and not (self.measure or self.columns or question.ports))
+        figure = self.measure not in ("", "uptime") or self.columns or question.ports or question.has("how-long")
+        counts = counts or (question.has("how-much") and not figure and bool(self.topic.label or not self.measure))
         return (
             (counts and self.topic.name != "settings")
             or question.has("count", "total")

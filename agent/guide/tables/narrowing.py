@@ -181,7 +181,7 @@ def _by_words(found: Narrowed, asked: Asked, source: Source) -> None:
             counted
             or term.word in (asked.top[0], *asked.columns)
             or (term.concepts and not naming)
-            or (naming and asked.topic.name == "endpoints")
+            or (naming and asked.topic.name in ("endpoints", "wifi-clients"))
         ):
             continue
         spellings = {term.word, term.word.removesuffix("s"), *_NAMING.get(naming or "", ())}
@@ -197,7 +197,7 @@ def _by_words(found: Narrowed, asked: Asked, source: Source) -> None:
         elif (
             found.among
             and not any(map(has_word, found.among))
-            and not (naming and asked.topic.name in ("wifi-clients", "inventory", "management", "settings"))
+            and not (naming and asked.topic.name in ("inventory", "management", "settings"))
         ):
             found.unread.append(term.word)
 

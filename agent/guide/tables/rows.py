@@ -209,7 +209,8 @@ def pools(source: Source, question: Question) -> list[Row]:
     for row in (row for row in rows if row["kind"] == "pool"):
         known = row["size"] and row["used"] is not None
         share = {"free": row["size"] - row["used"], "in_use": round(100 * row["used"] / row["size"])} if known else {}
-        found.append(row | {"free": None, "in_use": None, "vlan": vlans.get((row["device"], row["pool"]))} | share)
+        own = {column: row[column] for column in ("device", "pool", "ranges", "used", "size")}
+        found.append(own | {"free": None, "in_use": None, "vlan": vlans.get((row["device"], row["pool"]))} | share)
     return found
 
 

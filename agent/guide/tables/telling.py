@@ -15,6 +15,7 @@ from netops.views.normalize import natural_key
 SPELLED_OUT = 5  # rows whose values are told; more are only named
 COUNTERS = ("errors", "crc_errors", "drops", "flaps")
 _NAMED = 14
+_KINDS = {"inventory": "role", "subscribers": "service"}
 _ENDPOINTS = {"printer": "printer", "camera": "camera", "phone": "phone", "access-point": "access point"}
 _NO_VALUE: Sequence[object] = (None, "", (), [])
 
@@ -46,7 +47,7 @@ class Telling:
     def counted(self) -> Statement:
         rows, every = self._distinct(self._found.rows), self._found.rows
         text = f"{self._scope}: {len(rows):,} {self._things(len(rows))}"
-        parts = _parts(rows, "role" if self._topic.name == "inventory" else "state") if len(rows) == len(every) else ""
+        parts = _parts(rows, _KINDS.get(self._topic.name, "state")) if len(rows) == len(every) else ""
         if self._question.has("share") and (whole := len(self._distinct(self._found.among))):
             parts = f" ({len(rows)}/{whole}, {len(rows) / whole:.0%})"
         return Statement(f"{sentence(text)}{parts}.", [f"{len(rows):,}"], rows)
@@ -54,7 +55,9 @@ class Telling:
     def listed(self, rows: Sequence[Row]) -> Statement:
         say, by_state = self._say, self._topic.name != "ports"
         rows = self._distinct(rows) if self._topic.name == "vlans" else rows
-        rows = sorted(rows, key=lambda row: by_state and not _is_at_fault(row))
+        rows = sorted(
+            rows, key=lambda row: (by_state and not _is_at_fault(row), not row.get("to") and "capabilities" in row)
+        )
         if len(rows) == 1:
             return self._one(rows[0])
         head = sentence(f"{self._scope}, {len(rows):,} {self._things()}")
@@ -116,7 +119,7 @@ class Telling:
             and not self._question.has("each")
         ):
             named = map(self._line, rows)
-        groups = say.counted(len(sizes), self._device_noun if group == "device" else group)
+        groups = say.counted(len(sizes), self._device_noun if group == "device" else say.title(group))
         text = say(
             "{groups} with {things}: {names}.", groups=groups, things=self._things(), names=say.some(named, _NAMED)
         )
@@ -160,6 +163,12 @@ class Telling:
         say, asked, top = self._say, self._asked, self._asked.top[1]
         counts_rows = asked.group and self._question.has("neighbor", "port", "count") and asked.measure not in COUNTERS
         by_count = not asked.measure or asked.group in ("model", "version", "vendor") or counts_rows
+        by_count = by_count or (
+            asked.measure in ("signal", "uptime")
+            and bool(asked.group)
+            and bool(self._topic.label)
+            and not self._question.has("signal", "uptime")
+        )
         measure = "count" if by_count else asked.measure
         if by_count and not asked.group and self._question.has("inbound", "outbound", "traffic", "uptime", "speed"):
             return self._unknown(self._say("that figure"))
@@ -188,6 +197,8 @@ class Telling:
             what = say("The highest {what}" if highest else "The lowest {what}", what=say.title(measure))
         tie = say(", a tie") if len(winners) > 1 and not top else ""
         text = f"{what} {self._scope}{tie}: {say.some((lines[at][1] for at in winners), max(top, 8), '; ')}."
+        if len(order) == 2 and len(winners) == 1:  # a comparison
+            text = f"{text[:-1]}, {say('against')} {lines[order[1]][1]}."
         keys = [*lines[order[0]][0].split(), say.value(measure, best).split()[0]] if len(winners) == 1 else []
         return Statement(text, keys, [rows[at] for at in order[: max(top, len(winners), SPELLED_OUT)]], columns)
 

@@ -62,6 +62,8 @@ def _first_fitting(question: Question) -> Topic | None:
     concepts |= {f"{kind}-name" for kind, named in (subjects | question.groups).items() if named}
     if any(map(str.isdigit, "".join(question.unread_words))) and not question.has("most", "least"):
         concepts.add("figure")  # such as a version, or a model's number
+    if question.limit and question.limit.unit == "s":
+        concepts.add("limit")
     if question.unread_words:
         concepts.add("unread")
 

@@ -27,8 +27,10 @@ subscribers:
   label: [user]
   told: [service, ip, uptime]
   checks: [ppp, subscriber, radius, session]
+  measure: uptime
 wifi-clients:
-  cues: [signal !optic, wifi host !vlan !ip, wifi user !vlan !ip, wifi who,
+  cues: [signal !optic, host access-point each, host access-point most, host access-point least,
+    wifi host !vlan !ip, wifi user !vlan !ip, wifi who,
     wifi which !access-point !vlan !pool !port !dhcp !subnet,
     wifi count !access-point !lease !pool !dhcp !ip !port]
   made_by: wifi_clients
@@ -53,7 +55,7 @@ redundancy:
   told: [state, ip, priority]
   checks: [gateway]
 bgp:
-  cues: [bgp, as-number, prefix internet, prefix inbound, neighbor internet]
+  cues: [bgp, as-number, prefix internet, prefix inbound, prefix count !route !ospf, neighbor internet]
   view: bgp
   noun: BGP peer
   label: [ip]
@@ -90,11 +92,11 @@ spanning-tree:
   once: [device, interface]
   checks: [stp, loop]
 optics:
-  cues: [optic]
+  cues: [optic !neighbor]
   view: optics
   noun: optic
   label: [interface]
-  told: [rx_dbm, tx_dbm, state]
+  told: [rx_dbm, tx_dbm, state, model]
   checks: [optic]
   measure: rx_dbm
 clock:
@@ -140,7 +142,7 @@ power-supplies:
   told: [state]
   checks: [power]
 poe-ports:
-  cues: [poe port, poe port-name, poe host-name, poe count !budget, poe most host,
+  cues: [poe port, poe port-name, poe host-name, poe count !budget !free, poe most host,
     poe camera !free, poe phone !free, poe access-point !free !most]
   made_by: powered
   noun: PoE port
@@ -174,7 +176,7 @@ dhcp-pools:
   measure: in_use
   elsewhere: true
 uptime:
-  cues: [restart, uptime !port !port-name]
+  cues: [restart, uptime !port !port-name, up device limit]
   made_by: facts
   noun: device
   told: [uptime]
@@ -190,7 +192,7 @@ errors:
   measure: errors
   adds_up: true
 traffic:
-  cues: [traffic, full port, full port-name, internet used, internet how-much]
+  cues: [traffic !version !vlan, traffic vlan most, traffic vlan-name, full port, full port-name, internet used, internet how-much]
   made_by: counters
   noun: port
   label: [interface]
