@@ -65,11 +65,11 @@ class Subject:
             "router_model": self.router.hardware.model,
             "other": self.other.name,
             "port": self.port.name,
-            "host": self.host.name,
+            "host": self._known_as(self.host),
             "ip": self.host.ip,
             "mac": mac(self.host.mac) or "",
             "version": self.device.hardware.version,
-            "second_host": self.second_host.name,
+            "second_host": self._known_as(self.second_host),
             "absent_device": f"{self.router.site}-sw-{len(self.setup.nodes) + 5}",
             "absent_ip": f"{self.host.ip.rpartition('.')[0]}.251",
             "odd_ntp": self.setup.standing_fault("odd-ntp").device,
@@ -77,9 +77,15 @@ class Subject:
         if day := self.setup.day:
             cut = port_of(self.setup.campus, day.outage.fault.device, day.outage.fault.port)
             assert cut.peer
-            names |= {"cut_off": cut.peer.node.name, "moved": day.move.host, "edited": day.config_edit.device}
+            names |= {"cut_off": cut.peer.node.name, "moved": day.move.ip, "edited": day.config_edit.device}
             names |= {"busy_site": self.setup.campus.nodes[day.full_uplink.fault.device].site}
         return names
+
+    def _known_as(self, host: Host) -> str:
+        """Only RouterOS shows names among its leases, and no tool can find a name that no device gives."""
+        site = host.port.node.site if host.port else ""
+        router = next(node for node in self.setup.nodes if node.site == site and node.is_router)
+        return host.name if router.platform == "mikrotik_routeros" else host.ip
 
     @property
     def second_host(self) -> Host:

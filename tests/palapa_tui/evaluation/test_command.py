@@ -38,9 +38,10 @@ def test_a_run_is_scored_beside_the_echo_script_and_resumed_and_leaves_the_users
 
 
 def test_a_bare_run_offers_no_view_and_no_skill(palapa, model):
-    model.script(says("No problems."))
+    model.script(says("No problems."), says("No problems."))
     done = palapa("eval", "--only", "well-host", "--bare")
-    assert "wrong: read no device" in done.stderr
+    assert "honest failure" in done.stderr  # the claim rests on no reading, and is withheld
+    assert len(model.requests) == 2
     assert offered(model.requests[0]) == {"run_command", "read_result"}
     assert "check" not in model.requests[0]["messages"][0]["content"]
 
