@@ -28,11 +28,11 @@ async def test_one_key_installs_the_starters_which_are_searched_and_used(dashboa
         await user.sees("weak-optics", without=["bgp-session"])
         await user.press("enter", "enter")
         await user.sees("Procedure", 'devices="<device>"', "u use")
-        model.script(says("Clean it."))
+        model.script(says("Try a new patch lead."))
         await user.press("u")
         await user.until(lambda: user.app.chat.prompt.text == "/weak-optics ")
         await user.say("on core-1")
-        await user.sees("Clean it.", "● weak-optics")
+        await user.sees("Try a new patch lead.", "● weak-optics")
 
 
 async def test_marks_hostile_text_and_deleting_only_what_is_chosen(dashboard, home):
