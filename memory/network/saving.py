@@ -15,7 +15,7 @@ from netops.history import metrics
 from netops.history.configs import CutOffError, edits_in, kept_config
 from netops.history.events import is_told, restart_events, view_events
 from netops.history.store import Event, R, is_stored
-from netops.masking import without_fingerprints
+from netops.history.unmarked import unmarked
 from netops.views.reading import Failure, Reading
 from netops.views.record import Record
 from netops.views.schemas import Config, Counters, Facts, Interface, Log, Mac, Neighbor
@@ -65,9 +65,9 @@ class Saving:
         self._reachability(latest, reading)
         if reading.failure is None or reading.failure.partial:
             if schema is Log:
-                self._events += logs.store(self._connection, latest, _plain(reading))
+                self._events += logs.store(self._connection, latest, unmarked(reading))
             elif schema is not Config:
-                self._rows(schema, latest, _plain(reading))
+                self._rows(schema, latest, unmarked(reading))
             latest.rows_at = time
         latest.note(self._connection, reading)
 
@@ -151,20 +151,3 @@ class Saving:
         event = Event(reading.time, latest.device, "reachability", "device", message, latest.view, latest.until)
         events.add(self._connection, [event])
         self._events.append(event)
-
-
-def _plain(reading: Reading[Any]) -> Reading[Any]:
-    """A mask has a fingerprint only for some readers, which must not make it another row or line."""
-    if not any("~" in each.text and without_fingerprints(each.text) != each.text for each in reading.evidence):
-        return reading
-    texts = (
-        {
-            name: without_fingerprints(text)
-            for name in row.columns()
-            if isinstance(text := getattr(row, name), str) and "~" in text
-        }
-        for row in reading.rows
-    )
-    return replace(
-        reading, rows=[replace(row, **plain) if plain else row for row, plain in zip(reading.rows, texts, strict=True)]
-    )

@@ -11,6 +11,7 @@ from typing import Any
 
 from netops.checks.baseline import is_default
 from netops.history.configs import logged_edit, logs_edits
+from netops.history.unmarked import unmarked
 from netops.results import ANSWERED, SILENT, CommandResult
 from netops.ssh.dialect import identity_of
 from netops.views import Reading, Survey, schemas
@@ -333,7 +334,7 @@ class WatchedDevice:
                 )
                 outcome.default_changed = before != now
                 outcome.moved |= before != now
-            outcome.readings[schema] = replace(reading, evidence=self.replies.evidence(reading.evidence))
+            outcome.readings[schema] = reading
 
     def _watch_sessions(self, schema: Schema, reading: Reading[Any], live: list[CommandResult]) -> None:
         """A command that has once listed a peer stays a sign, since a neighbour that is gone may come back."""
@@ -353,8 +354,12 @@ class WatchedDevice:
         if self._outcome.rerouted:
             self.replies.forget_details(self._started)
         self.changes += self._outcome.moved
-        self.readings = self.readings | {
-            schema: self._for_checks(schema, reading) for schema, reading in self._outcome.readings.items()
+        taken = self._outcome.readings
+        self.readings = self.readings | {schema: self._for_checks(schema, reading) for schema, reading in taken.items()}
+        # What waits for the store does without its replies, which are large.
+        self._outcome.readings = {
+            schema: replace(reading if schema is Config else unmarked(reading), evidence=[])
+            for schema, reading in taken.items()
         }
         self.ready = len(self.readings) == len(self.turns.periods)
 
@@ -372,4 +377,4 @@ class WatchedDevice:
                     object.__setattr__(row, column, _shared(value))
                 elif type(value) is int and value > _SMALL:
                     object.__setattr__(row, column, numbers.setdefault(value, value))
-        return replace(reading, rows=rows)
+        return replace(reading, rows=rows, evidence=self.replies.evidence(reading.evidence))
