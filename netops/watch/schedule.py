@@ -4,11 +4,13 @@ A fault waits at most an interval for the next visit. Within one more, a lost po
 visited, so that the checks see the whole of an outage at once. Times are seconds by a steady clock.
 
 At the start every device gets a login and its signs, which is quick. Then they are read in full, a few at a time.
+
+While threads queue for the CPU, visits wait here. Hundreds of them under way would each take memory, and slow the rest.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -22,9 +24,12 @@ _TOLD_BY = 1.8  # intervals from the last quiet visit to the checks, at most
 _PAUSE = 0.1  # intervals between two visits, at least
 _MOST_INTERVALS = 10  # between two visits to a slow device, or to one that refuses the login
 _MOST_VISITS = 500  # at once: enough for 2,000 devices that have all gone silent, and each takes a thread
+_MOST_STARTED = 25  # in one tick, so that a backlog does not start all at once
+_FEW_VISITS = 24  # at once while the CPU is crowded, without those that wait for their device
 _FIRST_LOGINS = 32  # at once, for the signs alone
 _FIRST_READINGS = 12  # at once, of every view
-_FIRST_SECONDS = 3  # after which a first visit is waiting for its device, and no longer counts among those
+_SPARINGLY = 6  # those two are divided by this while the CPU is crowded, or other visits wait
+_WAITING_SECONDS = 3  # after which a visit is waiting for its device, and no longer counts among those
 _MOST_FIRST_VISITS = 64  # with those that wait: each takes a megabyte
 
 
@@ -86,36 +91,39 @@ class Schedule:
         late = now - min(self.deadline, min(dues, default=now))
         return late if late > self._interval else 0
 
-    def start(self, now: float, newcomers: bool = True) -> list[tuple[Slot, Callable[[], Outcome]]]:
+    def start(
+        self, now: float, newcomers: bool = True, crowded: bool = False
+    ) -> list[tuple[Slot, Callable[[], Outcome]]]:
         """The visits to make now, with first visits only if there is room for `newcomers`."""
         slots = self.slots.values()
         for slot in slots if self._rerouted else ():
             if slot.watched.has_sessions:
                 slot.watched.turns.hurry([Route])
         self._rerouted = False
-        first = self._first_visits(now) if newcomers else []
-        idle = [slot for slot in slots if not slot.visiting]
-        due = [slot for slot in idle if (slot.due <= now or slot.extra <= now) and slot.started > -math.inf]
-        due.sort(key=lambda slot: min(slot.due, slot.extra))
+        ages = [now - slot.started for slot in slots if slot.visiting]
+        due = [slot for slot in slots if (slot.due <= now or slot.extra <= now) and slot.started > -math.inf]
+        due = sorted((slot for slot in due if not slot.visiting), key=lambda slot: min(slot.due, slot.extra))
+        room = min(_MOST_STARTED, _room(ages, _FEW_VISITS if crowded else _MOST_VISITS, _MOST_VISITS))
+        first = self._first_visits(now, crowded or len(due) > room) if newcomers else []
         visits: list[tuple[Slot, Callable[[], Outcome]]] = []
-        for slot in dict.fromkeys([*due[: max(0, _MOST_VISITS - len(slots) + len(idle))], *first]):
+        for slot in dict.fromkeys([*due[:room], *first]):
             slot.visiting, slot.regular, slot.started, slot.extra = True, slot.due <= now, now, math.inf
             also, slot.first, slot.routes = [Route] if slot.routes else [], slot in first, False
             visits.append((slot, partial(slot.watched.visit, slot.regular, also, slot.queued)))
         return visits
 
-    def _first_visits(self, now: float) -> list[Slot]:
+    def _first_visits(self, now: float, sparingly: bool) -> list[Slot]:
         """Those that are to be read in full leave the queue."""
         if not (queue := [slot for slot in self.slots.values() if slot.queued and not (slot.visiting or slot.suspect)]):
             return []
         ages = [now - slot.started for slot in self.slots.values() if slot.visiting and slot.first]
-
-        def room(at_once: int) -> int:
-            return max(0, min(at_once - sum(age < _FIRST_SECONDS for age in ages), _MOST_FIRST_VISITS - len(ages)))
-
-        if len(queue) > room(_FIRST_READINGS) and (unmet := [slot for slot in queue if slot.started == -math.inf]):
-            return unmet[: room(_FIRST_LOGINS)]
-        for slot in (chosen := queue[: room(_FIRST_READINGS)]):
+        logins, readings = (
+            _room(ages, at_once // _SPARINGLY if sparingly else at_once, _MOST_FIRST_VISITS)
+            for at_once in (_FIRST_LOGINS, _FIRST_READINGS)
+        )
+        if len(queue) > readings and (unmet := [slot for slot in queue if slot.started == -math.inf]):
+            return unmet[:logins]
+        for slot in (chosen := queue[:readings]):
             slot.queued = False
         return chosen
 
@@ -171,6 +179,11 @@ class Schedule:
             if not (slot.suspect or slot.watched.down or slot.intervals > 1):
                 slot.extra, slot.called = min(slot.extra, max(now, slot.started + _PAUSE * self._interval)), True
                 slot.routes |= routes and slot.watched.has_sessions
+
+
+def _room(ages: Sequence[float], at_work: int, in_all: int) -> int:
+    """For more visits, beside those of these ages."""
+    return max(0, min(at_work - sum(age < _WAITING_SECONDS for age in ages), in_all - len(ages)))
 
 
 def far_ends_of(index: NetworkIndex) -> dict[str, dict[str, str]]:

@@ -37,6 +37,7 @@ from netops.watch.turns import Schema
 from netops.wording import count, some
 
 _TICK = 0.1  # seconds
+_CROWDED = 0.03  # seconds by which a tick is late, which show that several threads queue for the CPU
 _ASLEEP = 10  # seconds between two ticks, by either clock, which show that this machine slept or its clock was set
 _LAST_WORDS = 5  # seconds that threads get to finish in
 _MOST_UNSAVED = 400  # readings, past which first visits wait for the store
@@ -123,20 +124,24 @@ class Watcher:
         share_one_heap()
         with self._history.kept_open():
             try:
+                late = 0.0
                 while not until():
-                    self.tick()
+                    self.tick(crowded=late > _CROWDED)
+                    awake_at = time.monotonic() + _TICK
                     time.sleep(_TICK)
+                    late = time.monotonic() - awake_at
             finally:
                 self._end()
 
-    def tick(self) -> None:
+    def tick(self, crowded: bool = False) -> None:
         now, wall, schedule = self._clock(), self._wall(), self._schedule
         if now - self._ticked[0] > _ASLEEP or abs(wall - self._ticked[1]) > _ASLEEP:
             schedule.wake(now)
             self._due["heartbeat"] = now
         self._ticked = now, wall
         # First readings take all the CPU that there is, and would starve the store and the checks.
-        for slot, visit in schedule.start(now, len(self._unsaved) < _MOST_UNSAVED and "checks" not in self._busy):
+        newcomers = len(self._unsaved) < _MOST_UNSAVED and "checks" not in self._busy
+        for slot, visit in schedule.start(now, newcomers, crowded):
             self._spawn(partial(self._visit, slot, visit))
         while self._finished:
             self._finished.popleft()()

@@ -1,5 +1,6 @@
 """`palapa watch` as a process, against the lab over SSH."""
 
+import gc
 import json
 import os
 import re
@@ -15,6 +16,8 @@ import pytest
 from netops.lab.campus import build_campus
 from netops.lab.campus.faults import inject
 from netops.lab.server import Lab
+from palapa_tui.runtime import Runtime
+from palapa_tui.watching.running import watching
 
 PALAPA = str(Path(sys.executable).with_name("palapa"))
 GUIDE = Path(__file__).parents[3] / "docs" / "watching.md"
@@ -96,6 +99,19 @@ def test_from_its_start_to_its_end(lab, home, watch, palapa):
     os.kill(again.pid, signal.SIGTERM)
     assert again.wait(30) == 143
     assert "Traceback" not in watcher.output() + again.output()
+
+
+def test_it_keeps_the_audit_record_within_its_setting(lab, home, monkeypatch):
+    (home / "config.yaml").write_text("audit: {watch_mb: 7}")
+    monkeypatch.setattr(gc, "set_threshold", lambda *_: None)
+    monkeypatch.setattr("netops.watch.watcher.share_one_heap", lambda: None)
+    monkeypatch.setattr("netops.watch.schedule.Schedule.start", lambda *_: [])
+    sizes, deadline = [], time.monotonic() + 90
+    with Runtime() as runtime:
+        monkeypatch.setattr(runtime.audit, "expire", sizes.append)
+        with watching(runtime, "all", 0.1, print) as watcher:
+            watcher.run(until=lambda: len(sizes) > 1 or time.monotonic() > deadline)
+    assert sizes[:2] == [7, 7]
 
 
 @pytest.mark.parametrize("interval", ["0", "nan"])

@@ -343,3 +343,27 @@ def test_devices_that_refused_the_login_are_tried_at_once_on_request(bench):
     restore()
     bench.watcher.retry_logins()
     assert bench.run(2, until=lambda: bench.commands("library-sw-1"))
+
+
+def test_while_the_cpu_is_crowded_few_visits_run_at_once_and_those_that_wait_make_room(bench, monkeypatch):
+    monkeypatch.setattr(schedule, "_FEW_VISITS", 2)
+    plan, now = bench.watcher._schedule, bench.steady + 2 * INTERVAL
+    assert len(plan.start(now, crowded=True)) == 2
+    assert len(plan.start(now + 1, crowded=True)) == 0
+    assert len(plan.start(now + 5, crowded=True)) == 2
+    assert len(plan.start(now + 6)) == 2
+
+
+def test_first_visits_give_way_on_a_crowded_cpu_and_still_go_on(tmp_path):
+    plan = Bench(tmp_path).watcher._schedule
+    assert 0 < len(plan.start(1, crowded=True)) < 6
+    assert plan.start(2, crowded=True) == []
+    assert plan.start(2)
+
+
+def test_a_fingerprint_in_a_log_line_is_not_stored(bench):
+    line = "Jan  2 03:04:05.000: %PARSER-5-CFGLOG_LOGGEDCMD: User:ops logged command:snmp-server community s3cr3t RO"
+    bench.replace("library-sw-1", change=lambda command, said: f"{said}\n{line}" if command == "show logging" else said)
+    bench.run(2 * INTERVAL)
+    (stored,) = [each for each in bench.history.events(kinds=["log"]) if "snmp-server" in each.message]
+    assert stored.message.endswith("community *** RO")
