@@ -16,11 +16,12 @@ from netops.views.schemas import BgpPeer, Counters, Dhcp, Health, Interface, Opt
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 # Limit: Samples from views in one scrape. Further devices give only their state and age.
-MAX_SAMPLES = 200_000
+MAX_SAMPLES = 500_000
 FRESH_SECONDS = 900
 _FRESH_INTERVALS = 60  # while a watcher keeps up: its views take turns, and it reads one at once when a sign moves
 _LONGEST_LABEL = 200
 _CHUNK = 50  # devices whose rows are in memory at once
+_HEAD_LINES = 2  # of a metric: HELP and TYPE
 _WITH_ROWS = ("ok", "partial")
 _SEVERITIES = ("critical", "warning", "unknown")
 _STATES = ("open", "acknowledged", "silenced")
@@ -65,6 +66,7 @@ class _Scrape:
     def __init__(self) -> None:
         self.size = 0
         self._series: dict[str, dict[tuple[str, ...], tuple[dict[str, str], float]]] = defaultdict(dict)
+        self._texts: dict[str, list[bytes]] = defaultdict(list)  # a metric's samples must stand together
 
     def add(self, samples: Iterable[_Sample], **shared: str) -> None:
         for name, value, labels in samples:
@@ -75,13 +77,27 @@ class _Scrape:
                 self._series[name].setdefault(tuple(texts.values()), (texts, value))
                 self.size += 1
 
-    def collect(self) -> Iterator[Metric]:
+    def render(self) -> None:
+        """Turn what was added into text, which takes a tenth of the room. No series may be added again after this."""
         for name, series in self._series.items():
             kind = "counter" if name.endswith("_total") else "gauge"
             metric = Metric(f"palapa_{name.removesuffix('_total')}", DESCRIPTIONS[name], kind)
             for labels, value in series.values():
                 metric.add_sample(f"palapa_{name}", labels, value)
-            yield metric
+            text = generate_latest(_Collector(metric))
+            self._texts[name].append(text.split(b"\n", _HEAD_LINES)[-1] if self._texts[name] else text)
+        self._series.clear()
+
+    def text(self) -> bytes:
+        self.render()
+        return b"".join(text for texts in self._texts.values() for text in texts)
+
+
+class _Collector(NamedTuple):
+    metric: Metric
+
+    def collect(self) -> list[Metric]:
+        return [self.metric]
 
 
 def exposition(history: HistoryStore, devices: Sequence[str], whole: bool = True) -> bytes:
@@ -107,7 +123,7 @@ def exposition(history: HistoryStore, devices: Sequence[str], whole: bool = True
         )
         fresh[device] = {span.view for span in recent if up and span.status in _WITH_ROWS}
     scrape.add([_Sample("devices_left_out", _add_views(scrape, history, fresh), {})])
-    return generate_latest(scrape)
+    return scrape.text()
 
 
 def _age(now: float, then: float | None) -> int | None:
@@ -148,6 +164,7 @@ def _add_views(scrape: _Scrape, history: HistoryStore, fresh: Mapping[str, set[s
     """Each device whole, until the scrape is full. It gives the number of those that are left."""
     names, limit = [name for name, views in fresh.items() if not views.isdisjoint(_VIEWS)], scrape.size + MAX_SAMPLES
     for start in range(0, len(names), _CHUNK):
+        scrape.render()
         chunk = names[start : start + _CHUNK]
         readings = {
             view: history.readings(schema, [name for name in chunk if view in fresh[name]])

@@ -135,6 +135,18 @@ def test_a_full_scrape_says_how_many_devices_it_left_out(history, monkeypatch):
     assert [key[1] for key in series if key[0] == "device_up"] == list("abcde")
 
 
+def test_a_scrape_that_is_made_in_parts_has_each_metric_once_and_whole(history, monkeypatch):
+    for name in "abcde":
+        read(history, name)
+    now = time.time()
+    monkeypatch.setattr(history, "clock", lambda: now)
+    whole = metrics.exposition(history, list("abcde"))
+    monkeypatch.setattr(metrics, "_CHUNK", 2)
+    assert metrics.exposition(history, list("abcde")) == whole
+    assert whole.count(b"# TYPE palapa_bgp_up ") == 1
+    assert whole.count(b"\npalapa_bgp_up{") == 5
+
+
 @pytest.fixture
 def served(history, home):
     """A client of `palapa serve`, with the token. The one device is at a port where nothing listens."""
