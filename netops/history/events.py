@@ -1,6 +1,8 @@
 """What two readings of a view say has happened in between."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from netops.history.changes import table_changes
@@ -8,7 +10,7 @@ from netops.history.snapshots import HOST_VIEWS
 from netops.history.store import Event
 from netops.results import Row
 from netops.views.record import Record
-from netops.views.schemas import SCHEMAS, Facts
+from netops.views.schemas import SCHEMAS, Facts, Route
 
 _KINDS = {"interfaces": "link", "lags": "link", "bgp": "session", "ospf": "session"}
 _WITH_THE_LINK = ("state", "speed", "duplex", "reason")
@@ -33,6 +35,8 @@ def view_events(
         if "state" not in columns:
             return []
         columns = [*schema.key, "state"]
+    if schema is Route:
+        before, after = _of_changed_prefixes(before, after, columns)
     events = []
     for change in table_changes(device, view, _rows(before, columns), _rows(after, columns)):
         # A port joins and leaves its spanning tree with its link, which is told already.
@@ -50,6 +54,13 @@ def view_events(
         rest = f"{len(events) - _MOST_TOLD:,} more {view} changed"
         events[_MOST_TOLD:] = [Event(time, device, "change", view, rest, view, earliest)]
     return events
+
+
+def _of_changed_prefixes(before: Sequence[Any], after: Sequence[Any], columns: Sequence[str]) -> list[list[Any]]:
+    """One route that moves does so on every router, and all their other routes need no comparing."""
+    old, new = (Counter(map(attrgetter("prefix", *columns), rows)) for rows in (before, after))
+    prefixes = {values[0] for values, _ in old.items() ^ new.items()}
+    return [[row for row in rows if row.prefix in prefixes] for rows in (before, after)]
 
 
 def _rows(records: Sequence[Record], columns: Sequence[str]) -> list[Row]:

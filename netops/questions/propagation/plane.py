@@ -179,20 +179,29 @@ class ControlPlane:
         """The active IPv4 routes of the main table."""
         if device not in self._tables:
             found = defaultdict(list)
-            for row in self.survey.rows(Route, device):
-                if row.active and row.vrf == DEFAULT_VRF and ":" not in row.prefix:
-                    found[row.prefix].append(row)
+            for row in self._in_table(device):
+                found[row.prefix].append(row)
             self._tables[device] = {prefix: tuple(rows) for prefix, rows in found.items()}  # half the room
         return self._tables[device]
 
+    def _in_table(self, device: str) -> list[Route]:
+        rows = self.survey.rows(Route, device)
+        return [row for row in rows if row.active and row.vrf == DEFAULT_VRF and ":" not in row.prefix]
+
+    def next_hops(self, device: str, prefix: str) -> set[str | None]:
+        rows = self.survey.rows(Route, device)
+        return {row.next_hop for row in rows if row.prefix == prefix and row.active and row.vrf == DEFAULT_VRF}
+
     @cached_property
     def holders(self) -> dict[str, dict[str, Route]]:
-        """For each prefix, the routers that have it, with their best route."""
+        """For each prefix, the routers that have it, with their best route. It spares making every router's `table`."""
         self.survey.load(Route, of=self.routers)
         found: dict[str, dict[str, Route]] = defaultdict(dict)
         for name in self.routers:
-            for prefix, rows in self.table(name).items():
-                found[prefix][name] = _nearest(rows)
+            for row in self._in_table(name):
+                best = (routers := found[row.prefix]).setdefault(name, row)
+                if (row.distance or 0) < (best.distance or 0):
+                    routers[name] = row
         return dict(found)
 
     def knows(self, device: str) -> bool:

@@ -112,7 +112,7 @@ def _default_loops(plane: ControlPlane) -> Iterator[RouteFault]:
         while name in defaults and name not in done:
             done.add(name)
             path.append(name)
-            single = len({row.next_hop for row in plane.table(name)[str(DEFAULT)]}) == 1
+            single = len(plane.next_hops(name, str(DEFAULT))) == 1
             name = (plane.owner(plane.gateway(defaults[name])) if single else None) or ""
         ring = [defaults[each] for each in path[path.index(name) :]] if name in path else []
         if plane.outside_sessions and (fault := static_loop(plane, ring)):
