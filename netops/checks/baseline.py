@@ -43,6 +43,11 @@ class Baseline:
         baseline.history = history
         return baseline
 
+    @property
+    def is_watched(self) -> bool:
+        """Whether the run is the watcher's, whose readings are of mixed age."""
+        return self._watched is not None
+
     def recall(self, device: str, kind: str) -> Any:
         """The JSON value that a rule kept in an earlier run, or None. `at` is when the device was last checked."""
         return self.stored.get(device, {}).get(kind)

@@ -24,6 +24,7 @@ _TOLD_BY = 1.8  # intervals from the last quiet visit to the checks, at most
 _PAUSE = 0.1  # intervals between two visits, at least
 _MOST_INTERVALS = 10  # between two visits to a slow device, or to one that refuses the login
 _MOST_VISITS = 500  # at once: enough for 2,000 devices that have all gone silent, and each takes a thread
+_ROUTES_A_SECOND = 3000  # that are read because another router has moved: about a seventh of a core
 _MOST_STARTED = 25  # in one tick, so that a backlog does not start all at once
 _FEW_VISITS = 24  # at once while the CPU is crowded, without those that wait for their device
 _FIRST_LOGINS = 32  # at once, for the signs alone
@@ -63,7 +64,8 @@ class Schedule:
         self.far_ends: dict[str, dict[str, str]] = {}  # the device behind each port and peer of a device
         self._interval = interval
         self._calm_until = -math.inf
-        self._rerouted = False  # since the last start
+        self._rerouted = False  # since the routers were last hurried
+        self._routes_rest_until = -math.inf
 
     def add(self, watched: WatchedDevice, now: float) -> None:
         self.slots[watched.replies.device.name] = Slot(watched, now, called=True)
@@ -96,10 +98,8 @@ class Schedule:
     ) -> list[tuple[Slot, Callable[[], Outcome]]]:
         """The visits to make now, with first visits only if there is room for `newcomers`."""
         slots = self.slots.values()
-        for slot in slots if self._rerouted else ():
-            if slot.watched.has_sessions:
-                slot.watched.turns.hurry([Route])
-        self._rerouted = False
+        if self._rerouted and now >= self._routes_rest_until:
+            self._hurry_routes(now)
         ages = [now - slot.started for slot in slots if slot.visiting]
         due = [slot for slot in slots if (slot.due <= now or slot.extra <= now) and slot.started > -math.inf]
         due = sorted((slot for slot in due if not slot.visiting), key=lambda slot: min(slot.due, slot.extra))
@@ -111,6 +111,14 @@ class Schedule:
             also, slot.first, slot.routes = [Route] if slot.routes else [], slot in first, False
             visits.append((slot, partial(slot.watched.visit, slot.regular, also, slot.queued)))
         return visits
+
+    def _hurry_routes(self, now: float) -> None:
+        """Then they rest, or one flapping link would have a large network's tables read without end."""
+        routers = [slot.watched for slot in self.slots.values() if slot.watched.has_sessions]
+        for router in routers:
+            router.turns.hurry([Route])
+        routes = sum(len(reading.rows) for router in routers if (reading := router.readings.get(Route)))
+        self._rerouted, self._routes_rest_until = False, now + routes / _ROUTES_A_SECOND
 
     def _first_visits(self, now: float, sparingly: bool) -> list[Slot]:
         """Those that are to be read in full leave the queue."""

@@ -1,5 +1,6 @@
 """A router that should have a default route, and has none."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -40,10 +41,11 @@ def _without_default(index: NetworkIndex, findings: Sequence[Finding]) -> Pairs:
     broken = [sessions[peer] for peer in upstreams if peer in sessions]
     routed = [each for each in findings if each.check in ("uplink-down", *_OSPF) and _is_routed(index, each)]
     borders = {device for device, _ in upstreams}
-    if not any(is_default(row) and row.active and row.protocol in ("ospf", "bgp") for row in index.rows(Route)):
+    defaults = _defaults_since_loss(index, {each.device for each in lacking}, borders)
+    if not any(row.active and row.protocol in ("ospf", "bgp") for row in defaults):
         sources = [*broken, *(each for each in lacking if each.device in borders), *routed]
         yield from ((each, sources[0]) for each in lacking if sources)
-    elif not any(is_default(row) and row.protocol == "ospf" for row in index.rows(Route)):
+    elif not any(row.protocol == "ospf" for row in defaults):
         yield from ((each, routed[0]) for each in lacking if routed)
     touching = defaultdict(list)
     for cause in (*broken, *routed):
@@ -52,6 +54,14 @@ def _without_default(index: NetworkIndex, findings: Sequence[Finding]) -> Pairs:
     for effect in lacking:
         if touching[effect.device] and _is_isolated(index, effect.device):
             yield from ((effect, cause) for cause in touching[effect.device])
+
+
+def _defaults_since_loss(index: NetworkIndex, lacking: set[str], borders: set[str]) -> list[Route]:
+    """The watcher takes minutes to read hundreds of tables. Once every border lacks it, older ones prove nothing."""
+    readings, since = index.survey.view(Route).readings, -math.inf
+    if index.baseline.is_watched and borders and borders <= lacking:
+        since = min(readings[name].time for name in lacking)
+    return [row for each in readings.values() if each.time >= since for row in each.rows if is_default(row)]
 
 
 def _is_routed(index: NetworkIndex, finding: Finding) -> bool:

@@ -12,7 +12,7 @@ from netops.job import Job
 from netops.lab.campus.faults import clear, inject
 from netops.platform_registry import PLATFORMS
 from netops.views.reader import readers_of
-from netops.views.schemas import Arp, Config, Counters, Log, Mac
+from netops.views.schemas import Arp, Config, Counters, Log, Mac, Route
 from netops.watch import device as visiting
 from netops.watch import schedule
 from netops.watch.latest import LatestSurvey
@@ -367,3 +367,29 @@ def test_a_fingerprint_in_a_log_line_is_not_stored(bench):
     bench.run(2 * INTERVAL)
     (stored,) = [each for each in bench.history.events(kinds=["log"]) if "snmp-server" in each.message]
     assert stored.message.endswith("community *** RO")
+
+
+def test_a_lost_default_route_is_one_line_though_some_tables_are_yet_to_be_read_again(tmp_path, monkeypatch):
+    bench = Bench(tmp_path, size=8)
+    bench.run(INTERVAL)
+    monkeypatch.setattr(bench.watcher._schedule.slots["library-dist-1"].watched, "visit", lambda *_: visiting.Outcome())
+    inject(bench.campus, "bgp-down")
+    bench.run(3 * INTERVAL)
+    (finding,) = bench.findings()
+    lacking = {each["device"] for each in finding["effects"] if each["check"] == "no-default-route"}
+    assert {"core-1", "core-2"} <= lacking
+    assert "library-dist-1" not in lacking
+    assert len(bench.lines) == 1
+
+
+def test_routes_rest_after_a_link_has_moved_and_a_move_meanwhile_is_not_forgotten(bench, monkeypatch):
+    plan, hurried = bench.watcher._schedule, []
+    routers = [slot for slot in plan.slots.values() if slot.watched.has_sessions]
+    routes = sum(len(slot.watched.readings[Route].rows) for slot in routers)
+    monkeypatch.setattr(schedule, "_ROUTES_A_SECOND", routes / 100)
+    monkeypatch.setattr(routers[0].watched.turns, "hurry", lambda _: hurried.append(second))
+    for second in range(100, 400, 10):
+        if second < 150:
+            plan.finish(routers[1], visiting.Outcome(rerouted=True), second)
+        plan.start(second)
+    assert hurried == [100, 200]
