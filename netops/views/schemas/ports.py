@@ -62,7 +62,7 @@ class Counters(Record):
     rx_drops: int | None = volatile()
     tx_drops: int | None = volatile()
     flaps: int | None = volatile()  # how often the link has gone down
-    read_at: float | None = volatile()  # by this machine's clock, so that two readings give a rate
+    read_at: float | None = volatile()  # Unix seconds by this machine's clock, so that two readings give a rate
 
     @property
     def errors(self) -> int | None:

@@ -1,3 +1,4 @@
+import re
 from datetime import datetime
 
 import pytest
@@ -248,3 +249,29 @@ def test_an_answer_without_rows_names_the_columns_that_rows_have(bare):
     ):  # fmt: skip
         report = lab.ask(operation, **arguments)
         assert list(report.header) == list((report.flatten() if report.flatten else report.rows)[0]), operation
+
+
+def test_every_time_in_an_answer_s_rows_has_its_zone(bare):
+    lab = bare.with_campus()
+    host, fault = alone(lab.campus)[0], inject(lab.campus, "uplink-down")
+    lab.ask("check")
+    lab.ask("find", target=host.mac)
+    clear(lab.campus, fault)
+    lab.now += 600
+    lab.ask("check")
+    timed = set()
+    for operation, arguments in (
+        ("show", {"view": "arp", "stored": True}), ("find", {"target": host.mac, "stored": True}), ("timeline", {}),
+        ("findings", {"since": "3d"}), ("trend", {"device": fault.device}), ("topology", {"stored": True}),
+        ("sql", {"query": "SELECT * FROM interfaces_history"}), ("sql", {"query": "SELECT * FROM events"}),
+    ):  # fmt: skip
+        times = [
+            (column, value)
+            for row in lab.ask(operation, **arguments).rows
+            for column, value in row.items()
+            if value and re.fullmatch(r"time|as_of|since|until|earliest|\w+_(?:seen|at)", column)
+        ]
+        assert times, operation
+        assert all(datetime.fromisoformat(value).tzinfo for _, value in times), operation
+        timed.update(column for column, _ in times)
+    assert timed >= {"time", "as_of", "since", "until", "first_seen", "last_seen", "cleared_at"}
