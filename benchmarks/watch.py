@@ -1,10 +1,11 @@
-"""The watcher: `python -m benchmarks.watch [faults] [steady] [scale]`.
+"""The watcher: `python -m benchmarks.watch [faults] [flat] [scale]`.
 
 faults  200 devices and 20,000 hosts at the default interval: logins, commands a minute, and the time to each finding.
-steady  The same at an interval of 6 s, which makes as many visits and turns a second as 2,000 devices at 60 s. It
-        lasts long enough for every view to have its turn: CPU, and whether memory is flat.
-scale   2,000 devices at 60 s: the time to read them all once. Then, for three intervals: whether it keeps up, CPU,
-        memory, the growth of its files, and its ceiling. Turns come at their lasting rate from the first interval.
+flat    24 devices at 1 s for 360 intervals, in which the rarest view has three turns, while faults come and go. Besides
+        the process's size it counts Python's live allocations, which show a far smaller leak.
+scale   2,000 devices at 60 s: the time to read them all once. Then, for three intervals that begin with two faults:
+        whether it keeps up, CPU, memory and the growth of its files. Turns come at their lasting rate from the start.
+        Last comes a scrape of /metrics.
 
 `--devices` and `--interval` change a part's size.
 """
@@ -22,13 +23,15 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
 from subprocess import PIPE
 from typing import Any
+
+import httpx
 
 from benchmarks.lab import LATENCY, ServedLab
 from benchmarks.measure import print_table, require
@@ -44,14 +47,26 @@ _PARTS = 6  # rows of figures
 _MOST_BUSY = 0.8  # cores: the rest is for outages, and for the questions that go through the watcher
 _MOST_MB = 1000
 _PR_SET_PDEATHSIG = 1
+_FLAT_INTERVALS = 60  # in each row
+_COUNTING = """
+import gc, signal, sys
+from palapa_tui.cli.main import main
+
+def count(*_):
+    gc.collect()
+    print("allocations", sys.getallocatedblocks(), file=sys.stderr, flush=True)
+
+signal.signal(signal.SIGUSR1, count)
+main()
+"""
 
 
 def _serve(size: int, hosts: int, pipe: Connection) -> None:
     from netops.lab.campus import build_campus
-    from netops.lab.campus.faults import inject
+    from netops.lab.campus.faults import clear, inject
     from netops.lab.server import Lab
 
-    campus = build_campus(size, hosts=hosts)
+    campus, standing = build_campus(size, hosts=hosts), []
     with Lab.of_campus(campus, LATENCY) as lab, suppress(EOFError):
         keys = ("name", "host", "port", "platform", "username", "site")
         pipe.send(([{key: getattr(device, key) for key in keys} for device in lab.devices], lab.password))
@@ -62,21 +77,29 @@ def _serve(size: int, hosts: int, pipe: Connection) -> None:
                 name = [node.name for node in campus.nodes.values() if campus.routing.reachable(node)][-1]
                 lab.black_hole(name)
                 pipe.send([name])
+            elif fault == "clear":
+                while standing:
+                    clear(campus, standing.pop())
+                pipe.send([])
             else:
-                injected = inject(campus, fault)
+                standing.append(injected := inject(campus, fault))
                 pipe.send([injected.device, injected.far_device])
 
 
 @dataclass
 class Watching:
     process: subprocess.Popen[str]
-    home: Path
+    env: dict[str, str]
     lab: Connection
     lines: list[tuple[float, str]] = field(default_factory=list)  # the findings that it printed
     warnings: list[tuple[float, str]] = field(default_factory=list)
     empty_mb: float = 0  # its memory before it had read anything
     signs_seconds: float = 0  # until every device had been sent a command
     start_seconds: float = 0  # until every device had been read in full, and judged
+
+    @property
+    def home(self) -> Path:
+        return Path(self.env["PALAPA_HOME"])
 
     def ask(self, fault: str | None = None) -> Any:
         """Inject a fault and get its devices, or get each device's count of logins and commands."""
@@ -98,9 +121,15 @@ class Watching:
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     def megabytes(self, kind: str = "VmRSS") -> float:
-        """`VmHWM` is the peak."""
-        said = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(said.partition(f"{kind}:")[2].split()[0]) * 1024 / 1e6
+        return _megabytes(self.process.pid, kind)
+
+    def allocations(self) -> int:
+        """Of a watcher that was started by `_COUNTING`: the least of three counts, as visits under way add to each."""
+        self.warnings.clear()
+        for _ in range(3):
+            self.process.send_signal(signal.SIGUSR1)
+            time.sleep(1)
+        return min(int(line.split()[1]) for _, line in self.warnings if line.startswith("allocations"))
 
     def _figure(self, name: str, query: str) -> float:
         with closing(sqlite3.connect(f"{(self.home / name).as_uri()}?mode=ro", uri=True)) as connection:
@@ -123,6 +152,11 @@ class Watching:
         return met
 
 
+def _megabytes(pid: int, kind: str) -> float:
+    """`VmHWM` is the peak."""
+    return int(Path(f"/proc/{pid}/status").read_text().partition(f"{kind}:")[2].split()[0]) * 1024 / 1e6
+
+
 def _end_with_parent() -> None:
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
@@ -133,7 +167,7 @@ def _listen(stream: Iterable[str], lines: list[tuple[float, str]]) -> None:
 
 
 @contextmanager
-def watching(size: int, hosts: int, interval: float) -> Iterator[Watching]:
+def watching(size: int, hosts: int, interval: float, palapa: Sequence[str] = ()) -> Iterator[Watching]:
     """From the moment at which every device has been read and judged once."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
@@ -146,11 +180,11 @@ def watching(size: int, hosts: int, interval: float) -> Iterator[Watching]:
         entries, password = ours.recv()
         folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="palapa-benchmark-"))
         env = ServedLab(entries, password, Path(folder), ours).fresh_environment()
-        started, command = time.monotonic(), [PALAPA, "watch", "--interval", str(interval)]
+        started, command = time.monotonic(), [*(palapa or [PALAPA]), "watch", "--interval", str(interval)]
         process = subprocess.Popen(command, env=env, stdout=PIPE, stderr=PIPE, text=True, preexec_fn=_end_with_parent)
         cleanup.callback(process.wait)
         cleanup.callback(process.kill)
-        watch = Watching(process, Path(env["PALAPA_HOME"]), ours)
+        watch = Watching(process, env, ours)
         greeting = next(iter(process.stderr or ()), "")
         require(greeting.startswith("Watching"), f"the watcher said: {greeting}")
         watch.empty_mb = watch.megabytes()
@@ -239,10 +273,36 @@ def load(size: int, hosts: int, interval: float, intervals: int) -> None:
         figures.append([f"Ceiling by {_MOST_MB:,} MB", f"{by_memory:,.0f} devices"])
         print_table(f"{size} devices and {hosts:,} hosts at {interval:g} s", ["", ""], figures)
         sys.stderr.writelines(line for _, line in watch.warnings[:10])
+        print(f"/metrics: {_scrape(watch)}")
 
 
-def steady(size: int = 200, interval: float = 6) -> None:
-    load(size, size * 100, interval, 32)
+def flat(size: int = 24, interval: float = 1) -> None:
+    """Each part has the same faults for its first third, and is measured at its end."""
+    with watching(size, size * 100, interval, [sys.executable, "-c", _COUNTING]) as watch:
+        rows: list[list[int]] = []
+        for part in range(1, _PARTS + 1):
+            for fault in _FAULTS[:3]:
+                watch.ask(fault)
+            time.sleep(_FLAT_INTERVALS / 3 * interval)
+            watch.ask("clear")
+            time.sleep(_FLAT_INTERVALS * 2 / 3 * interval)
+            sent = sum(commands for _, commands in watch.ask().values())
+            rows.append([part * _FLAT_INTERVALS, sent, round(watch.megabytes()), watch.allocations()])
+        print_table(f"{size} devices at {interval:g} s", ["Intervals", "Commands", "MB", "Live allocations"], rows)
+        _, sent, _, live = zip(*rows[_PARTS // 2 :], strict=True)
+        print(f"In the second half: {statistics.linear_regression(sent, live).slope:+.2f} allocations a command.")
+
+
+def _scrape(watch: Watching) -> str:
+    with subprocess.Popen([PALAPA, "serve", "--port", "0"], env=watch.env, stderr=PIPE, text=True) as server:
+        try:
+            address, started = next(iter(server.stderr or ())).split()[-1], time.monotonic()
+            text = httpx.get(f"{address}/metrics", timeout=120, trust_env=False).raise_for_status().text
+            seconds, peak = time.monotonic() - started, _megabytes(server.pid, "VmHWM")
+        finally:
+            server.kill()
+    samples, left = text.count("\npalapa_"), float(text.partition("\npalapa_devices_left_out ")[2].split()[0])
+    return f"{samples:,} samples in {seconds:.1f} s, {left:.0f} devices left out; `serve` takes {peak:.0f} MB"
 
 
 def scale(size: int = 2000, interval: float = 60) -> None:
@@ -250,7 +310,7 @@ def scale(size: int = 2000, interval: float = 60) -> None:
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (faults, steady, scale)}
+    parts = {each.__name__: each for each in (faults, flat, scale)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART")
     parser.add_argument("--devices", type=int, dest="size")
