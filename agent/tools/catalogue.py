@@ -18,45 +18,45 @@ class ToolSpec:
 
 # By operation, in the order in which the model is told of them.
 NETWORK_TOOLS = {
-    "check": ToolSpec("check", "Find faults and their causes.", {"devices": "name, site=X or all"}),
+    "check": ToolSpec("check", "Find faults and their causes.", {"devices": ""}),
     "show": ToolSpec(
         "show",
-        "Read one table of any vendor. facts has version, model, serial and uptime; settings has NTP, DNS and users.",
+        "Read a table. facts: version, model, serial, uptime. settings: NTP, DNS, users.",
         {
             "view": "",
             "devices": "name, site=X or all",
             "where": "such as state=down vlan=10",
-            "count_by": "column",
-            "sum": "column",
-            "sort": "column; -column descends",
-            "top": "rows to keep",
+            "count_by": "",
+            "sum": "",
+            "sort": "-column descends",
+            "top": "",
             "at": "a past time",
         },
         advise=after_show,
     ),
     "run": ToolSpec(
         "run_command",
-        "Run one read-only CLI command, if show has no view for it.",
-        {"devices": "names", "command": "in the device's own syntax"},
+        "Run a read-only CLI command, if show has no view.",
+        {"devices": "", "command": "in the device's own syntax"},
         advise=after_run,
     ),
     "find": ToolSpec("find_host", "Find a host, access point or subscriber.", {"target": "MAC, IP or name"}),
     "path": ToolSpec(
         "trace_path",
-        "Trace the path between two hosts or devices.",
+        "Trace a path, both ways.",
         {"source": "", "destination": ""},
     ),
     "topology": ToolSpec("topology", "Show the cabling.", {"devices": ""}),
     "devices": ToolSpec(
         "list_devices",
-        "Look up the inventory. It reads no device.",
-        {"devices": "name, glob, site=X, role=X or all"},
+        "List the inventory; reads no device.",
+        {"devices": "glob, site=X, role=X or all"},
         advise=after_devices,
     ),
     "diff": ToolSpec(
         "what_changed",
-        "Compare the network with an earlier time.",
-        {"since": "2h, yesterday, an ISO time or a snapshot", "devices": ""},
+        "Compare now with an earlier time.",
+        {"since": "2h, an ISO time or a snapshot", "devices": ""},
     ),
     "timeline": ToolSpec("timeline", "List what happened.", {"since": "", "until": "", "devices": ""}),
     "trend": ToolSpec(

@@ -54,8 +54,8 @@ class ReadResult(Tool):
     parameters = (
         ToolParameter("handle", "such as r1"),
         ToolParameter("where", "col=value, col!=value, col>n or a word", required=False),
-        ToolParameter("count_by", "column", required=False),
-        ToolParameter("offset", "rows to skip", required=False),
+        ToolParameter("count_by", "", required=False),
+        ToolParameter("offset", "", required=False),
     )
     masked = True
     reads_the_site = False
@@ -78,13 +78,13 @@ def _read(report: Report, where: str, count_by: str | None, offset: int) -> Repo
     columns = columns_of(everything)
     matches = matcher(where, columns)
     rows = list(filter(matches, everything))
-    summary = f"{len(rows)} of {len(everything)} rows match. {matches.remark}".strip() + (
-        f" Skipping {offset}." if offset else ""
-    )
+    summary, remark = f"{len(rows)} of {len(everything)} rows match.", matches.remark
     for column in _columns_in(where, count_by, columns):
         having = {str(row.get("from")) for row in everything if column in row}  # in one table, absent means empty
         if len(report.sections) > 1 and (lacking := sum(str(row.get("from")) not in having for row in everything)):
+            remark = ""  # it would tell of the same rows
             summary += f" {lacking} rows have no column {column}: look at those another way."
+    summary = " ".join(filter(None, (summary, remark, f"Skipping {offset}." if offset else "")))
     if count_by:
         column = column_named(count_by.strip(), columns)
         counts = Counter(cell_text(row.get(column)) for row in rows)

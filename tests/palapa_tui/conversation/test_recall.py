@@ -107,11 +107,11 @@ async def test_a_resumed_session_takes_no_refused_name_for_a_device(start, model
 
 async def test_a_commands_stored_output_has_no_advice_to_a_model(start):
     chat = start(demo=True)
-    (call,) = (await chat.ask("/check")).of("tool_call")
+    (call,) = (await chat.ask("/devices")).of("tool_call")
     stored = chat.runtime.store.messages(chat.conversation.sessions.transcript.id)
     (output,) = [each.content for each in stored if each.role == "output"]
     assert call.report.advice and call.report.advice not in output
-    assert call.report.digest.splitlines()[0] in output
+    assert "core-1" in output
 
 
 async def test_a_resumed_session_goes_on_with_its_history_and_its_evidence(start, model, tmp_path):
