@@ -14,7 +14,7 @@ from netops.checks.segments import SPARE
 from netops.checks.settings import Threshold
 from netops.history.times import clock_time
 from netops.questions.powered import access_point_of, names
-from netops.views.schemas import Interface, Log
+from netops.views.schemas import Interface, Log, Neighbor
 from netops.views.schemas.wifi import AccessPoint, Radio, WifiClient
 from netops.wording import count, some, span
 
@@ -23,6 +23,7 @@ WEAK_CLIENTS = Threshold("weak_clients", 5, "Wi-Fi clients with a weak signal.",
 WEAK_PERCENT = Threshold("weak_percent", 40, "Of the clients of an access point, or of a controller.", most=100)
 _KEPT = "access points"  # in the baseline
 _MANY = 3
+_VLAN_FAULTS = ("trunk-mismatch", "vlan-missing")
 # `hall-ap@192.0.2.7 joined`. A client's line has its MAC in front, and an access point's own log says `from` or `to`.
 _LOGGED = re.compile(r"(?:disconnected |removing stale connection )?(?P<ap>[^@]{1,64})@(?P<address>[\da-fA-F:.]{7,})")
 _LEFT = re.compile(r"disconnected|removing stale")
@@ -46,13 +47,14 @@ def _may_be_controller(index: NetworkIndex, device: str) -> bool:
 
 
 def _under_their_ports(index: NetworkIndex, findings: Sequence[Finding]) -> Pairs:
-    """Its port's finding, else the silent switch that it was on or is named like, else the first of many."""
+    """Its port's finding, a VLAN fault at its switch, a silent switch that may be its own, or the first of many."""
     gone = [each for each in findings if each.check == "managed-ap-gone"]
     ports = [each for each in findings if gone and each.check == "endpoint-down"]
     dark = {each: remembered(index, each.device) for each in findings if gone and each.check == "unreachable"}
     unexplained = defaultdict(list)
     for ap in gone:
         causes = [each for each in ports if any(names(part, ap.subject) for part in each.parts)]
+        causes += [each for each in findings if each.check in _VLAN_FAULTS and _cuts_off(index, each, ap.subject)]
         causes += [each for each, kept in dark.items() if any(names(one.name, ap.subject) for one in kept.values())]
         site = re.split(r"[^a-z0-9]", ap.subject.lower())[0]
         causes += [each for each, kept in dark.items() if not kept and _is_at(index, each.device, site)]
@@ -62,6 +64,14 @@ def _under_their_ports(index: NetworkIndex, findings: Sequence[Finding]) -> Pair
             unexplained[ap.device].append(ap)
     for first, *others in unexplained.values():
         yield from ((each, first) for each in others if len(others) + 1 >= _MANY)
+
+
+def _cuts_off(index: NetworkIndex, fault: Finding, ap: str) -> bool:
+    """Whether the access point is on a switch at one end of the link, and in a VLAN that the link loses."""
+    ends = index.ends_of(fault)
+    lost = set(fault.parts) or {str(port.vlan) for end in ends if (port := index.ports.get(end))}
+    heard = (row for device, _ in ends for row in index.rows(Neighbor, device) if names(row.neighbor, ap))
+    return any(str(port.vlan) in lost for row in heard if (port := index.ports.get((row.device, row.interface))))
 
 
 def _is_at(index: NetworkIndex, device: str, site: str) -> bool:
