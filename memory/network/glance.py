@@ -13,7 +13,7 @@ ROUNDING = 0.001  # seconds
 _TELLING = "('config', 'restart', 'link', 'session', 'reachability')"
 _ANSWERED = "('ok', 'partial')"
 _SILENT = "('unreachable', 'timeout', 'auth_failed', 'host_key_changed', 'ssh_incompatible')"
-_MENDED = "note NOT IN ('accepted', 'no longer in the inventory')"
+_MENDED = "note NOT IN ('accepted', 'no longer in the inventory') AND note NOT LIKE 'accepted: %'"
 # A few ranges of the key, where DISTINCT would walk every view of every device.
 _DEVICES = "SELECT device FROM latest WHERE view IN ('interfaces', 'facts', 'config') UNION SELECT device FROM checked"
 

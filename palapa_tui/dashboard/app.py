@@ -20,6 +20,7 @@ from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.chat.pane import ChatPane
 from palapa_tui.dashboard.chat.questions import Asker
 from palapa_tui.dashboard.devices.pane import DevicesPane
+from palapa_tui.dashboard.import_order import import_packages_first
 from palapa_tui.dashboard.keys import read_keymap
 from palapa_tui.dashboard.layout import MainScreen, Panes
 from palapa_tui.dashboard.navigation import Navigation
@@ -184,6 +185,7 @@ def run_dashboard(runtime: Runtime, resume: str | None = None) -> None:
         raise InputError(
             'The dashboard needs a terminal that can move the cursor, and TERM is dumb. Use --once "TEXT".'
         )
+    import_packages_first()
     warn, dashboard = runtime.warn, Dashboard(runtime, resume)
     try:
         favour_keys()

@@ -8,6 +8,7 @@ import pytest
 from rich.cells import cell_len
 
 from memory.network.glance import Glance
+from netops.checks.lifecycle.handling import close_accepted
 from netops.history.heartbeat import Heartbeat
 from netops.history.ledger import Silence
 from netops.inventory import load_inventory
@@ -143,8 +144,8 @@ def test_a_dead_building_rings_once_and_what_is_in_hand_is_not_told(stored, read
 
     stored.history.ledger.set_silences([Silence("b-1", "b-1", NOW, NOW + 600)], [])
     stored.find(NOW, "unreachable", "critical", "b-1", "does not answer")
-    stored.change(1, cleared_at=NOW, note="accepted")
-    assert told() is None
+    close_accepted(stored.history.ledger, "f1", "on order", NOW)
+    assert told() is None and not any(group[0].kind == "cleared" for group in read().changes)
     stored.find(NOW, "errors", "warning", "b-2", "counts errors")
     stored.change(cause, cleared_at=NOW)
     assert told() == ("▲ b-2: counts errors\n✓ Cleared: a-1: is down, with 2 effects", "warning", False)
