@@ -23,6 +23,12 @@ def share_one_core() -> None:
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
+def leave_that_core(pid: int) -> None:
+    """For a child that works beside those threads. Woken by them, it would else be put on their core."""
+    with suppress(AttributeError, OSError):
+        os.sched_setaffinity(pid, os.sched_getaffinity(pid) - {_own_core()})
+
+
 @cache
 def _own_core() -> int:
     """Where the kernel has put this process, and so away from other busy ones."""

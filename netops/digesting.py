@@ -17,7 +17,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, NamedTuple
 
-from netops.cores import share_one_core
+from netops.cores import leave_that_core, share_one_core
 from netops.masking import fingerprinted, mask_and_compare
 from netops.parsing import Parsed, parse
 from netops.text import strip_controls
@@ -78,6 +78,7 @@ class Digester:
             except OSError:
                 self._link.close()
                 raise
+        leave_that_core(self._child.pid)
         self.open = True
         self._unsent: SimpleQueue[Raw | None] = SimpleQueue()
         self._waiting: deque[tuple[Raw, Callable[[Digested | None], None]]] = deque()

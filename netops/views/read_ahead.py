@@ -35,7 +35,7 @@ class _Device(Generic[K]):
 class ReadAhead(Generic[K]):
     """It only saves time. What it has not read, or failed at, the survey reads itself after the sweep.
 
-    The three functions are called in a thread of its own. `keep` gets batches of readings while no reply waits.
+    The three functions are called in a thread of its own. `keep` gets the readings in batches.
     `foresee` gets one device's readings, and gives what else to read from it, or None if they do not tell yet.
     """
 
@@ -112,7 +112,7 @@ class ReadAhead(Generic[K]):
         while (task := self._tasks.get()) and not self._closed:
             with suppress(Exception):  # the survey meets it again, and reports it
                 task()
-                while self._unkept_rows >= _BATCH_ROWS and self._tasks.empty():
+                while self._unkept_rows >= _BATCH_ROWS:
                     self._keep_batch()
 
     def _take(self, name: str, command: str, result: CommandResult) -> None:

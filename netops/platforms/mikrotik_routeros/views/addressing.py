@@ -109,7 +109,7 @@ def dhcp(source: Source) -> Iterator[Dhcp]:
             )
         )
     # A reservation takes its address out of the pool even while its host is away.
-    taken = {int(IPv4Address(lease.ip)) for lease in leases if lease.ip}
+    taken = {int(identifiers.parse_ip(lease.ip)) for lease in leases if lease.ip}
     for name, server in {row.get("address_pool", ""): row for row in reversed(servers.values())}.items():
         if name not in pools:
             continue
