@@ -138,6 +138,8 @@ class DevicesPane(Pane):
         except USER_ERRORS as error:
             self._note.say(f"✗ {error}\nPress R here to read it again.", "$text-error")
             return
+        if self._loaded and inventory is self.board.inventory and not (show or again):  # a form was only closed
+            return
         self.board.follow(self.backend.feed.state)
         self.board.fill(inventory)
         self.grid.measure(self.board.rows.values())

@@ -71,8 +71,10 @@ class FindingsScreen(ListScreen):
 
     def on_mount(self) -> None:
         self._feed.observers.append(self._follow)
+        self._names = set(self._feed.sites or ()) if self.devices == "all" else set()
         self.fill()
-        self._select()
+        if self._wanted or not self._names:
+            self._select()
         if self._check_at_once or any(run.arguments.get("devices") == self.devices for run in self.backend.checks):
             self.action_check()
 
@@ -80,7 +82,8 @@ class FindingsScreen(ListScreen):
         self._feed.observers.remove(self._follow)
 
     def on_resize(self) -> None:
-        self.fill()
+        if not self.is_opening:
+            self.fill()
 
     def on_screen_resume(self) -> None:
         if not self.is_opening:

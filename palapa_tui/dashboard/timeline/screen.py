@@ -29,6 +29,8 @@ from palapa_tui.runtime import USER_ERRORS
 _FOLLOW_SECONDS = 3
 _REST = 20  # times as long as a reading of the store took
 _MOST_DETAILS = 300  # lines
+_DRAWN_SECONDS = 0.05
+_READING = "Reading the store…", ""
 
 
 class TimelineScreen(ListScreen):
@@ -55,7 +57,7 @@ class TimelineScreen(ListScreen):
         self._at = at
         self._rows: list[Row] = []
         self._folds: dict[int, list[Row]] = {}
-        self._remark = "Reading the store…", ""
+        self._remark = _READING
         self._with_logs = False
 
     def on_mount(self) -> None:
@@ -64,7 +66,8 @@ class TimelineScreen(ListScreen):
         self._keep_reading()
 
     def on_resize(self) -> None:
-        self.fill()
+        if not self.is_opening:
+            self.fill()
 
     def action_span(self, seconds: float) -> None:
         self._since = time.time() - seconds
@@ -133,7 +136,7 @@ class TimelineScreen(ListScreen):
             f"{len(rows):,} of {shown}" if self.words else shown,
             f"{key_hint(self.app, 'timeline.logs')} shows {hidden:,} more" if hidden else "",
         )
-        self.note.say(*(self._remark if rows or not self._rows else ("Nothing matches. Escape clears the filter.",)))
+        self._say_remark()
 
     def details_of(self, row: Row) -> tuple[str, Content]:
         entry: Entry = row["entry"]
@@ -168,33 +171,49 @@ class TimelineScreen(ListScreen):
     @work(exclusive=True, group="read")
     async def _keep_reading(self) -> None:
         while True:
-            began = time.monotonic()
+            began, since = time.monotonic(), self._since
             try:
-                self._rows, self._folds, self._remark = await asyncio.to_thread(self._read, self._since, self._rows)
+                self._rows, self._folds, cut = await asyncio.to_thread(self._read, since, self._rows)
+                self._detailed = None  # more may have been folded under it
+                if self._rows and self._remark == _READING:  # the gaps take far longer to work out than the events
+                    self._remark = "", ""
+                self.fill()
+                await asyncio.sleep(_DRAWN_SECONDS)
+                self._remark = await asyncio.to_thread(self._doubts, since, cut), "$text-warning"
             except USER_ERRORS as error:
                 self._remark = f"✗ {error}", "$text-error"
-            self._detailed = None  # more may have been folded under it
-            self.fill()
+            self._say_remark()
             await asyncio.sleep(max(_FOLLOW_SECONDS, _REST * (time.monotonic() - began)))
             while not self.is_current:
                 await asyncio.sleep(0.2)
 
-    def _read(self, since: float, shown: list[Row]) -> tuple[list[Row], dict[int, list[Row]], tuple[str, str]]:
-        runtime, now = self.backend.runtime, time.time()
-        names = [device.name for device in runtime.inventory.select(self.devices)]
-        with runtime.history.kept_open():
-            found, cut = entries(runtime.history, since, now, names)
-            unread, gaps = coverage(runtime.history, names, since, now)
-            lives = runtime.history.ledger.lives(now, since)
+    def _say_remark(self) -> None:
+        matches = self.grid.rows or not self._rows
+        self.note.say(*(self._remark if matches else ("Nothing matches. Escape clears the filter.",)))
+
+    def _names(self) -> list[str]:
+        return [device.name for device in self.backend.runtime.inventory.select(self.devices)]
+
+    def _read(self, since: float, shown: list[Row]) -> tuple[list[Row], dict[int, list[Row]], float | None]:
+        """The rows, those folded under each, and the time before which some were left out."""
+        history, now = self.backend.runtime.history, time.time()
+        with history.kept_open():
+            found, cut = entries(history, since, now, self._names())
+            lives = history.ledger.lives(now, since)
         rows = rows_of(found, shown)
         under = folds(rows, lives)
         for row in rows:
             row[FOLDED] = len(under.get(id(row), ())) or None
+        return rows, under, cut
+
+    def _doubts(self, since: float, cut: float | None) -> str:
+        history, names = self.backend.runtime.history, self._names()
+        with history.kept_open():
+            unread, gaps = coverage(history, names, since, time.time())
         if len(unread) == len(names):
-            doubts = ["No device was read in that time. The timeline grows while Palapa watches."]
-        else:
-            doubts = [f"Not read in that time: {some(unread, 3)}."] if unread else []
-            doubts += gaps[1:3]  # the first only tells their age
-            doubts += [f"Some events before {short_time(cut)} are left out."] if cut else []
-            doubts = doubts if rows else ["No event was seen.", *doubts]
-        return rows, under, (" ".join(doubts), "$text-warning")
+            return "No device was read in that time. The timeline grows while Palapa watches."
+        doubts = [] if self._rows else ["No event was seen."]
+        doubts += [f"Not read in that time: {some(unread, 3)}."] if unread else []
+        doubts += gaps[1:3]  # the first only tells their age
+        doubts += [f"Some events before {short_time(cut)} are left out."] if cut else []
+        return " ".join(doubts)

@@ -112,6 +112,8 @@ class KeyBar(Static):
         self._draw(self.screen)
 
     def _draw(self, screen: Screen[Any]) -> None:
+        if not screen.is_active and self.content:  # it is drawn again when its screen comes back
+            return
         shown: dict[str, Binding] = {}
         for _, binding, enabled, _ in _in_order(screen):
             if binding.show and enabled:

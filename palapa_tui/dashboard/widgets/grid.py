@@ -20,7 +20,7 @@ from palapa_tui.dashboard.widgets.column_widths import fitted, shortened, to_wid
 
 TEXT = ""  # the only column of a grid that shows lines of text
 _WIDEST = 60
-_MEASURED = 100
+_MEASURED = 50
 _MESSAGES = ("message", "problem")
 _GUIDES = "│├└ "
 _DIGITS = re.compile(r"\d+")
