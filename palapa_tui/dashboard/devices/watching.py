@@ -21,7 +21,6 @@ from palapa_tui.dashboard.widgets.yes_no import YesNoDialog
 from palapa_tui.runtime import USER_ERRORS
 
 _STILL_SECONDS = 1.5  # since the last key, before a question: a `y` in mid-sentence must not answer it
-_STILL_AGAIN = 20  # before it is put again, once it has made way for typing
 _SCOUTS = 2  # devices that are logged in to for each user name, since one may be down
 _QUESTION = """\
 Palapa can watch your {devices} while this dashboard is open, and show each fault as it happens.
@@ -90,17 +89,21 @@ class Watching:
         text = _QUESTION.format(
             devices=count(len(self._board.rows), "device"), seconds=supervisor.interval, keys=self._keys
         )
-        still = _STILL_SECONDS
         while True:
-            while len(app.screen_stack) > 1 or time.monotonic() < self._backend.last_key + still:
+            while self._is_user_busy():
                 await asyncio.sleep(0.2)
             question = _Question("Keep watching the network?", text, "watch", "do not")
-            wanted, still = bool(await app.push_screen_wait(question)), _STILL_AGAIN
+            wanted = bool(await app.push_screen_wait(question))
             if not question.made_way:
                 break
         supervisor.remember(wanted)
         if wanted:
             await self._switch_on()
+
+    def _is_user_busy(self) -> bool:
+        app = self._owner.app
+        writing = isinstance(app.focused, TextArea) and bool(app.focused.text)
+        return writing or len(app.screen_stack) > 1 or time.monotonic() < self._backend.last_key + _STILL_SECONDS
 
     async def _switch_on(self) -> None:
         job = Job(caller="dashboard")

@@ -27,15 +27,15 @@ async def test_the_first_run_asks_and_one_typed_password_reaches_the_watcher(das
     assert holder(home) is None
 
 
-async def test_no_is_remembered_and_another_watcher_is_left_alone(dashboard, serve, home, monkeypatch):
+async def test_no_is_remembered_and_another_watcher_is_left_alone(dashboard, serve, home):
     lab = serve([Scripted("sw-1")])
-    monkeypatch.setattr("palapa_tui.dashboard.devices.watching._STILL_AGAIN", 0.5)
     async with dashboard(watching=True) as user:
         supervisor = user.app.backend.supervisor
         await user.sees("Keep watching the network?")
         await user.press("slash", "f", "i", "n", "d")  # typing does not answer it
         await user.until(lambda: user.app.chat.prompt.text == "/find")
         assert supervisor.choice is None
+        await user.press("ctrl+u")
         await user.sees("Keep watching the network?")
         await user.press("escape")
         await user.until(lambda: supervisor.choice is False)

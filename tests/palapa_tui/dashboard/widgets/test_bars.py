@@ -36,7 +36,7 @@ async def test_the_palette_has_everything_and_slash_commands_last(dashboard):
         assert len(titles) == len(set(titles))
         await user.press("ctrl+p")
         await user.type("path")
-        await user.sees("Trace a path", "/path", without=["Findings  "])
+        await user.sees("Trace a path", "/path", without=["What is wrong: acknowledge"])
         assert user.screen.index("Trace a path") < user.screen.index("/path")
         await user.press("escape", "ctrl+p")
         await user.type("view with")
