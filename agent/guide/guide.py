@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
 
 from agent.events import Delta, Emit, Notice, Output, ToolCall
 from agent.guide import speaker
@@ -23,8 +22,6 @@ from netops.report import Report
 
 Caller = Callable[[Tool, Mapping[str, str]], Awaitable[ToolCall]]
 _LONGEST_REWORDED = 170  # characters: a CPU would take longer to copy more than a person takes to read it
-_ASKING = ("what", "which", "how many", "how much", "berapa")
-_NARROWED = frozenset(("port", "device", "switch", "router", "host", "vlan", "pool", "route", "lease", "errors", "ip"))
 _BY_CODE = "That answer is in Palapa's own words, not the model's."
 
 
@@ -54,13 +51,11 @@ class Guide:
                 tool = LookUp(plan, self.workspace, list(tools))
                 ended = await call(tool, tool.arguments)
                 read = tool.statement or Statement(_failure(ended, say))
-                unread = read.unread if plan.by_model else _worth_a_warning(read.unread, question)
-                if read.unread and not plan.by_model:  # the question may be of another kind than it seemed
-                    other = await self._as_the_model_sees_it(plan)
-                    if other.kind in ("fault", "change") and not question.is_request and plan.topic != "history":
-                        return await self._follow(other, call, emit)
-                    unread = read.unread if other.kind == "unknown" else unread
-                return await self._tell(replace(read, unread=unread), question, emit)
+                if read.unread and not (plan.by_model or question.is_request or plan.topic == "history"):
+                    kind = await speaker.choose_kind(self.provider, question)  # it may not be a question at all
+                    if kind in ("complaint", "order"):
+                        return await self._follow(Plan("change" if kind == "order" else "fault", question), call, emit)
+                return await self._tell(replace(read, unread=_worth_a_warning(read.unread, plan)), question, emit)
             case "fault":
                 ended = await call(Diagnose(self.workspace, lambda: question), {})
                 told = diagnosed(ended.report, plan.checks) if isinstance(ended.report, Diagnosis) else ""
@@ -91,7 +86,9 @@ class Guide:
             return replace(on_topic(question, TOPICS[chosen]), by_model=True)
         if chosen == "history":
             return Plan("look-up", question, chosen, partial(what_happened, None), by_model=True)
-        if chosen == "general" and question.has_subject:  # theory says nothing of this network
+        if chosen == "non-network" and question.has_subject and not (question.is_request or "?" in question.text):
+            return Plan("fault", question)  # nobody tells of a place for no reason
+        if chosen == "non-network" or (chosen == "general" and question.has_subject):  # theory is not of this network
             return Plan("unknown", question)
         return Plan(chosen or "other", question)  # type: ignore[arg-type]
 
@@ -110,13 +107,12 @@ class Guide:
         return _by_code(f"{told.text}\n{told.remarks}".strip(), emit)
 
 
-def _worth_a_warning(unread: Sequence[str], question: Question) -> list[str]:
-    """A word may be what is asked for, as in "what channel", or narrow it, as in "gold ports". Others are chatter."""
-    terms = question.terms
-    sought = {word.word for before, word in pairwise(terms) if before.word in _ASKING}
-    pairs = pairwise(reversed(terms) if question.language == "Indonesian" else terms)
-    beside = {word.word for word, noun in pairs if noun.concepts & _NARROWED and not word.word.endswith(("ing", "ed"))}
-    return [word for word in unread if word in sought | beside or word not in question.unread_words]
+def _worth_a_warning(unread: Sequence[str], plan: Plan) -> list[str]:
+    """Any word of the clause that asks may change its meaning. Those of a story beside it do not."""
+    clauses = [replace(plan.question, text="", terms=terms) for terms in plan.question.clauses]
+    told = [clause for clause in clauses if not clause.is_request]
+    story = told if len(told) < len(clauses) or plan.topic == "history" else []
+    return [word for word in unread if not any(word in clause.unread_words for clause in story)]
 
 
 def _by_code(text: str, emit: Emit) -> str:

@@ -107,7 +107,7 @@ def is_of_health(question: Question, topic: Topic | None) -> bool:
     if has("why"):
         return not has("restart")
     if len(question.ends) < 2 and has("reach") and name in VAGUE and not question.ports:
-        return has("internet") or not has("which", "count")
+        return has("internet") or not (has("which", "count") or question.terms[0].word == "what")
     if has("trouble", "event"):
         has_states = name == "optics" and has("any", "which")
         return name == "inventory" or (not has("count") and not has_states and bool(name in VAGUE or topic.checks))  # type: ignore[union-attr]

@@ -14,7 +14,8 @@ from agent.question.terms import concepts_in, language_of, words_of
 MENU = {
     "fault": "something is broken or slow, or is all well",
     "history": "what happened earlier",
-    "facts": "model, software, serial, uptime",
+    "facts": "model, software, serial",
+    "uptime": "time since boot",
     "inventory": "which devices and sites exist",
     "ports": "ports and their state",
     "traffic": "how busy links are",
@@ -24,20 +25,26 @@ MENU = {
     "routes": "routing",
     "dhcp-pools": "addresses handed out",
     "cpu": "processor load",
+    "temperature": "heat",
     "poe": "power to ports",
     "settings": "NTP, DNS, logins",
     "change": "an order to change a device",
     "general": "greeting or theory",
-    "unknown": "people, money, buildings, the future: no device tells",
+    "non-network": "people, money, weather",
     "other": "files, the web, other tools",
 }
+KINDS = ("question", "complaint", "order")
 _RULES = f"""You are Palapa, a network engineer's assistant. Each message is one small task.
 TOPIC: choose the topic. {"; ".join(f"{name} ({meaning})" for name, meaning in MENU.items())}.
+KIND: is it a question, a complaint that something is wrong, or an order to change something?
 SAY: answer in one short sentence, from the facts alone. Copy names and numbers exactly. Add nothing.
 CHAT: answer briefly. You have read no device, so say nothing of this network."""
 _EXAMPLES = (
-    ("TOPIC\nWho signed off the new switches?", '{"topic":"unknown"}'),
-    ("TOPIC\nThe tills keep freezing", '{"topic":"fault"}'),
+    ("TOPIC\nWho signed off the new switches?", '{"choice":"non-network"}'),
+    ("TOPIC\nIs rtr-4 sweating?", '{"choice":"temperature"}'),
+    ("TOPIC\nThe tills keep freezing", '{"choice":"fault"}'),
+    ("KIND\nsw-9 fan rpm", '{"choice":"question"}'),
+    ("KIND\nNuke the leases on rtr-4", '{"choice":"order"}'),
     ("SAY in English\nHow many dead ports has sw-9?\nOn sw-9: 12 down ports.", "sw-9 has 12 down ports."),
     ("SAY in Indonesian\nApa versi rtr-4?\nrtr-4: versi 7.3.", "Versi rtr-4 adalah 7.3."),
 )
@@ -45,12 +52,6 @@ PREFIX = (
     Message("system", _RULES),
     *(Message(role, text) for pair in _EXAMPLES for role, text in zip(("user", "assistant"), pair, strict=True)),  # type: ignore[arg-type]
 )
-_CHOICE = {
-    "type": "object",
-    "properties": {"topic": {"type": "string", "enum": list(MENU)}},
-    "required": ["topic"],
-    "additionalProperties": False,
-}
 _SENTENCE_TOKENS = 70
 _CHAT_TOKENS = 200
 _VALUE = re.compile(r"-?[\w/:.()-]*\d(?:[\w/:.()-]*\w)?")
@@ -61,10 +62,18 @@ _JUDGEMENTS = {"up", "down", "full", "fine", "trouble", "symptom", "not", "disab
 
 async def choose_topic(provider: Provider, question: Question, other_tools: Sequence[str]) -> str | None:
     tools = f"\n(other: {', '.join(other_tools[:12])})" if other_tools else ""
-    reply = await provider.reply(
-        [*PREFIX, Message("user", f"TOPIC\n{question.text}{tools}")], (), _unseen, Narrow(16, _CHOICE)
-    )
-    return next((word for word in re.findall(r"[\w-]+", reply.content.casefold()) if word in MENU), None)
+    return await _choose(provider, f"TOPIC\n{question.text}{tools}", list(MENU))
+
+
+async def choose_kind(provider: Provider, question: Question) -> str | None:
+    return await _choose(provider, f"KIND\n{question.text}", KINDS)
+
+
+async def _choose(provider: Provider, task: str, choices: Sequence[str]) -> str | None:
+    choice = {"choice": {"type": "string", "enum": list(choices)}}
+    schema = {"type": "object", "properties": choice, "required": ["choice"], "additionalProperties": False}
+    reply = await provider.reply([*PREFIX, Message("user", task)], (), _unseen, Narrow(16, schema))
+    return next((word for word in re.findall(r"[\w-]+", reply.content.casefold()) if word in choices), None)
 
 
 async def reworded(provider: Provider, question: Question, statement: Statement) -> str | None:

@@ -41,7 +41,7 @@ _SUPPOSING = re.compile(
     r"\b(?:if|whether|when|unless|once|how|why|what|for example|e\.g|such as|to (?:see|check|find|confirm|verify|know)"
     r"|jika|kalau|bila|apakah|apabila|ketika|berapa|seberapa|misalnya|I can (?:help|read|check|look|show))\b"
     r"|(?:^[\W\d]*|, )(?:then |please )?(?:to|run|try|check|use|type|set|enter|ask|make|wait|verify|ensure|consider"
-    r"|replace|let|untuk|coba|jalankan|periksa|cek|gunakan|silakan|pastikan|tunggu|ganti)\b",
+    r"|replace|clean|reseat|swap|let|untuk|coba|jalankan|periksa|cek|gunakan|silakan|pastikan|tunggu|ganti)\b",
     re.IGNORECASE,
 )
 _MODAL = re.compile(r"\b(?:may|might|would|should|will|could|can|must|mungkin|akan|harus|sebaiknya|perlu)\b", re.I)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import groupby
 
 from agent.grounding.mentions import addresses, interfaces
 from agent.question.names import Names, platform_spellings
@@ -74,6 +75,10 @@ class Question:
                 opening = False
             opening = opening or STOP in term.concepts or term.word in _COURTESIES
         return found
+
+    @property
+    def clauses(self) -> list[list[Term]]:
+        return [list(terms) for ends, terms in groupby(self.terms, lambda term: STOP in term.concepts) if not ends]
 
     @property
     def is_polar(self) -> bool:

@@ -41,7 +41,7 @@ def _answer(topic: Topic, question: Question, source: Source) -> tuple[Statement
         found.keep(lambda row: row[asked.measure], say("with {what}", what=say.title(asked.measure)))
     if question.when and question.has("restart"):
         found.conditions.append(say("that restarted"))
-    found.unread += asked.unanswered if rows else []
+    found.unread += asked.unanswered if rows else question.unread_words
     telling = Telling(asked, found, source.workspace.inventory)
     told = _told(asked, found, telling)
     when = f"{sentence(say.during(question.when))}: " if question.when else ""

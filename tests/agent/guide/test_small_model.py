@@ -24,7 +24,7 @@ def by_code(events):
 async def test_a_small_model_words_what_code_has_read_or_is_passed_over(start, small):
     chat = start(demo=True)
     version = chat.runtime.served_demo.campus.nodes["core-1"].hardware.version
-    small.script(says(f"core-1 runs {version}."), says("core-2 runs 9.9."), says('{"topic": "unknown"}'))
+    small.script(says(f"core-1 runs {version}."), says("core-2 runs 9.9."), says('{"choice": "non-network"}'))
     events = await chat.ask(VERSION)
     assert [event.name for event in events.of("tool_call")] == ["look_up"]
     assert (events.text(), by_code(events)) == (f"core-1 runs {version}.", "")
@@ -36,7 +36,12 @@ async def test_a_small_model_words_what_code_has_read_or_is_passed_over(start, s
 
     events = await chat.ask("Is the kettle near core-1?")
     assert by_code(events).startswith("I could not find out")
-    assert "unknown" in small.requests[-1]["response_format"]["json_schema"]["schema"]["properties"]["topic"]["enum"]
+    assert "cpu" in small.requests[-1]["response_format"]["json_schema"]["schema"]["properties"]["choice"]["enum"]
+
+    small.script(says('{"choice": "order"}'))
+    assert by_code(await chat.ask("Obliterate the VLANs of core-1")).startswith("I cannot make changes")
+    said = by_code(await chat.ask("My aunt is curious. How many gold ports has core-1?"))
+    assert said.endswith('I did not understand "gold".')
     assert not any("tools" in request for request in small.requests)
     starts = {str(request["messages"][: len(PREFIX)]) for request in small.requests}
     assert len(starts) == 1
@@ -58,7 +63,7 @@ async def test_the_help_fits_the_size_unless_it_is_set(start, model, parameters,
 
 
 async def test_a_server_without_constrained_output_is_asked_without(start, small):
-    small.script(Refusal(400, "response_format is not supported"), says("Topic: unknown"))
+    small.script(Refusal(400, "response_format is not supported"), says("Topic: non-network"))
     assert by_code(await start().ask("Does the kettle boil?")).startswith("I could not find out")
     assert ["response_format" in request for request in small.requests] == [True, False]
 
