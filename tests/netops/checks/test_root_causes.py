@@ -55,6 +55,15 @@ def test_the_one_finding_has_both_values_and_the_lines_that_mend(tmp_path, name,
     assert top.evidence and all(each.lines for each in top.evidence)
 
 
+def test_a_trunk_explains_only_the_access_points_that_it_cuts_off(tmp_path):
+    bench = Bench(tmp_path)
+    fault = inject(bench.campus, "trunk-mismatch", ROUTEROS_6)
+    elsewhere = inject(bench.campus, "managed-ap-gone", ROUTEROS_6)
+    trunk, alone = bench.findings([ROUTEROS_6, "dorm-sw-1", fault.far_device])
+    assert (trunk.check, [each.subject for each in trunk.effects]) == ("trunk-mismatch", ["dorm-ap-3", "dorm-ap-4"])
+    assert (alone.check, alone.subject) == ("managed-ap-gone", elsewhere.subject)
+
+
 def test_two_faults_stay_two_and_their_lines_are_in_every_format(tmp_path):
     bench = Bench(tmp_path)
     faults = [inject(bench.campus, "ospf-not-full", IOS), inject(bench.campus, "ospf-mismatch", FASTIRON)]
