@@ -46,7 +46,7 @@ network:
   # idle_timeout: 120                       # Seconds until an unused connection is closed.
   # max_output_mb: 32                       # Million bytes of one output. More is a `device_error`, with the first MB and no rows.
   # scripts_enabled: false                  # True lets the model run skills' scripts.
-  # poll_interval: null                     # 
+  # poll_interval: null                     # Seconds, 5 or more. With it, the dashboard watches from its start.
 
 checks:
   thresholds:

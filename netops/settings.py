@@ -23,9 +23,8 @@ class NetworkSettings(BaseModel):
     # Million bytes of one output. More is a `device_error`, with the first MB and no rows.
     max_output_mb: float = Field(32, gt=0)
     scripts_enabled: bool = False  # True lets the model run skills' scripts.
-    poll_interval: float | None = Field(
-        None, ge=5
-    )  # Seconds, 5 or more. With it, the dashboard watches from its start.
+    # Seconds, 5 or more. With it, the dashboard watches from its start.
+    poll_interval: float | None = Field(None, ge=5)
 
     @field_validator("whitelist_extend", mode="before")
     @classmethod
