@@ -3,7 +3,7 @@
     python -m scripts.store_home PATH/TO/palapa NAME
 
 Run it once for each release, with that release's own command. What the release prints of its home is stored too.
-The tests compare that home with today's lab, so run it again, with the same release, when the lab's output changes.
+So is what the devices last told it, since the lab's output changes between releases.
 """
 
 import argparse
@@ -14,14 +14,16 @@ import socket
 import subprocess
 import tarfile
 import tempfile
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from unittest.mock import patch
 
 from netops.inventory import add_devices
 from netops.lab.campus import Campus, build_campus
 from netops.lab.campus.faults import inject
+from netops.lab.render import simulate
 from netops.lab.server import Lab
+from netops.lab.simulated import SimulatedDevice
 from tests.scripted_model import ScriptedModel, calls, says
 
 FOLDER = Path(__file__).parents[1] / "tests" / "system" / "homes"
@@ -43,21 +45,42 @@ LISTINGS = (
 )
 
 
+@dataclass
+class Taped:
+    """A device that gives the replies of `played` in place of its own. `given` has its last reply to each command."""
+
+    device: SimulatedDevice
+    played: dict[str, str] = field(default_factory=dict)
+    given: dict[str, str] = field(default_factory=dict)
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self.device, name)
+
+    def respond(self, command: str) -> str:
+        self.given[command] = self.played[command] if command in self.played else self.device.respond(command)
+        return self.given[command]
+
+
 def small_campus() -> Campus:
     return build_campus(6, hosts=8)
 
 
-def serve_in(home: Path, lab: Lab) -> None:
+def serve_in(home: Path, lab: Lab, campus: Campus) -> None:
     """A lab's ports and host keys are new on each start."""
     for name in ("inventory.yaml", "known_hosts"):
         (home / name).unlink(missing_ok=True)
-    add_devices(home / "inventory.yaml", [replace(each, password_env=PASSWORD_VARIABLE) for each in lab.devices])
+    devices = [
+        replace(each, password_env=PASSWORD_VARIABLE, site=node.site, role=node.role)
+        for each, node in zip(lab.devices, campus.nodes.values(), strict=True)
+    ]
+    add_devices(home / "inventory.yaml", devices)
 
 
 def fill(command: str, home: Path) -> dict[str, object]:
     campus = small_campus()
+    devices = [Taped(each) for each in simulate(campus)]
     lenient = patch("tests.scripted_model.fault_in", return_value=None)  # a release need not meet later rules
-    with lenient, Lab.of_campus(campus) as lab, ScriptedModel() as model, socket.socket() as closed:
+    with lenient, Lab(devices) as lab, ScriptedModel() as model, socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         target = f"json://127.0.0.1:{closed.getsockname()[1]}/"
         environment = {
@@ -77,7 +100,7 @@ def fill(command: str, home: Path) -> dict[str, object]:
                 raise SystemExit(f"palapa {' '.join(words)} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
             return done.stdout.replace(str(home), "~")
 
-        serve_in(home, lab)
+        serve_in(home, lab, campus)
         (home / "config.yaml").write_text(CONFIG)
         (home / "skills" / "wet-radio").mkdir(parents=True)
         (home / "skills" / "wet-radio" / "SKILL.md").write_text(SKILL)
@@ -85,6 +108,8 @@ def fill(command: str, home: Path) -> dict[str, object]:
         palapa("snapshot", "healthy")
         inject(campus, "power-supply")
         inject(campus, "telnet")
+        for each in devices:
+            each.given.clear()
         palapa("snapshot", "worn")
         palapa("backup")
         palapa("check", "--changes-only", "--notify", target, status=3)  # undelivered, so it waits in the outbox
@@ -101,7 +126,8 @@ def fill(command: str, home: Path) -> dict[str, object]:
         )
         palapa("--once", "Remember that the radio to the farm drops in rain, and that I work nights.")
         listings = {each: json.loads(palapa(*each.split(), "--format", "json")) for each in LISTINGS}
-        return {"listings": listings, "export": palapa("sessions", "export", "last"), "target": target, "host": host}
+        export, replies = palapa("sessions", "export", "last"), {each.name: each.given for each in devices}
+        return {"listings": listings, "export": export, "target": target, "host": host, "replies": replies}
 
 
 def main() -> None:

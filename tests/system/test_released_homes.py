@@ -2,17 +2,21 @@
 
 import hashlib
 import json
+import re
 import sqlite3
 import tarfile
 import threading
+from collections import Counter
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 
 from netops.lab.campus.faults import inject
+from netops.lab.render import simulate
 from netops.lab.server import Lab
-from scripts.store_home import FOLDER, PASSWORD_VARIABLE, serve_in, small_campus
+from scripts.store_home import FOLDER, PASSWORD_VARIABLE, Taped, serve_in, small_campus
 from tests.scripted_model import says
 
 
@@ -31,13 +35,22 @@ def printed(request, home, monkeypatch):
 
 
 @pytest.fixture
-def campus(printed, home, monkeypatch):
-    """The campus as the release last saw it."""
+def replies(printed):
+    """What each device last told the release, but for the time. A test that changes a device takes them out."""
+    return {
+        device: {command: reply for command, reply in given.items() if "clock" not in command}
+        for device, given in printed["replies"].items()
+    }
+
+
+@pytest.fixture
+def campus(replies, home, monkeypatch):
+    """The campus as the release last saw it. Today's lab answers only the commands that the release did not send."""
     campus = small_campus()
     inject(campus, "power-supply")
     inject(campus, "telnet")
-    with Lab.of_campus(campus) as lab:
-        serve_in(home, lab)
+    with Lab([Taped(each, replies[each.name]) for each in simulate(campus)]) as lab:
+        serve_in(home, lab, campus)
         monkeypatch.setenv(PASSWORD_VARIABLE, lab.password)
         yield campus
 
@@ -53,7 +66,9 @@ def test_it_lists_all_that_the_release_listed(campus, printed, palapa, home):
             now = now[: len(before)]
         assert before and len(now) == len(before), command
         assert [{name: row[name] for name in old} for row, old in zip(now, before, strict=True)] == before, command
-    assert palapa("sessions", "export", "last").stdout == printed["export"]
+    # The report has since moved its calls to an appendix, and numbered them.
+    report = re.sub(r"(?m)^### \d+\. ", "### ", palapa("sessions", "export", "last").stdout)
+    assert not Counter(printed["export"].strip().split("\n\n")) - Counter(report.strip().split("\n\n"))
     assert palapa("audit", "verify").returncode == 0
     assert "ether5 on core-2 flaps by design" in palapa("lessons", "list", "--format", "json").stdout
 
@@ -72,15 +87,19 @@ def test_nothing_has_changed_since_its_snapshot_and_backups(campus, palapa):
     assert {row["status"] for row in rows(palapa("backup", "--format", "json"))} == {"unchanged"}
 
 
-def test_a_host_that_has_gone_is_found_where_it_was_seen(campus, printed, palapa):
+def test_a_host_that_has_gone_is_found_where_it_was_seen(campus, replies, printed, palapa):
     host = printed["host"]
+    for each in replies.values():
+        each.clear()
     for port in campus.nodes[host["device"]].ports:
         port.hosts = ()
     said = palapa("find", host["ip"]).stdout
     assert "last seen" in said.lower() and host["device"] in said and host["interface"] in said
 
 
-def test_the_far_end_of_a_dead_link_is_known_from_its_baseline(campus, palapa):
+def test_the_far_end_of_a_dead_link_is_known_from_its_baseline(campus, replies, palapa):
+    for each in replies.values():
+        each.clear()
     cut = inject(campus, "uplink-down")
     for port in (port for node in campus.nodes.values() for port in node.ports):
         port.description = ""
@@ -105,7 +124,8 @@ def test_what_was_told_is_not_told_again_and_the_outbox_is_delivered(campus, pri
         target = f"json://127.0.0.1:{server.server_port}/"
         # A target is stored by its URL's digest, and the release's port may be taken here.
         old, new = (hashlib.sha256(url.encode()).hexdigest()[:16] for url in (printed["target"], target))
-        with closing(sqlite3.connect(home / "sessions.db")) as connection, connection:
+        database = next(filter(Path.exists, (home / "network.db", home / "sessions.db")))  # 0.1.0 had only the second
+        with closing(sqlite3.connect(database)) as connection, connection:
             renamed = "UPDATE named_state SET name = replace(name, :old, :new), value = replace(value, :old, :new)"
             connection.execute(renamed, {"old": old, "new": new})
         done = palapa("check", "--changes-only", "--notify", target)
