@@ -52,8 +52,11 @@ def test_what_is_worked_out_from_a_config_is_worked_out_from_its_backup(lab):
         for device, reading in stored.view(schema).readings.items():
             if reading.failure is None or reading.failure.status != "not_stored":
                 # A backup does not keep the form of the command that gave it.
-                as_read = repr(live.rows(schema, device)).replace("/export hide-sensitive", "/export")
-                assert repr(reading.rows) == as_read, (schema.view, device)
+                kept, as_read = (
+                    repr(rows).replace("/export hide-sensitive", "/export")
+                    for rows in (reading.rows, live.rows(schema, device))
+                )
+                assert kept == as_read, (schema.view, device)
                 assert reading.failure == live.reading(schema, device).failure
                 answered += bool(reading.rows) and not is_stored(schema)
     assert answered and not lab.sent

@@ -126,6 +126,7 @@ def test_during_a_turn(start, stack, model, home, lab, mark, tool, front, number
     server = {"command": sys.executable, "args": ["-S", script], "env": {"MARK": os.environ["MARK"]}}
     config = {"mcp_servers": {"slow": server}, "tools": {"bash": {"allow_patterns": ["touch"]}}}
     (home / "config.yaml").write_text(json.dumps(config))
+    (home / "watching").write_text("off")  # or the dashboard's question about it takes the keys
     model.script(calls(("run_command", {"devices": "all", "command": "show clock"}), CALLS[tool]))
     run = front(start, stack)
     eventually(Path(f"{tool}-called").exists)
