@@ -1,5 +1,7 @@
 """Every test gets its own home, no keyring, no SSH agent and a model address on which nothing listens."""
 
+import compileall
+import gc
 import os
 import signal
 import socket
@@ -9,17 +11,31 @@ from pathlib import Path
 
 import pytest
 
+from tests.forked import LIBRARIES, Run, forking
 from tests.scripted_model import ScriptedModel
 
 pytest_plugins = ["tests.chat"]
 
-SHARED = Path(__file__).parents[2] / "shared"
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
 PALAPA = str(Path(sys.executable).with_name("palapa"))
+ENVIRONMENT = dict(os.environ)
 
 
-def pytest_configure():
+def pytest_configure(config):
     # A shell starts a background job with Ctrl+C ignored, and the commands under test would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    gc.set_threshold(50_000)  # as the command does
+    if not hasattr(config, "workerinput"):
+        # Under PYTHONDONTWRITEBYTECODE, each of the hundreds of commands that the tests start would compile the source.
+        for package in ("palapa_tui", "agent", "netops", "memory"):
+            compileall.compile_dir(ROOT / package, quiet=2)
+
+
+def pytest_collection_modifyitems(items):
+    # Real routers mostly wait. At the end of the run, they would do so beside idle cores.
+    items.sort(key=lambda item: item.path.parent.name != "frr")
+    gc.freeze()  # or each whole collection walks every module and every test
 
 
 @pytest.fixture
@@ -46,6 +62,12 @@ def home(tmp_path_factory, monkeypatch, closed_port):
     return user / ".palapa"
 
 
+@pytest.fixture(autouse=True)
+def no_spare_core(monkeypatch):
+    """The other workers have them. A sweep's child process would compile every pattern again, for each test."""
+    monkeypatch.setattr("netops.collector.has_spare_core", lambda: False)
+
+
 @pytest.fixture
 def model(home, monkeypatch):
     """A scripted model server, which the environment points at."""
@@ -63,20 +85,29 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(scope="session")
+def fork():
+    """Only libraries are loaded beforehand, so a run imports Palapa's own modules just as the command does."""
+    with forking(*LIBRARIES) as launch:
+        yield launch
+
+
+def read_at_start_up(env):
+    names = (name for name in env if name.startswith(("PYTHON", "LANG", "LC_")) and name != "PYTHON_KEYRING_BACKEND")
+    return {name: env[name] for name in names}
+
+
 @pytest.fixture
-def palapa():
-    """Runs the installed command, and fails the test on a traceback."""
+def palapa(fork):
+    """Runs the command, and fails the test on a traceback. It is a fork, unless it needs an interpreter of its own."""
 
     def run(*args, input="", env=None, timeout=120):
-        done = subprocess.run(
-            [PALAPA, *map(str, args)],
-            input=input,
-            capture_output=True,
-            text=True,
-            env={**os.environ, **(env or {})},
-            timeout=timeout,
-            start_new_session=True,
-        )
+        args, env = list(map(str, args)), {**os.environ, **(env or {})}
+        if not input and read_at_start_up(env) == read_at_start_up(ENVIRONMENT):
+            done = Run(lambda descriptors: fork(descriptors, args, env)).finish(timeout)
+            return subprocess.CompletedProcess(args, done.status, done.out, done.err)
+        options = {"capture_output": True, "text": True, "start_new_session": True}
+        done = subprocess.run([PALAPA, *args], input=input, env=env, timeout=timeout, **options)
         assert "Traceback" not in done.stderr, done.stderr
         return done
 

@@ -118,7 +118,9 @@ def test_a_routed_link_is_one_finding_with_its_adjacencies_and_clears(tmp_path):
     assert bench.findings() == []
 
 
-def test_unrelated_faults_stay_apart_and_the_gravest_is_first(tmp_path):
+@pytest.mark.parametrize("in_a_child", [False, True])
+def test_unrelated_faults_stay_apart_and_the_gravest_is_first(tmp_path, monkeypatch, in_a_child):
+    monkeypatch.setattr("netops.collector.has_spare_core", lambda: in_a_child)
     bench = Bench(tmp_path)
     for name in ("fan", "uplink-down", "vlan-missing", "clock-drift"):
         inject(bench.campus, name, "dorm-sw-1" if name in ("fan", "clock-drift") else None)

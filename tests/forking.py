@@ -1,7 +1,8 @@
 """Runs the `palapa` entry point in forks of one process that has done the imports, which are most of a run's cost.
 
-A request is JSON on the socket that the argument names. One that comes with three descriptors starts a run, and is
-answered with its process id. One without is a process id, and is answered with its exit status.
+The arguments are a socket's descriptor, and the modules to import. A request is JSON on that socket. One that comes
+with three descriptors starts a run, and is answered with its process id. One without is a process id, and is answered
+with its exit status.
 """
 
 import gc
@@ -12,20 +13,11 @@ import signal
 import socket
 import sqlite3
 import sys
+import time
 from contextlib import suppress
 from importlib import import_module
 from itertools import count
 
-from palapa_tui.cli.main import main
-from palapa_tui.runtime import USER_ERRORS, Runtime
-
-LOADED = """
-    agent.providers.openai_compatible agent.learning.memory_tool agent.learning.skill_tools
-    agent.web.browser agent.web.search memory.palapa_agent.sessions memory.sessions.store
-    netops.network netops.ssh.connector
-    palapa_tui.dashboard.app palapa_tui.cli.once palapa_tui.conversation.recall palapa_tui.service.server
-    anyio._backends._asyncio charset_normalizer httpcore httpcore2 keyring mcp ruamel.yaml
-"""
 CHANGES = ("os.rename", "os.remove", "os.rmdir", "os.truncate")
 
 
@@ -60,6 +52,8 @@ def die_at_write(number):
 
 def choose_model(name):
     """The one write to the config, which only the dashboard's set-up makes."""
+    from palapa_tui.runtime import USER_ERRORS, Runtime
+
     try:
         Runtime().choose_model(os.environ["PALAPA_BASE_URL"], name)
     except USER_ERRORS as error:
@@ -74,8 +68,11 @@ def run(descriptors, arguments, env, folder, die_at=None, file_size=None, choose
         os.close(descriptor)
     os.environ.clear()
     os.environ.update(env)
+    time.tzset()
     os.chdir(folder)
     sys.argv = ["palapa", *arguments]
+    from palapa_tui.cli.main import main
+
     if file_size is not None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (file_size, file_size))
     if die_at:
@@ -84,7 +81,7 @@ def run(descriptors, arguments, env, folder, die_at=None, file_size=None, choose
 
 
 if __name__ == "__main__":
-    for name in LOADED.split():
+    for name in sys.argv[2:]:
         import_module(name)
     gc.freeze()
     channel = socket.socket(fileno=int(sys.argv[1]))
