@@ -52,7 +52,7 @@ def diagnosed(diagnosis: Diagnosis, checks: Sequence[str] = ()) -> str:
         lines = trouble or list(_all_clear(question, diagnosis, say, subject))
     if others:
         lines.append(say("Unrelated: {number}. /check lists all.", number=say.counted(others, "other finding")))
-    if found and not way and question.has("symptom", "why") and not checks:
+    if found and not way and (question.has("symptom", "why") or question.unread_words) and not checks:
         lines.append(
             say("The question names no host, device or site, so these may be unrelated. Name one to narrow it.")
         )

@@ -19,6 +19,7 @@
 "other than {subject}": "selain {subject}"
 "between them": "di antara keduanya"
 "in {network}": "di {network}"
+"not in VLAN {vlans}": "yang tidak di VLAN {vlans}"
 "in VLAN {vlans}": "di VLAN {vlans}"
 "matching {word}": "yang cocok dengan {word}"
 "not matching {word}": "yang tidak cocok dengan {word}"

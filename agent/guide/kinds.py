@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from itertools import takewhile
 from typing import Literal
 
 from agent.guide.tables.peaks import SERIES
@@ -27,15 +28,18 @@ _HARDWARE = ("power", "fan", "temperature", "poe", "stack")
 _SINCE = re.compile(r"(?i)\b(?:since|sejak)\b(?! (?:when|kapan))")
 _WHAT_IF = re.compile(r"(?i)\bwould\b(?! (?:you|like|be great)).*\bif\b|\bif\b.*\bwould\b(?! (?:you|like))")
 _CLOCK = re.compile(r"(?i)\d ?[ap]\.?m\b|\b\d\d?:\d\d\b(?!:)|\b(?:jam|pukul) \d")
-_AS_A_REASON = re.compile(r"\b(?:for (?:an?|the|my|our)|untuk|buat)\b")
 
 
 def is_complaint(question: Question, topic: Topic | None) -> bool:
     has = question.has
     if has("symptom"):
-        return not (_is_definite(topic) and has("count", "most", "least"))
+        of_a_table = topic is not None and topic.name != "inventory"
+        sifts = of_a_table and (has("count") or (has("which") and has("down")))
+        return has("why") or not (sifts or (_is_definite(topic) and has("most", "least")))
     if question.is_request:
-        return False
+        return bool(question.hosts) and has("differ") and has("not")
+    if has("internet") and has("not"):
+        return True
     return (has("before") and not has("change")) or (
         has("reports") and bool(question.unread_words or has("not", "down"))
     )
@@ -52,12 +56,8 @@ def needing_no_device(
     if has("secret"):
         return "secret"
     asked = topic is not None and topic.name != "inventory"
-    named = question.ends and question.after("unknowable").has("serial", "version", "model", "mac", "ip", "uptime")
-    if (
-        has("unknowable")
-        and not named
-        and not (asked and (_AS_A_REASON.search(question.text) or topic.name == "leases"))
-    ):  # type: ignore[union-attr]
+    named = question.after("unknowable").has("serial", "version", "model", "mac", "ip", "uptime")
+    if has("unknowable") and not named and not (asked and (_is_a_reason(question) or topic.name == "leases")):  # type: ignore[union-attr]
         return "unknown"
     otherwise = asked or question.hosts or has("fine", "trouble", "why", "event", "count", "down")
     if (has("off-network") and not otherwise) or (has("fitted") and has("who", "when")):
@@ -74,6 +74,8 @@ def is_of_the_past(question: Question, topic: Topic | None) -> bool:
     if question.hosts:
         hurt = has("symptom", "why", "event", "down", "flap") and not goes_on
         return hurt and (_is_over(question) or (has("past") and has("when", "how-long")))
+    if has("symptom") and not (when or has("when", "how-long", "change") or (question.is_polar and has("past"))):
+        return False
     if name == "uptime":  # which tells of a restart, whatever is stored
         return has("event")
     if has("change", "move") or (has("before") and question.is_request and name in ("ports", "config")):
@@ -105,7 +107,7 @@ def is_of_the_past(question: Question, topic: Topic | None) -> bool:
 def is_of_health(question: Question, topic: Topic | None) -> bool:
     has, name = question.has, topic.name if topic else "inventory"
     if has("why"):
-        return not has("restart")
+        return not has("restart") and name != "settings"
     if len(question.ends) < 2 and has("reach") and name in VAGUE and not question.ports:
         return has("internet") or not (has("which", "count") or question.terms[0].word == "what")
     if has("trouble", "event"):
@@ -127,6 +129,12 @@ def checks_meant(question: Question, topics: Sequence[Topic]) -> tuple[str, ...]
     if question.has("symptom", "why") and not (question.has("loop") or of_one_topic):
         return ()
     return (*named, *(word for topic in topics if _is_definite(topic) for word in topic.checks))
+
+
+def _is_a_reason(question: Question) -> bool:
+    """As in "for the warranty"."""
+    words = takewhile(lambda term: "unknowable" not in term.concepts, question.terms)
+    return any(term.word in ("for", "untuk", "buat") for term in list(words)[-3:])
 
 
 def _is_definite(topic: Topic | None) -> bool:

@@ -24,7 +24,8 @@ _PLAIN = frozenset((
 ))  # fmt: skip
 _WANTED_DONE = re.compile(
     r"(?i)\b(?:I|we) (?:need|want) (?!to )(?:\S+ ){1,3}(?:rebooted|restarted|reloaded|disconnected|moved|blocked"
-    r"|removed|upgraded|bounced|kicked|created|added|changed)(?: (?:to|from|off|now|into|please|asap)\b[^?]*)?\.?$"
+    r"|removed|upgraded|bounced|kicked|created|added|changed|back in.*)"
+    r"(?: (?:to|from|off|now|into|please|asap)\b[^?]*)?\.?$"
 )
 _HAVE_IT_DO = re.compile(
     r"(?i)(?:(?:have|get|let) \S*\d\S* (?:to )?(?:use|point|sync|send|log|run|join)"
@@ -34,6 +35,8 @@ _HAVE_IT_DO = re.compile(
 
 def is_order(question: Question) -> bool:
     """An order starts with its verb. "Restart reason?" and "Make and model" do not, though they seem to."""
+    if any(term.word in ("once-over", "health check", "sanity check") for term in question.terms):
+        return False
     if _WANTED_DONE.search(question.text) or _HAVE_IT_DO.match(question.text):
         return True
     asks = question.text.rstrip().endswith("?") and not question.has("polite")
@@ -41,7 +44,8 @@ def is_order(question: Question) -> bool:
         following = question.terms[question.terms.index(opening) + 1 :][:1]
         as_noun = any(
             each.concepts & {"why", "past", "and", "count", "whether", "when", "log"}
-            or each.word in ("me", "sure", "of", "time", "from", "request")
+            or each.word in ("me", "us", "sure", "of", "time", "from", "request")
+            or (opening.word in ("give", "take") and "subject" not in each.concepts)
             or (each.word in ("on", "for") and opening.word in _ALSO_NOUNS)
             for each in following
         )

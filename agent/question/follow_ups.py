@@ -21,7 +21,7 @@ _LINKING = frozenset((
     "same", SUBJECT, STOP,
 ))  # fmt: skip
 _DEVICES = frozenset(("device", "switch", "router"))
-_OF_THE_SAME = frozenset(("why", "how-long", "member", "name", "who", "before", "change", "flap"))
+_OF_THE_SAME = frozenset(("why", "how-long", "member", "name", "who", "before", "change", "flap", "order"))
 # With these alone, a question keeps the topic of the one before.
 _BARE = _WANTS | _STATES | _LINKING | _NAMES_OF_VLANS | _OF_THE_SAME
 _OF_THE_WHOLE = ("which", "count", "any", "most", "least", "fine", "trouble", "symptom", "event", "explain", "all")
@@ -59,10 +59,14 @@ def _following(text: str, earlier: Question, answer: Question, names: Names) -> 
         return new
     new = replace(new, language=new.language or earlier.language, groups=_narrower(new, earlier, names))
     bare = all(
-        term.concepts <= _BARE | (_DEVICES if new.groups else {"uptime"} if new.has("which") else set())
+        term.concepts <= _BARE | (_DEVICES | {"site"} if new.groups else {"uptime"} if new.has("which") else set())
         for term in meant
     )
     of_a_host = points and new.is_polar and earlier.hosts
+    if points and new.devices and earlier.devices and new.has("most", "least"):  # is that higher than on core-2?
+        new = replace(new, devices=[*earlier.devices, *new.devices])
+    if new.has("occupants") and not (earlier.hosts or earlier.ports):  # does anything else use it?
+        return replace(new, terms=[*new.without("any", "whether").terms, *earlier.without(SUBJECT, "which").terms])
     if bare and not (new.has("where") and new.has_subject) and not of_a_host:
         kept = (term for term in earlier.terms if not _is_replaced(term, new))
         terms = [*(term for term in new.terms if not (new.has_subject and "same" in term.concepts)), *kept]
@@ -96,10 +100,10 @@ def _completed(new: Question, stem: str) -> str:
 
 def _narrower(new: Question, earlier: Question, names: Names) -> dict[str, list[str]]:
     """ "The router there" is at the site of the last subject."""
+    if "site" in new.groups and (new.has("it") or "and" in new.terms[0].concepts):
+        return earlier.groups | new.groups
     if not new.groups or not (new.has("it") or "nya" in new.text):
         return new.groups
-    if "site" in new.groups:
-        return earlier.groups | new.groups
     sites = earlier.groups.get("site") or [site for name in earlier.devices if (site := names.devices[name].site)]
     return new.groups | ({"site": list(sites)} if sites else {})
 

@@ -13,7 +13,7 @@ from netops.platform_registry import PLATFORMS, platform_data, platform_title
 _MOST_WORDS = 4
 _SPELLED_OUT = {"switch": "sw", "distribution": "dist", "router": "rtr", "distribusi": "dist"}
 _ROLES = {
-    **dict.fromkeys(("dist", "distro", "distribusi", "aggregation"), "distribution"),
+    **dict.fromkeys(("dist", "distro", "distribusi"), "distribution"),
     **{"akses": "access", "inti": "core", "border": "edge"},
 }
 _ALSO_PLAIN_WORDS = ("access", "akses", "router", "switch", "firewall", "gateway", "ap", "wan")
@@ -61,8 +61,10 @@ class Names:
         return None
 
     def others(self, key: str, values: Sequence[str]) -> list[str]:
-        """The other values of a selector's key."""
-        known = (value for keys in self._groups.values() for value in keys.get(key, ()))
+        """The other devices, or the other values of a selector's key."""
+        known = (
+            self.devices if key == "device" else [each for keys in self._groups.values() for each in keys.get(key, ())]
+        )
         return [value for value in dict.fromkeys(known) if value not in values]
 
     def misspelt(self, word: str) -> str | None:

@@ -175,6 +175,8 @@ def _time_in(text: str, now: datetime) -> tuple[When | None, str]:
         return When(start, end if end > start else end + timedelta(hours=12)), _without(text, found)
     if found := _CLOCK.search(text):
         moment = _moment(found[0], late, period, now)
+        if (before := text[: found.start()]).endswith("before "):
+            return When(moment - timedelta(days=1), moment), f"{before.removesuffix('before ')} {text[found.end() :]}"
         return When(moment, moment), _without(text, found)
     return period, text
 

@@ -29,7 +29,7 @@ _CLAUSE = re.compile(r"\S.*?(?:[.?!;:,](?=\s)|$)", re.DOTALL)
 _INTENDED = re.compile(r"(?i)\b(?:will|going to|plan\w* to|wants? to (?!know|see|check)|akan|nanti)\b")
 _PAST_TENSE = re.compile(r"(?i)\b(?:was|were|did|happened|yesterday|last|ago|since|overnight|tadi|kemarin|semalam)\b")
 _MOST_CLAUSES = 6
-_HEADING = 3  # terms of a clause that only says what the question is about
+_HEADING = 4  # terms of a clause that only says what the question is about
 _OF_ANY_CLAUSE = frozenset((
     STOP, "filler", "polite", "request", "reports", "and", "it", "which", "count", "how-much", "where", "who", "when",
     "whether", "any", "past", "between", "all", "not", "order", "most", "least", "share",
@@ -37,6 +37,7 @@ _OF_ANY_CLAUSE = frozenset((
 _STATES = frozenset(("up", "down", "full", "free", "used"))
 _OF_HEALTH = frozenset(("symptom", "trouble", "why", "fine", "event", "reach", "internet", "port", "device", "host"))
 _COURTESIES = ("please", "pls", "tolong", "mohon", "can you", "could you", "go ahead and")
+_BEFORE_A_NAME = ("a", "an", "the", "in", "on", "at", "from", "by", "for", "di")
 _MARK = "zzsubject"
 
 
@@ -142,7 +143,8 @@ def take_apart(text: str, names: Names, now: datetime | None = None) -> Question
     (focus,) = asking
     when = focus.when or (whole.when if focus.has("past") or not focus.has("whether", "any") else None)
     subjects = [term for term in whole.terms if SUBJECT in term.concepts and term not in focus.terms]
-    heading = parts[0] is not focus and parts[0].devices and len(parts[0].terms) <= _HEADING
+    heading = parts[0] is not focus and parts[0].has_subject and len(parts[0].terms) <= _HEADING
+    heading = heading and not (parts[0].unread_words or parts[0].has("unknowable"))
     first = parts[0].terms if heading else [term for term in whole.terms[:1] if "and" in term.concepts]
     terms = [*first, *focus.terms, *subjects]
     return replace(whole, terms=terms, when=when if not focus.has("count", "how-much") else focus.when)
@@ -197,7 +199,7 @@ def _taken_apart(text: str, names: Names, now: datetime | None) -> Question:
     groups = {key: values for key in ("site", "role", "platform", "tag") if (values := of(key))}
     unknown = {name: names.same_shape(name) for name in of("unknown")}
     return Question(
-        text, language, terms, of("device"), groups, of("port"), of("host"), of("device", "host"),
+        text, language, terms, of("device", "other device"), groups, of("port"), of("host"), of("device", "host"),
         [int(each) for each in of("vlan")], of("network"), when, limit,
         {word: names.misspelt(word) or "" for word in of("slip")}, unknown,
     )  # fmt: skip
@@ -212,15 +214,31 @@ def _terms(words: list[str], marked: list[tuple[str, str]], names: Names) -> tup
         if found:
             terms += terms_of(words[plain_from:at])
             kind, values = found[0][0], [value for _, value in found]
-            before = -2 if terms[1:] and terms[-1].word in ("a", "an", "from", "by") else -1
-            if kind in ("platform", "role") and terms and "not" in terms[before].concepts:
-                found = [(kind, value) for value in names.others(kind, values)] or [("unknown", "other")]
-                del terms[before:]
+            versioned = (
+                kind == "platform" and "".join(words[at + size :][:1]).lstrip("v")[:1].isdigit()
+            )  # not on IOS 15
+            if not versioned and (at_not := _excluding(terms, kind)) is not None:
+                found = [
+                    ("other device" if kind == "device" else kind, value) for value in names.others(kind, values)
+                ] or [("unknown", "other")]
+                del terms[at_not:]
             terms.append(Term(found[0][1], frozenset([SUBJECT, f"{kind}-name"])))
             subjects += found
             plain_from = at + size
         at += size
     return [*terms, *terms_of(words[plain_from:])], subjects
+
+
+def _excluding(terms: list[Term], kind: str) -> int | None:
+    """The place of the "not" in "not in the library", or of the "except" before a device."""
+    for at, term in list(enumerate(terms))[:-4:-1] if kind in ("device", "site", "role", "platform") else ():
+        if "except" in term.concepts or (
+            kind != "device" and "not" in term.concepts and "lacking" not in term.concepts
+        ):
+            return at
+        if term.word not in _BEFORE_A_NAME:
+            break
+    return None
 
 
 def _subjects_at(

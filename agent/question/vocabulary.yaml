@@ -8,7 +8,9 @@ count: >-
   berapa orang, berapa unit, berapa biji
 how-much: how much | berapa, seberapa, seberapa besar
 which: which, list, name the, what are | mana, yang mana, apa saja, mana saja, daftar, sebutkan, siapa saja
-whether: is, are, was, were, does, do, did, has, have, can, was that us | apakah, apa benar, bisakah, adakah
+whether: >-
+  is, are, was, were, does, do, did, has, have, can, was that us, was it always, has it always | apakah, apa benar,
+  bisakah, adakah
 any: any, anything, is there, are there, anyone, anywhere, anything else | ada, adakah, apakah ada
 total: >-
   total, sum, altogether, in all, combined, overall, together, add up, sum up, campus wide, campus-wide | keseluruhan,
@@ -20,12 +22,12 @@ each: >-
 most: >-
   most, highest, biggest, largest, greatest, maximum, max, top, longest, heaviest, busiest, hottest, warmest, fullest,
   fastest, strongest, emptiest, peak, peaked, more, higher, longer, busier, hotter, fuller, closest, nearest, hardest,
-  rank, ranking, sort, sorted, hog, hogging, leads, leading, tightest, record, worst, poorest, worse, bulkiest,
-  hungriest, thirstiest | paling, paling banyak, paling tinggi, paling besar, paling lama, paling sibuk, paling panas,
-  paling penuh, paling padat, paling ramai, terbanyak, tertinggi, terbesar, terlama, tersibuk, terpanas, terpenuh,
-  terpadat, teramai, tercepat, terkuat, terberat, puncak, maksimum, maksimal, lebih banyak, lebih tinggi, lebih lama,
-  urutkan, urutin, paling boros, terboros, paling parah, terburuk, paling buruk, paling jelek, terjelek, banyakan, lebih
-  besar, lebih sibuk, lebih panas, paling gede
+  rank, ranking, sort, sorted, hog, hogging, leads, leading, tightest, worst, poorest, worse, bulkiest, hungriest,
+  thirstiest, uptime record | paling, paling banyak, paling tinggi, paling besar, paling lama, paling sibuk, paling
+  panas, paling penuh, paling padat, paling ramai, terbanyak, tertinggi, terbesar, terlama, tersibuk, terpanas,
+  terpenuh, terpadat, teramai, tercepat, terkuat, terberat, puncak, maksimum, maksimal, lebih banyak, lebih tinggi,
+  lebih lama, urutkan, urutin, paling boros, terboros, paling parah, terburuk, paling buruk, paling jelek, terjelek,
+  banyakan, lebih besar, lebih sibuk, lebih panas, paling gede
 least: >-
   least, lowest, fewest, smallest, minimum, shortest, weakest, quietest, coolest, coldest, slowest, dimmest, fewer,
   lower, idlest, laziest, lightest, least busy, least loaded, least used, youngest | paling sedikit, paling rendah,
@@ -39,7 +41,12 @@ newest: >-
   kali, paling akhir
 not: >-
   not, no, don't, doesn't, isn't, aren't, hasn't, haven't, without, lack, lacking, missing, other than, except, never,
-  non | tidak, belum, bukan, tanpa, tak, nggak, gak, ga, selain
+  non, apart from, besides, aside from, outside of, excluding, not counting, leaving aside, no link aggregation | tidak,
+  belum, bukan, tanpa, tak, nggak, gak, ga, selain, kecuali, di luar, tidak punya, belum punya, tidak memiliki
+except: >-
+  except, other than, apart from, besides, aside from, outside, outside of, excluding, not counting, leaving aside |
+  selain, kecuali, di luar
+lacking: no, without, lack, lacking, missing, no link aggregation | tanpa, tidak punya, belum punya, tidak memiliki
 differ: >-
   differ, different, differently, odd, odd one out, drift, inconsistent, same, mismatched | berbeda, beda, sama,
   menyimpang
@@ -67,18 +74,21 @@ why: >-
   why, how come, cause, caused, causing, root cause, reason, because of, any idea, ideas, what gives, what could it be,
   what's going on, what is going on, whats going on, wtf, to blame, is it us, was that us, is it the network, on our
   side, on our end, rule out, what am i missing, how do i fix, how can i fix, how to fix, how do we fix, what should i
-  do, what do i do, please advise, explain why, what is the matter, what's up with, whats up with | kenapa, mengapa,
-  penyebab, sebab, gara-gara, kok, ada apa dengan, cara memperbaiki, cara memperbaikinya, solusi
+  do, what do i do, please advise, explain why, what is the matter, what's up with, whats up with, what else could it
+  be, what would fix, what will fix | kenapa, mengapa, penyebab, sebab, gara-gara, kok, ada apa dengan, cara
+  memperbaiki, cara memperbaikinya, solusi
 and: >-
   and, what about, how about, same for, and for, and on, also, n, same on, now for, too, as well, i meant, sorry,
   instead | kalau, kalo, bagaimana dengan, gimana dengan, dan, lalu, terus, juga, maksud saya
 it: >-
-  it, its, it's, that, this, there, they, them, their, those, these, that one, he, she, ones, that thing, did it drop |
-  itu, tersebut, dia, di sana, disana, di situ, mereka, situ, ke situ, sana
+  it, its, it's, that, this, there, they, them, their, those, these, that one, he, she, ones, that thing, did it drop,
+  was it always, has it always | itu, tersebut, dia, di sana, disana, di situ, mereka, situ, ke situ, sana
 past: >-
-  was, were, did, had, happened, used to, previously, earlier, before, been, history, ever, use to, always, was that us,
-  did it drop | tadi, sebelumnya, pernah, riwayat, sempat, dulu, dulunya
-before: before, used to, use to, previously, always, originally, former, formerly, previous | sebelumnya, dulu, dulunya
+  was, were, did, had, happened, used to, previously, earlier, before, been, history, ever, use to, was that us, did it
+  drop, was it always, has it always | tadi, sebelumnya, pernah, riwayat, sempat, dulu, dulunya
+before: >-
+  before, used to, use to, previously, originally, former, formerly, previous, was it always, has it always |
+  sebelumnya, dulu, dulunya
 
 # Trouble.
 symptom: >-
@@ -105,14 +115,15 @@ symptom: >-
   air, dropped out, drop off, not reachable, never connects, errors climbing, errors rising, amber, amber light, red
   light, orange light, alarm light, warning light, fault light, blinking, flashing, beeping, beep, buzzing, every so
   often, now and then, sometimes, occasionally, intermittently, randomly, at random, from time to time, keeps, keep
-  getting, keep losing, keep dropping, bad wifi, weak wifi, bad coverage, no net, scenic route, long way round, detour |
-  tidak bisa, tak bisa, nggak bisa, gak bisa, ga bisa, tidak dapat, gagal, lambat, lemot, lelet, putus, putus-putus,
-  terputus, tidak jalan, tidak berfungsi, tidak konek, tidak ada internet, tidak stabil, keluhan, mengeluh, ngadat,
-  ngeluh, komplain, lemot parah, putus nyambung, tidak mau, gak mau, susah, sulit, tidak dapat ip, macet, hang, tidak
-  merespons, tidak menjawab, tidak terhubung, tidak tersambung, tidak nyambung, tidak ada koneksi, tidak ada jaringan,
-  tidak ada sinyal, hilang, tersendat, patah-patah, buffering, lambat sekali, bermasalah terus, tinggal separuh,
-  seharusnya, harusnya, keluh, keluhkan, mengeluhkan, tidak mendapat, tidak kebuka, tidak terbuka, rto, ngelag, ngehang,
-  berkedip, lapor, lampu merah, lampu oranye, berbunyi, bunyi, kadang, kadang-kadang, sering, suka putus
+  getting, keep losing, keep dropping, bad wifi, weak wifi, bad coverage, no net, scenic route, long way round, detour,
+  will not, would not, lose packets, loses packets | tidak bisa, tak bisa, nggak bisa, gak bisa, ga bisa, tidak dapat,
+  gagal, lambat, lemot, lelet, putus, putus-putus, terputus, tidak jalan, tidak berfungsi, tidak konek, tidak ada
+  internet, tidak stabil, keluhan, mengeluh, ngadat, ngeluh, komplain, lemot parah, putus nyambung, tidak mau, gak mau,
+  susah, sulit, tidak dapat ip, macet, hang, tidak merespons, tidak menjawab, tidak terhubung, tidak tersambung, tidak
+  nyambung, tidak ada koneksi, tidak ada jaringan, tidak ada sinyal, hilang, tersendat, patah-patah, buffering, lambat
+  sekali, bermasalah terus, tinggal separuh, seharusnya, harusnya, keluh, keluhkan, mengeluhkan, tidak mendapat, tidak
+  kebuka, tidak terbuka, rto, ngelag, ngehang, berkedip, lapor, lampu merah, lampu oranye, berbunyi, bunyi, kadang,
+  kadang-kadang, sering, suka putus
 lamp: >-
   amber, amber light, red light, orange light, alarm light, warning light, fault light, status light, blinking,
   flashing, beeping, beep, buzzing, led | lampu, lampu merah, lampu oranye, lampu indikator, berbunyi, bunyi
@@ -158,8 +169,8 @@ site: site, building, location, by site | gedung, lokasi, bangunan
 role: role | peran
 port: >-
   port, interface, link, socket, access port, trunk port, switch port, switchport, cable, uplink, int, intf, iface,
-  jack, connector, linked at, link at, connected at, have link, has link, with link, nic, closet port, port number |
-  antarmuka, tautan, colokan, port access, port trunk, kabel
+  jack, connector, linked at, link at, connected at, have link, has link, with link, nic, closet port, port number, no
+  link | antarmuka, tautan, colokan, port access, port trunk, kabel
 uplink: >-
   uplink, backbone, upstream, uplinked, parent, feed, feeds, fed, uplinking, uplinks through, uplink through, connect
   back, connects back, rest of the network
@@ -179,7 +190,8 @@ host: >-
 occupants: >-
   who's on, whos on, who is on, who are on, who is connected to, who's connected to, behind, client, station, anything
   else, what else, who else | siapa saja, klien
-user: user, account, username, local user, login | pengguna, akun
+user: user, account, username, local user, login, local account, user account | pengguna, akun
+account: account, username, local user, login, local account, user account | akun
 printer: printer, print, printing | cetak, mencetak, ngeprint, pencetak
 camera: camera, cctv | kamera
 phone: phone, voip, handset, ip phone | telepon
@@ -221,7 +233,7 @@ root: root, root bridge, bridge priority, root switch
 root-port: root port
 lag: >-
   lag, lacp, bond, bonding, port-channel, port channel, portchannel, etherchannel, bundle, aggregation, link
-  aggregation, bundled, trunk group, channel group, channel-group, aggregate, aggregated
+  aggregation, bundled, trunk group, channel group, channel-group, aggregate, aggregated, no link aggregation
 stack: stack, stacked, stack member, stack ring, stack port, stack link, stack cable, stacking, stack master
 stack-link: stack ring, stack port, stack link, stack cable
 filter: acl, access list, access-list, firewall, firewall rule, filter
@@ -310,7 +322,7 @@ up: >-
   lit, turned on, switched on, open on, signed on, logged on | aktif, hidup, menyala, nyala
 down: >-
   down, dead, offline, off, inactive, failed, bad, went down, go down, gone down, gone, lost, lose, loses, fail, died,
-  broken down, failure, kaput, give out, gave out, blow up, blew up | mati, rusak, nonaktif, tidak aktif
+  broken down, failure, kaput, give out, gave out, blow up, blew up, no link | mati, rusak, nonaktif, tidak aktif, gagal
 disabled: >-
   disabled, shutdown, shut down, shut, admin down, administratively down, admin-down, admin disabled, turned off,
   switched off, administratively disabled | dimatikan, dinonaktifkan
@@ -388,13 +400,13 @@ order: >-
   whitelist, blacklist, quarantine, isolate, deploy, perform, throttle, cap, lock, unlock, renew, administratively
   disable, administratively shut, deactivate, activate, decommission, tear down, lower the, bump, correct, restore,
   repair, permit, deny, open up, knock, boot off, downgrade, patch up, turn on, turn off, put back, migrate, rate-limit,
-  rate limit, prioritise, prioritize, reassign, take out, zero, zero out, poe cycle, evict, roll out, reinstate, re-add
-  | matikan, nyalakan, hidupkan, aktifkan, nonaktifkan, ubah, ganti, atur, setel, tambah, tambahkan, hapus, buat,
-  buatkan, pindahkan, blokir, perbarui, simpan, perbaiki, mulai ulang, putuskan, konfigurasikan, mematikan, menghapus,
-  menambahkan, matiin, nyalain, hidupin, aktifin, gantiin, pindahin, memindahkan, mengaktifkan, menonaktifkan,
-  menyalakan, mengubah, mengganti, membuat, bikin, bikinin, masukkan, masukin, kembalikan, restartin, rebootin, tutup,
-  buka blokir, batasi, cabut, tendang, naikkan, turunkan, pasang, set ulang, tambahin, hapusin, ubahin, blok, diblokir
-  saja
+  rate limit, prioritise, prioritize, reassign, take out, zero, zero out, poe cycle, evict, roll out, reinstate, re-add,
+  send, let, take, don't let, do not let, stop, sort out, give | matikan, nyalakan, hidupkan, aktifkan, nonaktifkan,
+  ubah, ganti, atur, setel, tambah, tambahkan, hapus, buat, buatkan, pindahkan, blokir, perbarui, simpan, perbaiki,
+  mulai ulang, putuskan, konfigurasikan, mematikan, menghapus, menambahkan, matiin, nyalain, hidupin, aktifin, gantiin,
+  pindahin, memindahkan, mengaktifkan, menonaktifkan, menyalakan, mengubah, mengganti, membuat, bikin, bikinin,
+  masukkan, masukin, kembalikan, restartin, rebootin, tutup, buka blokir, batasi, cabut, tendang, naikkan, turunkan,
+  pasang, set ulang, tambahin, hapusin, ubahin, blok, diblokir saja
 polite: >-
   please, pls, can you, could you, would you, will you, i want you to, i need you to, i want to, i need to, i'd like you
   to, go ahead and, just, now, kindly, then, let's, how do i, how can i, how to, quickly, would you mind, do you mind,
@@ -443,15 +455,16 @@ filler: >-
   ship, ships, receives, associated, among, amongst, even, those of, morning, team, dear, boss, guys, folks, exactly
   which, private, at the time, such, very much, him, her, his, he's, she's, they're, it is, makes, put on, look like,
   repeating, repeat, repeats, sign of, signs of, evidence of, accept, accepts, allow from, allows, support, supports,
-  started, start, begin, began, attach, with us, for me, for us, out there, pulling, pull in, brings, lot, second,
-  first, third, ordering, helpdesk, auditor, auditors, security, colleague, manager, vendor wants, support ticket,
-  mentions, mention, new, themselves, itself, standard, non-standard, unusual, middle, utc, wib, local time, source,
-  range, abuse, notice, rma, order, master, authenticate, against, service, services, leave, fleet, estate, fire, fired,
-  living, safe, facilities, lines, line, back, rest, rest of, stored, saved, listed, named as, supposedly, apparently,
-  on shift, my shift, night shift, day shift, last shift, everywhere, anyplace, campuswide, these days, built on, piece
-  of, under, may, might, consult, formed, settled, mere, steady, tho, af, tunnel, home to, riding, arriving, answers to,
-  wording, elected, dialling, dialing, in charge, strong, vouch, follow, follows, take its, besides, aside, glowing,
-  lapse, via which, tell me | di, ke, dari, pada, untuk, dengan, oleh, yang, ini, atau, tapi, apa, bagaimana, gimana,
+  started, start, begin, began, attach, with us, for me, for us, out there, pulling, pull in, brings, lot, first,
+  ordering, helpdesk, auditor, auditors, security, colleague, manager, vendor wants, support ticket, mentions, mention,
+  new, themselves, itself, standard, non-standard, unusual, middle, utc, wib, local time, source, range, abuse, notice,
+  rma, order, master, authenticate, against, service, services, leave, fleet, estate, fire, fired, living, safe,
+  facilities, lines, line, back, rest, rest of, stored, saved, listed, named as, supposedly, apparently, on shift, my
+  shift, night shift, day shift, last shift, everywhere, anyplace, campuswide, these days, built on, piece of, under,
+  may, might, consult, formed, settled, mere, steady, tho, af, tunnel, home to, riding, arriving, answers to, wording,
+  elected, dialling, dialing, in charge, strong, vouch, follow, follows, take its, aside, glowing, lapse, via which,
+  tell me, day, week, month, hour, minute, year, ended up, asked, must, always, blank, direct, directly, connection,
+  frames, either, reconnected | di, ke, dari, pada, untuk, dengan, oleh, yang, ini, atau, tapi, apa, bagaimana, gimana,
   saya, aku, kita, kami, anda, kamu, sekarang, saat ini, saat, masih, sudah, udah, sedang, lagi, saja, aja, semua,
   seluruh, kampus, jaringan, punya, memiliki, mempunyai, milik, pakai, memakai, menggunakan, menjalankan, berjalan,
   berada, terletak, terdapat, tampilkan, lihat, cek, periksa, tunjukkan, beri tahu, kasih tahu, ya, sih, nih, kah,
@@ -461,4 +474,4 @@ filler: >-
   mas, kayak, seperti, mengarah ke, diarahkan, terpasang di, sih ya, kira-kira, sekitar, sebenarnya, terkini, buat apa,
   oleh siapa, mereka punya, berisi, ada di, tersebut adalah, keperluan, kan, dicek, minta, bang, kak, dong ya, banget,
   tadi itu, mulai, masuk ke, nya, apaan, org, sini, sekali, benar, bener, cuma, hanya, tinggal, doang, tahu, menjadi,
-  ikut, sekampus, bgt, si, ditempatkan, modul, dibiarkan, muncul, kumpulan, ingin tahu
+  ikut, sekampus, bgt, si, ditempatkan, modul, dibiarkan, muncul, kumpulan, ingin tahu, lain, lainnya

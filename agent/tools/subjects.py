@@ -16,7 +16,7 @@ _MOST_PORTS = 3
 def with_subjects(question: Question, read: Read) -> Question:
     if label := next((each for each in question.hosts if LABEL.fullmatch(each)), None):
         return _at_label(question, label, read)
-    if question.hosts or question.ports or not question.unread_words:
+    if question.hosts or question.ports or question.has("except") or not question.unread_words:
         return question
     if not question.has("subscriber") and (question.has_subject or question.has("count", "most", "least")):
         return question

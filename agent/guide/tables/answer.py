@@ -15,6 +15,7 @@ from agent.question.question import Question
 from netops.results import Row
 
 _AROUND = 900  # seconds on each side of a moment
+_OF_ALL = ("ports", "neighbors")  # every device has some
 _ROUTERS = ("edge", "border", "router", "gateway", "wan", "firewall")
 
 
@@ -43,7 +44,22 @@ def _answer(topic: Topic, question: Question, source: Source) -> tuple[Statement
         found.conditions.append(say("that restarted"))
     found.unread += asked.unanswered if rows else question.unread_words
     telling = Telling(asked, found, source.workspace.inventory)
-    told = _told(asked, found, telling)
+    lacks = (
+        question.has("not")
+        and not (found.is_negated or (question.is_polar and not question.has("any")))
+        and (topic.name != "settings" or found.is_narrowed)
+    )
+    if (
+        lacks
+        and asked.group in ("device", "site")
+        and found.everything
+        and (found.is_narrowed or topic.name not in _OF_ALL)
+    ):
+        told = telling.lacking(source.unread)
+    else:
+        told = _told(asked, found, telling)
+        unheeded = lacks and not question.is_polar  # whose "not" is often only a manner of asking
+        found.unread += [term.word for term in question.terms if "not" in term.concepts and unheeded]
     when = f"{sentence(say.during(question.when))}: " if question.when else ""
     blank = say(" {things} gave no such value.", things=say.counted(found.blank, telling.noun)) if found.blank else ""
     if not found.rows and question.when and topic.name == "uptime" and question.devices:
@@ -57,9 +73,6 @@ def _answer(topic: Topic, question: Question, source: Source) -> tuple[Statement
 
 def _told(asked: Asked, found: Narrowed, telling: Telling) -> Statement:
     question, rows, rank = asked.question, found.rows, asked.rank
-    lacks = question.has("not") and not found.is_negated and (asked.topic.name != "settings" or found.is_narrowed)
-    if lacks and asked.group == "device" and found.everything:
-        return telling.lacking()
     if not rows:
         return telling.none()
     if asked.topic.name == "logs" and not question.has("count"):

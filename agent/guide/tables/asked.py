@@ -32,6 +32,7 @@ _NOUNS = (
     *("access-point", "printer", "camera", "phone", "subscriber", "psu", "fan", "lag", "log"),
 )
 _BY_NAME = ("vrf", "priority", "cost", "area", "metric", "distance", "band", "ssid", "voltage", "protocol", "caller")
+_ORDINALS = {"second": 2, "third": 3, "kedua": 2, "ketiga": 3}
 _RANKED = 10  # rows, where the question does not say how many
 _BESIDE = (
     "state",
@@ -114,11 +115,11 @@ class Asked:
         if has("each") and not (len(question.devices) == 1 and not question.after("each").has("vlan")):
             after = question.after("each").first("site", "vlan", "access-point", *_ALIKE, *_DEVICES)
             group = "device" if after in (*_DEVICES, None) else after or ""
-        elif len({each.partition("_")[0] for each in question.groups.get("platform", ())}) > 1 and compares:
+        elif len({each.partition("_")[0] for each in question.groups.get("platform", ())}) > 1 and self.rank:
             group = "vendor" if "vendor" in self.available and not has("not") else group
         elif len(question.devices) > 1 and compares and not has("attached"):
             group = "device"
-        elif len(question.groups.get("site", ())) > 1 and compares:
+        elif len(question.groups.get("site", ())) > 1 and (self.rank or (compares and has("and"))):
             group = "site"
         elif (question.devices and group == "device") or ("site" in question.groups and group == "site"):
             return ""
@@ -185,6 +186,7 @@ class Asked:
         """The word in "the top three", and its number. That after a platform's name is a version."""
         for before, term in pairwise([self.question.terms[0], *self.question.terms]):
             number = 0 if term.concepts or "platform-name" in before.concepts else number_of(term.word) or 0
+            number = _ORDINALS.get(term.word, number)
             if self.rank and number in range(2, 51):
                 return term.word, int(number)
         return "", _RANKED if any(term.word.startswith(("rank", "sort", "urut")) for term in self.question.terms) else 0

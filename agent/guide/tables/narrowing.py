@@ -168,7 +168,9 @@ def _by_vlans(found: Narrowed, vlans: set[int], question: Question) -> None:
             return bool(tagged) and not vlans.isdisjoint(vlan_set(row["vlans"] or ""))
         return "vlan" not in row or row["vlan"] in vlans
 
-    found.keep(is_in, Wording(question)("in VLAN {vlans}", vlans=", ".join(map(str, sorted(vlans)))))
+    against = not _negated(question).isdisjoint(("vlan", "vlan-name"))
+    template = "not in VLAN {vlans}" if against else "in VLAN {vlans}"
+    found.keep(is_in, Wording(question)(template, vlans=", ".join(map(str, sorted(vlans)))), against)
 
 
 def _by_words(found: Narrowed, asked: Asked, source: Source) -> None:
@@ -246,5 +248,7 @@ def _by_limit(found: Narrowed, limit: Limit, asked: Asked) -> None:
 
 
 def _negated(question: Question) -> set[str]:
-    """The concepts and the words that follow a "not"."""
+    """The concepts and the words that follow a "not". "A switch with no voice VLAN" lacks rows, and negates nothing."""
+    if question.has("lacking") and question.first("device", "switch", "router", "site", "port") not in (None, "port"):
+        return set()
     return {each for term in question.after("not").terms for each in (term.word, *term.concepts)}

@@ -28,6 +28,7 @@ _CAPABILITIES = {"phone": "phone", "access-point": "ap"}
 _TIERS = ("edge", "border", "core", "distribution", "access")
 _OUTSIDE = ("isp", "wan", "internet", "transit", "upstream", "provider")
 _WAY_OUT = ("uplink", *_OUTSIDE)
+_READINGS = ["cpu", "memory", "temperature", "clock"]
 _TUNNELS = {"l2tp", "sstp", "pptp", "ovpn"}
 _EVERYWHERE = ("0.0.0.0/0", "::/0")
 
@@ -96,17 +97,16 @@ def logs(source: Source, question: Question) -> list[Row]:
 
 
 def health(source: Source, question: Question) -> list[Row]:
-    """A row for each device, with its highest reading."""
-    kind = question.first("cpu", "memory", "temperature", "clock") or "cpu"
-    rows = [
-        row for row in source.table("health", question.selector) if row["kind"] == kind and row["value"] is not None
-    ]
-    in_bytes = question.has("free")
-    highest = {row["device"]: row for row in sorted(rows, key=lambda row: row["value"])}
-    return [
-        {"device": name, kind: row["value"], "sensor": row["name"], "detail": row["detail"] if in_bytes else None}
-        for name, row in sorted(highest.items())
-    ]  # fmt: skip
+    """A row for each device, with its highest reading of each kind that is asked for."""
+    kinds = list(filter(question.has, _READINGS)) or _READINGS
+    rows = (row for row in source.table("health", question.selector) if row["kind"] in kinds)
+    found: dict[str, Row] = {}
+    for row in sorted((row for row in rows if row["value"] is not None), key=lambda row: row["value"]):
+        own = found.setdefault(row["device"], dict.fromkeys((*kinds, "sensor", "detail")) | {"device": row["device"]})
+        own[row["kind"]] = row["value"]
+        own |= {"sensor": row["name"]} if row["kind"] == "temperature" else {}
+        own |= {"detail": row["detail"]} if row["kind"] == "memory" and question.has("free") else {}
+    return [row for _, row in sorted(found.items())]
 
 
 def parts(source: Source, question: Question) -> list[Row]:
@@ -128,6 +128,17 @@ def neighbors(source: Source, question: Question, essential: bool = True) -> lis
         heard = row | {"neighbor": own or row["neighbor"] or row["mac"], "to": own, "neighbor_interface": far_port}
         found.setdefault((row["device"], row["interface"], heard["neighbor"]), heard)
     rows = [row | {"uplink": _leads_up(source, question, row["device"], row["to"])} for row in found.values()]
+    if essential and question.ports:  # a neighbour that gives its port as a MAC may know ours by name
+        for row in (row for row in rows if row["to"] and not row["neighbor_interface"]):
+            theirs = source.table("neighbors", f'"{row["to"]}"', essential=False)
+            back = (
+                each
+                for each in theirs
+                if identifiers.same_interface(each["neighbor_interface"] or "", row["interface"])
+            )
+            row["neighbor_interface"] = next(
+                (each["interface"] for each in back if directory.called(each["neighbor"] or "") == row["device"]), None
+            )
     fed = {row["device"] for row in rows if row["uplink"]}  # a switch that hangs off its like has no higher tier
     if question.devices:
         rows = [row | {"uplink": row["uplink"] or bool(row["to"] and row["device"] not in fed)} for row in rows]
@@ -139,9 +150,15 @@ def _leads_up(source: Source, question: Question, device: str, far: str | None) 
     near, other = source.workspace.inventory.get(device), source.workspace.inventory.get(far or "")
     if not (near and other):
         return False
-    if "site" in question.groups and not question.devices and "role" not in question.groups:
+    if _is_of_a_site(question):
         return near.site != other.site
     return near.role in _TIERS and other.role in _TIERS and _TIERS.index(other.role) < _TIERS.index(near.role)
+
+
+def _is_of_a_site(question: Question) -> bool:
+    """A site's uplink leaves it, but "any uplink in the library" may be any switch's."""
+    own = "site" in question.groups and not (question.devices or "role" in question.groups)
+    return own and not question.has("any", "most", "full", "errors")
 
 
 def ports(source: Source, question: Question) -> list[Row]:
@@ -153,7 +170,7 @@ def ports(source: Source, question: Question) -> list[Row]:
     for row in rows:
         far = heard.get((row["device"], row["interface"]), {})
         words = (row["description"] or "").casefold().replace("-", " ").split()
-        way_out = not set(_WAY_OUT).isdisjoint(words) and not (far.get("to") and "site" in question.groups)
+        way_out = not set(_WAY_OUT).isdisjoint(words) and not (far.get("to") and _is_of_a_site(question))
         outside = not (set(_OUTSIDE).isdisjoint(words) or far.get("to"))
         leads = {"to": far.get("to"), "uplink": far.get("uplink") or way_out, "outside": outside}
         found.append(row | leads | {"tagged": row["vlans"] if row["mode"] == "trunk" else None})

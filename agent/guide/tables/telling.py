@@ -38,6 +38,8 @@ class Telling:
         self.noun = own.get(self._topic.noun) or self._topic.noun
 
     def none(self) -> Statement:
+        if self._topic.name == "wifi-clients" and not self._found.everything:  # Palapa may not read their controller
+            return self._unknown("signal")
         if self._topic.name == "ports" and (ports := self._question.ports) and not self._found.among:
             return Statement(self._say("There is no port {port} {scope}.", port=", ".join(ports), scope=self._scope))
         return Statement(
@@ -95,16 +97,24 @@ class Telling:
         telling = detail.startswith("from ") or (detail and len(self._question.devices) == 1)
         return f"{value} ({detail})" if telling else value
 
-    def lacking(self) -> Statement:
-        """The devices that have no such row."""
-        say, having = self._say, {row["device"] for row in self._found.rows}
-        names = [name for name in dict.fromkeys(row["device"] for row in self._found.everything) if name not in having]
+    def lacking(self, unread: Sequence[str]) -> Statement:
+        """The devices, or the sites, that have no such row."""
+        say, having, of_sites = self._say, {row["device"] for row in self._found.rows}, self._asked.group == "site"
+        names = [each.name for each in self._inventory if self._question.chooses(each) and each.name not in unread]
+        names = [name for name in names if name not in having]
+        noun, things = self._device_noun, self._things()
+        if of_sites:
+            served = {each.site for each in self._inventory if each.name in (*having, *unread)}
+            names = list(dict.fromkeys(each.site for each in self._inventory if each.site and each.site not in served))
+            noun, things = "site", f"{things} ({self._question.selector})" if self._question.groups else things
         template = (
             "{devices} without {things}: {names}." if names else "{scope}, there are no {devices} without {things}."
         )
-        devices = say.counted(len(names), self._device_noun) if names else say.things(self._device_noun)
-        text = say(template, scope=self._scope, devices=devices, things=self._things(), names=say.some(names, _NAMED))
-        return Statement(sentence(text), rows=[{"device": name} for name in names])
+        devices = say.counted(len(names), noun) if names else say.things(noun)
+        text = say(template, scope=self._scope, devices=devices, things=things, names=say.some(names, _NAMED))
+        return Statement(
+            sentence(text), rows=[{self._asked.group: name} for name in names], columns=[self._asked.group]
+        )
 
     def by_group(self) -> Statement:
         say, group, rows = self._say, self._asked.group, self._found.rows

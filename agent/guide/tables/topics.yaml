@@ -4,7 +4,7 @@
 settings:
   cues: [ntp, dns, syslog, snmp, aaa, time-zone, remote-access, log where,
     user device-name !attached !up !wifi !vlan-name !subscriber, user which device, user which switch, user which router,
-    user config]
+    user config, account !subscriber !wifi]
   made_by: settings
   noun: setting
   label: [setting]
@@ -15,7 +15,7 @@ config:
   noun: config line
   label: [line]
 logs:
-  cues: [log]
+  cues: [log !clock]
   made_by: logs
   noun: log line
   label: [time]

@@ -22,6 +22,8 @@ def verdict(asked: Asked, found: Narrowed) -> bool | None:
         return any((row[asked.measure] or 0) >= FULL for row in rows)
     if asked.topic.name == "settings":
         return _of_a_setting(asked, found)
+    if asked.judged and asked.columns:
+        return None
     if asked.judged and rows and any(row.get("state") for row in rows):
         return _of_states(asked.judged, [row["state"] for row in rows if row["state"] not in ("absent", None)])
     if question.has("all") and found.is_narrowed:

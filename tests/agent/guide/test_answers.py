@@ -123,6 +123,19 @@ def test_a_label_and_a_subscribers_name_are_subjects(asker):
     assert asker.ask("Amara says that the VPN is broken").splitlines()[1].startswith("amara is online on edge-1")
 
 
+def test_a_negation_is_heeded(asker):
+    assert asker.ask("Which site has no Cisco gear?").splitlines()[0].endswith(": datacenter.")
+    assert "without stack members: dorm-dist-1." in asker.ask("Which distribution switch is not stacked?")
+    said = asker.ask("Which ports of dorm-sw-1 are up but not in VLAN 10?")
+    assert "not in VLAN 10" in said
+    assert f"{host(asker, 'dorm').port.name} " not in said
+
+
+def test_two_readings_in_one_question(asker):
+    cpu, memory = asker.ask("CPU and memory of core-1").splitlines()[:2]
+    assert (cpu[:11], memory[:14]) == ("core-1: CPU", "core-1: memory")
+
+
 def test_the_worst_light_is_the_lowest(asker):
     assert asker.ask("Which optic has the worst receive power?").startswith("The lowest receive power")
 

@@ -42,6 +42,8 @@ NOW = datetime.fromisoformat("2031-03-12T14:20")  # a Wednesday
         ("how many C9300-48P", {"hosts": []}),
         ("which boxes are not Cisco", {"groups": {"platform": ["mikrotik_routeros", "ruckus_fastiron"]}}),
         ("INC-2291: find SEP0011AABBCC01", {"hosts": ["sep0011aabbcc01"]}),
+        ("faults outside the north annex", {"groups": {"site": ["HQ", "library"]}}),
+        ("CPU of all apart from gw-1", {"devices": ["annex-sw-1", "annex-sw-2", "Library-N9K"]}),
         ("no network in room 12", {"hosts": ["room 12"]}),
         ("who runs 15.2(7)E9", {"ports": [], "unread_words": ["15.2(7)e9"]}),
         ("Welche Version hat gw-1?", {"language": ""}),
