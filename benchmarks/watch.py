@@ -1,8 +1,8 @@
 """The watcher: `python -m benchmarks.watch [faults] [flat] [scale]`.
 
 faults  200 devices and 20,000 hosts at the default interval: logins, commands a minute, and the time to each finding.
-flat    24 devices at 1 s for 360 intervals, in which the rarest view has three turns, while faults come and go. Besides
-        the process's size it counts Python's live allocations, which show a far smaller leak.
+flat    16 devices at 1 s, while faults come and go. It counts Python's live allocations, which show a far smaller leak
+        than the process's size does. The caches that have a limit are emptied first, as they take hours to fill.
 scale   2,000 devices at 60 s: the time to read them all once. Then, for three intervals that begin with two faults:
         whether it keeps up, CPU, memory and the growth of its files. Turns come at their lasting rate from the start.
         Last comes a scrape of /metrics.
@@ -47,12 +47,15 @@ _PARTS = 6  # rows of figures
 _MOST_BUSY = 0.8  # cores: the rest is for outages, and for the questions that go through the watcher
 _MOST_MB = 1000
 _PR_SET_PDEATHSIG = 1
-_FLAT_INTERVALS = 60  # in each row
+_FLAT_INTERVALS = 21  # in each row
 _COUNTING = """
 import gc, signal, sys
 from palapa_tui.cli.main import main
 
 def count(*_):
+    for each in gc.get_objects():
+        if type(each).__name__ == "_lru_cache_wrapper" and each.cache_info().maxsize:
+            each.cache_clear()
     gc.collect()
     print("allocations", sys.getallocatedblocks(), file=sys.stderr, flush=True)
 
@@ -125,11 +128,14 @@ class Watching:
 
     def allocations(self) -> int:
         """Of a watcher that was started by `_COUNTING`: the least of three counts, as visits under way add to each."""
-        self.warnings.clear()
-        for _ in range(3):
+
+        def count() -> int:
+            self.warnings.clear()
             self.process.send_signal(signal.SIGUSR1)
-            time.sleep(1)
-        return min(int(line.split()[1]) for _, line in self.warnings if line.startswith("allocations"))
+            self.wait_for(lambda: any(line.startswith("allocations") for _, line in self.warnings), _LONGEST_END)
+            return next(int(line.split()[1]) for _, line in self.warnings if line.startswith("allocations"))
+
+        return min(count() for _ in range(3))
 
     def _figure(self, name: str, query: str) -> float:
         with closing(sqlite3.connect(f"{(self.home / name).as_uri()}?mode=ro", uri=True)) as connection:
@@ -276,7 +282,7 @@ def load(size: int, hosts: int, interval: float, intervals: int) -> None:
         print(f"/metrics: {_scrape(watch)}")
 
 
-def flat(size: int = 24, interval: float = 1) -> None:
+def flat(size: int = 16, interval: float = 1) -> None:
     """Each part has the same faults for its first third, and is measured at its end."""
     with watching(size, size * 100, interval, [sys.executable, "-c", _COUNTING]) as watch:
         rows: list[list[int]] = []
