@@ -311,8 +311,8 @@ def _scrape(watch: Watching) -> str:
     return f"{samples:,} samples in {seconds:.1f} s, {left:.0f} devices left out; `serve` takes {peak:.0f} MB"
 
 
-def scale(size: int = 2000, interval: float = 60) -> None:
-    load(size, size * 10, interval, 3)
+def scale(size: int = 2000, interval: float = 60, intervals: int = 3) -> None:
+    load(size, size * 10, interval, intervals)
 
 
 if __name__ == "__main__":
@@ -321,6 +321,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", metavar="PART")
     parser.add_argument("--devices", type=int, dest="size")
     parser.add_argument("--interval", type=float)
+    parser.add_argument("--intervals", type=int, help="for scale alone")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that the folder is removed
     options = vars(parser.parse_args())
     for chosen in options.pop("parts") or parts:

@@ -27,6 +27,7 @@ _MOST_VISITS = 500  # at once: enough for 2,000 devices that have all gone silen
 _ROUTES_A_SECOND = 3000  # that are read because another router has moved: about a seventh of a core
 _MOST_STARTED = 25  # in one tick, so that a backlog does not start all at once
 _FEW_VISITS = 24  # at once while the CPU is crowded, without those that wait for their device
+_MOST_FLAT_OUT = 64  # at once, however long they have taken: more cannot end sooner
 _FIRST_LOGINS = 32  # at once, for the signs alone
 _FIRST_READINGS = 12  # at once, of every view
 _SPARINGLY = 6  # those two are divided by this while the CPU is crowded, or other visits wait
@@ -94,16 +95,20 @@ class Schedule:
         return late if late > self._interval else 0
 
     def start(
-        self, now: float, newcomers: bool = True, crowded: bool = False
+        self, now: float, newcomers: bool = True, crowded: bool = False, flat_out: bool = False
     ) -> list[tuple[Slot, Callable[[], Outcome]]]:
-        """The visits to make now, with first visits only if there is room for `newcomers`."""
+        """The visits to make now, with first visits only if there is room for `newcomers`.
+
+        `crowded` says that threads queue for the CPU, and `flat_out` that this process takes all that it can use.
+        """
         slots = self.slots.values()
         if self._rerouted and now >= self._routes_rest_until:
             self._hurry_routes(now)
         ages = [now - slot.started for slot in slots if slot.visiting]
         due = [slot for slot in slots if (slot.due <= now or slot.extra <= now) and slot.started > -math.inf]
         due = sorted((slot for slot in due if not slot.visiting), key=lambda slot: min(slot.due, slot.extra))
-        room = min(_MOST_STARTED, _room(ages, _FEW_VISITS if crowded else _MOST_VISITS, _MOST_VISITS))
+        most = _MOST_FLAT_OUT if flat_out else _MOST_VISITS
+        room = min(_MOST_STARTED, _room(ages, _FEW_VISITS if crowded else most, most))
         first = self._first_visits(now, crowded or len(due) > room) if newcomers else []
         visits: list[tuple[Slot, Callable[[], Outcome]]] = []
         for slot in dict.fromkeys([*due[:room], *first]):

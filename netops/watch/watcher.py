@@ -38,6 +38,7 @@ from netops.wording import count, some
 
 _TICK = 0.1  # seconds
 _CROWDED = 0.03  # seconds by which a tick is late, which show that several threads queue for the CPU
+_FLAT_OUT = 0.8  # cores between two ticks
 _ASLEEP = 10  # seconds between two ticks, by either clock, which show that this machine slept or its clock was set
 _LAST_WORDS = 5  # seconds that threads get to finish in
 _MOST_UNSAVED = 400  # readings, past which first visits wait for the store
@@ -124,16 +125,17 @@ class Watcher:
         share_one_heap()
         with self._history.kept_open():
             try:
-                late = 0.0
+                late = cores = 0.0
                 while not until():
-                    self.tick(crowded=late > _CROWDED)
-                    awake_at = time.monotonic() + _TICK
+                    self.tick(crowded=late > _CROWDED, flat_out=cores > _FLAT_OUT)
+                    began, cpu = time.monotonic(), time.process_time()
                     time.sleep(_TICK)
-                    late = time.monotonic() - awake_at
+                    slept = time.monotonic() - began
+                    late, cores = slept - _TICK, (time.process_time() - cpu) / slept
             finally:
                 self._end()
 
-    def tick(self, crowded: bool = False) -> None:
+    def tick(self, crowded: bool = False, flat_out: bool = False) -> None:
         now, wall, schedule = self._clock(), self._wall(), self._schedule
         if now - self._ticked[0] > _ASLEEP or abs(wall - self._ticked[1]) > _ASLEEP:
             schedule.wake(now)
@@ -141,7 +143,7 @@ class Watcher:
         self._ticked = now, wall
         # First readings take all the CPU that there is, and would starve the store and the checks.
         newcomers = len(self._unsaved) < _MOST_UNSAVED and "checks" not in self._busy
-        for slot, visit in schedule.start(now, newcomers, crowded):
+        for slot, visit in schedule.start(now, newcomers, crowded, flat_out):
             self._spawn(partial(self._visit, slot, visit))
         while self._finished:
             self._finished.popleft()()

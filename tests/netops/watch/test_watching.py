@@ -354,6 +354,14 @@ def test_while_the_cpu_is_crowded_few_visits_run_at_once_and_those_that_wait_mak
     assert len(plan.start(now + 6)) == 2
 
 
+def test_a_watcher_that_works_flat_out_starts_no_more_visits_however_long_the_others_take(bench, monkeypatch):
+    monkeypatch.setattr(schedule, "_MOST_FLAT_OUT", 2)
+    plan, now = bench.watcher._schedule, bench.steady + 2 * INTERVAL
+    assert len(plan.start(now, flat_out=True)) == 2
+    assert len(plan.start(now + 10, flat_out=True)) == 0
+    assert len(plan.start(now + 11)) == 4
+
+
 def test_first_visits_give_way_on_a_crowded_cpu_and_still_go_on(tmp_path):
     plan = Bench(tmp_path).watcher._schedule
     assert 0 < len(plan.start(1, crowded=True)) < 6
