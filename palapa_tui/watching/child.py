@@ -7,6 +7,7 @@ arguments, its environment or a file. It prints one line: the reason, if it ends
 import gc
 import json
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -73,9 +74,8 @@ def _listen(take: Callable[[dict[str, Any]], None], retry: Callable[[], None], o
             take(message)
             retry()
     finally:
+        signal.alarm(_LAST_WORDS)  # the kernel ends it: among hundreds of threads, this one may wait minutes to run
         orphaned.set()
-        threading.Event().wait(_LAST_WORDS)
-        os._exit(1)
 
 
 def _next_message() -> dict[str, Any] | None:
