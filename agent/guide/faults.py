@@ -67,7 +67,7 @@ def diagnosed(diagnosis: Diagnosis, checks: Sequence[str] = ()) -> str:
 
 def _subject(question: Question, say: Wording) -> str:
     ends = in_order(question)
-    if len(ends) > 1 and (question.hosts or question.has("reach", "path", "symptom")):
+    if len(ends) > 1 and (question.hosts or (question.has("reach", "path", "symptom") and not question.groups)):
         return say("on the way from {source} to {goal}", source=", ".join(ends[:-1]), goal=ends[-1])
     if question.has("internet") and not question.has_subject:
         return say("on the way to the internet")

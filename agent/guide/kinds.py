@@ -36,6 +36,8 @@ def is_complaint(question: Question, topic: Topic | None) -> bool:
         of_a_table = topic is not None and topic.name != "inventory"
         sifts = of_a_table and (has("count") or (has("which") and has("down")))
         return has("why") or not (sifts or (_is_definite(topic) and has("most", "least")))
+    if has("before") and has("why"):  # it used to be faster
+        return True
     if question.is_request:
         return bool(question.hosts) and has("differ") and has("not")
     if has("internet") and has("not"):
@@ -74,7 +76,9 @@ def is_of_the_past(question: Question, topic: Topic | None) -> bool:
     if question.hosts:
         hurt = has("symptom", "why", "event", "down", "flap") and not goes_on
         return hurt and (_is_over(question) or (has("past") and has("when", "how-long")))
-    if has("symptom") and not (when or has("when", "how-long", "change") or (question.is_polar and has("past"))):
+    if (has("symptom") or (has("before") and has("why"))) and not (
+        when or has("when", "how-long", "change") or (question.is_polar and has("past"))
+    ):
         return False
     if name == "uptime":  # which tells of a restart, whatever is stored
         return has("event")
@@ -92,7 +96,7 @@ def is_of_the_past(question: Question, topic: Topic | None) -> bool:
         return True
     began = (
         has("when")
-        and not has("lease", "uptime")
+        and not (has("lease") or (has("uptime") and name == "ports"))
         and (has("past", "down", "trouble", "symptom") or name != "ports" or bool(question.ports))
     )
     if began or (has("symptom", "down") and has("past") and (has("how-long") or question.is_polar)):

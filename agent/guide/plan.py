@@ -100,7 +100,9 @@ def on_topic(question: Question, topic: Topic | None) -> Plan:
 
 def _asks_who_is_on(question: Question) -> bool:
     """Of an access point or a phone."""
-    counts = question.has("count") or (question.has("how-much") and question.has("attached", "host", "user"))
+    counts = question.has("count") or (
+        question.has("how-much") and question.has("attached", "host", "user") and not question.has("which", "port")
+    )
     return (counts or question.has("occupants")) and not question.has("subscriber", "signal", "path", "where")
 
 

@@ -14,6 +14,7 @@ from netops.files.yaml_reading import load_data
 Language = Literal["English", "Indonesian", ""]  # empty: another one
 _WORD = re.compile(r"-?\d+(?:\.\d+)*(?![\w(-]|\.\d)|[^\W_](?:[\w.'/+()-]*[^\W_])?\+?|[.?!;:,](?=\s|$)|(?<= )-(?= )")
 _STOPS = ".?!;:,-"
+_SWITCH_AS_A_NOUN = re.compile(r"(?:that|this|the|which|what|its|any|each|every) switch (?:on|off)")
 _LONGEST_PHRASE = 4  # words
 _SHORTEST_STEM = 2
 _SHORTEST_SLIP = 4  # letters
@@ -46,7 +47,8 @@ def spelled_out(text: str) -> str:
 def terms_of(words: Sequence[str]) -> Iterator[Term]:
     at = 0
     while at < len(words):
-        term, size = _longest(words[at : at + _LONGEST_PHRASE])
+        noun = _SWITCH_AS_A_NOUN.fullmatch(" ".join(words[max(0, at - 1) : at + 2]))
+        term, size = _longest(words[at : at + (1 if noun else _LONGEST_PHRASE)])
         yield term
         at += size
 

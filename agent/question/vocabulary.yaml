@@ -331,8 +331,9 @@ free: >-
   free, unused, spare, available, empty, emptiest, vacant, idle, left, remaining, remain, not in use, not used,
   unconnected, headroom, left over, leftover, open, unpatched, not connected, notconnect, unplugged, nothing plugged,
   nothing plugged in, nothing connected, nothing attached, no cable, not plugged in, without link, unoccupied,
-  unassigned, room for, not being used, patchable | kosong, bebas, tersedia, tersisa, sisa, tidak terpakai, belum
-  terpakai, tidak dipakai, belum dipakai, nganggur, tidak digunakan, belum digunakan, menganggur
+  unassigned, room for, not being used, patchable, nothing linked, nothing on them, nothing in them | kosong, bebas,
+  tersedia, tersisa, sisa, tidak terpakai, belum terpakai, tidak dipakai, belum dipakai, nganggur, tidak digunakan,
+  belum digunakan, menganggur
 used: >-
   in use, occupied, taken, usage, used, handed out, allocated, being used, in-use, are out, given out, issued, assigned
   out, consumed, spoken for, still linked | terpakai, dipakai, digunakan, pemakaian, penggunaan, terisi, kepake
@@ -464,14 +465,15 @@ filler: >-
   may, might, consult, formed, settled, mere, steady, tho, af, tunnel, home to, riding, arriving, answers to, wording,
   elected, dialling, dialing, in charge, strong, vouch, follow, follows, take its, aside, glowing, lapse, via which,
   tell me, day, week, month, hour, minute, year, ended up, asked, must, always, blank, direct, directly, connection,
-  frames, either, reconnected | di, ke, dari, pada, untuk, dengan, oleh, yang, ini, atau, tapi, apa, bagaimana, gimana,
-  saya, aku, kita, kami, anda, kamu, sekarang, saat ini, saat, masih, sudah, udah, sedang, lagi, saja, aja, semua,
-  seluruh, kampus, jaringan, punya, memiliki, mempunyai, milik, pakai, memakai, menggunakan, menjalankan, berjalan,
-  berada, terletak, terdapat, tampilkan, lihat, cek, periksa, tunjukkan, beri tahu, kasih tahu, ya, sih, nih, kah,
-  dalam, antara, adalah, nomor, tabel, entri, persen, banyak, tercatat, terdaftar, dipelajari, diatur, sejak, selama,
-  kali, buah, terdeteksi, sebagai, tinggi, rendah, dapat, mendapat, mengirim, dimiliki, hari, waktu, lama, belajar,
-  menyimpan, informasi, info, berikan, beritahu, tanya, mau, ingin, pengen, perlu, butuh, tuh, deh, lho, gan, pak, bu,
-  mas, kayak, seperti, mengarah ke, diarahkan, terpasang di, sih ya, kira-kira, sekitar, sebenarnya, terkini, buat apa,
-  oleh siapa, mereka punya, berisi, ada di, tersebut adalah, keperluan, kan, dicek, minta, bang, kak, dong ya, banget,
-  tadi itu, mulai, masuk ke, nya, apaan, org, sini, sekali, benar, bener, cuma, hanya, tinggal, doang, tahu, menjadi,
-  ikut, sekampus, bgt, si, ditempatkan, modul, dibiarkan, muncul, kumpulan, ingin tahu, lain, lainnya
+  frames, either, reconnected, support case, graph, single, chart | di, ke, dari, pada, untuk, dengan, oleh, yang, ini,
+  atau, tapi, apa, bagaimana, gimana, saya, aku, kita, kami, anda, kamu, sekarang, saat ini, saat, masih, sudah, udah,
+  sedang, lagi, saja, aja, semua, seluruh, kampus, jaringan, punya, memiliki, mempunyai, milik, pakai, memakai,
+  menggunakan, menjalankan, berjalan, berada, terletak, terdapat, tampilkan, lihat, cek, periksa, tunjukkan, beri tahu,
+  kasih tahu, ya, sih, nih, kah, dalam, antara, adalah, nomor, tabel, entri, persen, banyak, tercatat, terdaftar,
+  dipelajari, diatur, sejak, selama, kali, buah, terdeteksi, sebagai, tinggi, rendah, dapat, mendapat, mengirim,
+  dimiliki, hari, waktu, lama, belajar, menyimpan, informasi, info, berikan, beritahu, tanya, mau, ingin, pengen, perlu,
+  butuh, tuh, deh, lho, gan, pak, bu, mas, kayak, seperti, mengarah ke, diarahkan, terpasang di, sih ya, kira-kira,
+  sekitar, sebenarnya, terkini, buat apa, oleh siapa, mereka punya, berisi, ada di, tersebut adalah, keperluan, kan,
+  dicek, minta, bang, kak, dong ya, banget, tadi itu, mulai, masuk ke, nya, apaan, org, sini, sekali, benar, bener,
+  cuma, hanya, tinggal, doang, tahu, menjadi, ikut, sekampus, bgt, si, ditempatkan, modul, dibiarkan, muncul, kumpulan,
+  ingin tahu, lain, lainnya

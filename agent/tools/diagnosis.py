@@ -115,7 +115,7 @@ def subject_of(question: Question, workspace: Workspace) -> Subject | None:
     from netops.checks.concerning import Subject
 
     goal = question.first("internet", "printer") or ""
-    if question.hosts or (len(question.ends) > 1 and question.has("reach", "path", "symptom")):
+    if question.hosts:
         return Subject(ends=in_order(question), goal=goal)  # type: ignore[arg-type]
     hurts = question.has("symptom", "why", "reach") and not question.has(*_OF_THE_BOX)
     if not (question.devices or question.groups):
@@ -123,9 +123,11 @@ def subject_of(question: Question, workspace: Workspace) -> Subject | None:
     devices = [device.name for device in workspace.inventory if question.chooses(device)]
     if question.devices:
         devices += [device.name for device in workspace.inventory if device.site in question.groups.get("site", ())]
-    linked = len(devices) == 2 and question.has("port") and any(term.word in _BETWEEN for term in question.terms)
-    shared = "site" in question.groups
-    return Subject((), devices, question.ports, goal, shared, hurts, linked)  # type: ignore[arg-type]
+    # Two devices' traffic may have gone round a fault between them, which then is on no path.
+    ends = in_order(question) if len(question.ends) > 1 and question.has("reach", "path", "symptom") else []
+    between = question.has("port") and any(term.word in _BETWEEN for term in question.terms)
+    linked, shared = len(devices) == 2 and bool(ends or between), "site" in question.groups
+    return Subject(ends, devices, question.ports, goal, shared, hurts, linked)  # type: ignore[arg-type]
 
 
 def _first_seen(history: HistoryStore) -> dict[str, datetime]:

@@ -245,7 +245,7 @@ attached:
   made_by: attached
   noun: host
   label: [interface]
-  told: [name, ip, mac, description]
+  told: [name, neighbor_interface, ip, mac, description]
 macs:
   cues: [mac count, mac most, mac least, mac which, mac vlan-name, mac how-much, mac total, mac learnt]
   made_by: macs

@@ -101,6 +101,14 @@ def test_a_fault_of_the_box_is_no_cause_of_slowness(asker):
     assert "psu2" in asker.ask("There is an amber light on core-1")
 
 
+def test_a_fault_between_two_devices_is_told_though_their_traffic_goes_round_it(tmp_path):
+    asker = Asker(build_campus(), tmp_path)
+    inject(asker.campus, "ospf-not-full", "dorm-dist-1", port="sfp-sfpplus1")
+    assert "MTU is 1400" in asker.ask("OSPF won't come up between core-1 and dorm-dist-1")
+    assert "MTU is 1400" in asker.ask("The dorm is slow through core-2, and nothing goes through core-1")
+    assert asker.ask("core-2 can't reach edge-1").startswith("No problem")
+
+
 def test_a_fault_of_a_member_is_its_lags(asker):
     assert "CRC" in asker.ask("Is anything wrong with Po1 on library-dist-1?")
 
@@ -178,6 +186,7 @@ def test_a_device_that_is_not_read_is_never_counted_as_none(tmp_path):
         ("I need dorm-sw-1 rebooted.", "change"),
         ("Update on core-1's CPU", "look-up"),
         ("How do I fix core-1?", "fault"),
+        ("The dorm's uplink used to be 20G. Why is it 10G?", "fault"),
         ("The porter says that something odd goes on with core-2", "fault"),
         ("I'm at the rack. Is ether3 on dorm-sw-1 free?", "look-up"),
         ("Which rack is core-2 in?", "unknown"),

@@ -97,6 +97,7 @@ def test_a_long_paste_is_not_taken_apart():
         ("How many free ports on gw-1?", "3.", "and on annex-sw-1?", ["annex-sw-1"], {"count", "free", "port"}),
         ("Versi gw-1?", "7.1", "kalau annex-sw-2?", ["annex-sw-2"], {"version"}),
         ("What version is gw-1?", "7.1", "and its serial?", ["gw-1"], {"serial"}),
+        ("Where is pc-7?", "On annex-sw-1.", "What software is that switch on?", ["annex-sw-1"], {"version"}),
         ("What version is gw-1?", "7.1", "memory too", ["gw-1"], {"memory"}),
         ("Version of annex-sw-1", "9", "and sw-2?", ["annex-sw-2"], {"version"}),
         ("Version of annex-sw-1", "9", "and the other one?", ["annex-sw-2"], {"version"}),
