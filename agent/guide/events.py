@@ -20,6 +20,7 @@ class Wanted:
 
 
 _LIFE = re.compile(r"(opened|cleared): (f\d+) ")
+_SO_FAR = re.compile(r" \(for \d+ \w+\)")  # true only when it was found
 _OF_A_LINK = ("link", "line protocol", "state down", "state up")
 _OUTAGES = Wanted(("link", "reachability", "finding"), ("down", "unreachable", "flapping", "gone"), _OF_A_LINK)
 # By concept: the first that a question has counts.
@@ -93,7 +94,8 @@ def folded(events: Sequence[Row]) -> list[Row]:
         elif life and life[1] == "opened":
             told = (each for each in kept if each["kind"] == "finding")
             lesser = "[unreachable]" not in row["message"] and any(_covers(each, row) for each in told)
-            standing[life[2]] = opened = None if lesser else row | {"message": row["message"][life.end() :]}
+            message = _SO_FAR.sub("", row["message"][life.end() :])
+            standing[life[2]] = opened = None if lesser else row | {"id": life[2], "message": message}
             kept += [opened] if opened else []
         elif row["kind"] not in ("link", "session") or not any(_covers(each, row) for each in findings):
             kept.append(row)

@@ -28,11 +28,7 @@ def diagnosed(diagnosis: Diagnosis, checks: Sequence[str] = ()) -> str:
     """`checks` are words of the only checks that the question is about."""
     question, way = diagnosis.question, diagnosis.way
     say = Wording(question)
-    found = [*diagnosis.related, *diagnosis.suspects]
-    if checks and not question.hosts:
-        found = [top for top in found if any(word in each.check for each in top.with_effects() for word in checks)]
-    if question.has("count") and any(term.word == "critical" for term in question.terms):
-        found = [each for each in found if each.severity == "critical"]
+    found = findings_meant(diagnosis, checks)
     others = len(diagnosis.related) + len(diagnosis.suspects) + len(diagnosis.unrelated) - len(found)
     subject = _subject(question, say)
     trouble = list(_trouble(way, not found)) if way else []
@@ -63,6 +59,16 @@ def diagnosed(diagnosis: Diagnosis, checks: Sequence[str] = ()) -> str:
         if concerned is None or any(name in line for name in concerned)
     )
     return "\n".join(map(cell_text, [*lines, *([] if found else list(limits)[:2])]))
+
+
+def findings_meant(diagnosis: Diagnosis, checks: Sequence[str]) -> list[Finding]:
+    question = diagnosis.question
+    found = [*diagnosis.related, *diagnosis.suspects]
+    if checks and not question.hosts:
+        found = [top for top in found if any(word in each.check for each in top.with_effects() for word in checks)]
+    if question.has("count") and any(term.word == "critical" for term in question.terms):
+        found = [each for each in found if each.severity == "critical"]
+    return found
 
 
 def _subject(question: Question, say: Wording) -> str:

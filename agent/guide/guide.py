@@ -6,11 +6,11 @@ from functools import partial
 
 from agent.events import Delta, Emit, Notice, Output, ToolCall
 from agent.guide import speaker
-from agent.guide.faults import diagnosed
+from agent.guide.faults import diagnosed, findings_meant
 from agent.guide.look_up import LookUp
 from agent.guide.orders import refused
 from agent.guide.past import what_happened
-from agent.guide.plan import COMMAND, Plan, on_topic, plan_for
+from agent.guide.plan import COMMAND, Plan, closer_look, on_topic, plan_for
 from agent.guide.tables.topics import TOPICS
 from agent.guide.wording import NOT_TOLD, Statement, Wording
 from agent.providers import Provider
@@ -57,9 +57,7 @@ class Guide:
                         return await self._follow(Plan("change" if kind == "order" else "fault", question), call, emit)
                 return await self._tell(replace(read, unread=_worth_a_warning(read.unread, plan)), question, emit)
             case "fault":
-                ended = await call(Diagnose(self.workspace, lambda: question), {})
-                told = diagnosed(ended.report, plan.checks) if isinstance(ended.report, Diagnosis) else ""
-                return _by_code(told or _failure(ended, say), emit)
+                return _by_code(await self._diagnose(plan, call), emit)
             case "command" if command := COMMAND.fullmatch(question.text):
                 ended = await call(tools["run_command"], {"devices": question.selector, "command": command[1]})
                 emit(Output(ended.report))
@@ -78,6 +76,17 @@ class Guide:
             case "no-such-device":
                 return _by_code(" ".join(_lacking(name, alike, say) for name, alike in question.unknown.items()), emit)
         return _by_code(say(NOT_TOLD), emit)
+
+    async def _diagnose(self, plan: Plan, call: Caller) -> str:
+        ended = await call(Diagnose(self.workspace, lambda: plan.question), {})
+        if not isinstance(diagnosis := ended.report, Diagnosis):
+            return _failure(ended, Wording(plan.question))
+        told = diagnosed(diagnosis, plan.checks)
+        if findings_meant(diagnosis, plan.checks) or not (closer := closer_look(diagnosis.question)):
+            return told
+        tool = LookUp(closer, self.workspace, [each.name for each in self.tools])
+        await call(tool, tool.arguments)
+        return f"{told}\n{tool.statement.text}" if tool.statement and tool.statement.rows else told
 
     async def _as_the_model_sees_it(self, plan: Plan) -> Plan:
         question = plan.question

@@ -25,7 +25,7 @@ def what_happened(topic: Topic | None, question: Question, source: Source) -> St
     if question.hosts:
         return _to_a_host(topic, question, source)
     told = _events(topic, question, source)
-    if told.rows or not (topic and (question.ports or topic.name in ("bgp", "ospf", "lags", "power-supplies", "fans"))):
+    if told.rows or not (topic and (question.ports or topic.has_states)):
         return told
     terms = [term for term in question.terms if term.concepts.isdisjoint(("whether", "any", "down", "flap"))]
     now = from_table(topic, replace(question, when=None, terms=terms), source)
@@ -63,6 +63,13 @@ def _events(topic: Topic | None, question: Question, source: Source) -> Statemen
     if not rows:
         text = say("{head}, no {things} were seen.", head=head, things=say.things(noun, kinds=wanted.adjectives))
         return Statement(f"{text} {caveat}".strip(), unread=unread)
+    if any(row.get("id") and "end" not in row for row in rows):  # it may have cleared after the time asked about
+        lives = source.run("findings", False, since=since).rows
+        ends = {
+            each["id"]: each["cleared_at"] for top in lives for each in (top, *top["effects"]) if each["cleared_at"]
+        }
+        for row in (row for row in rows if row.get("id") in ends):
+            row.setdefault("end", datetime.fromisoformat(ends[row["id"]]).astimezone())
     if question.has("most"):
         (device, subject), _ = Counter((row["device"], row["subject"]) for row in rows).most_common(1)[0]
         rows = [row for row in rows if (row["device"], row["subject"]) == (device, subject)]

@@ -98,6 +98,18 @@ def on_topic(question: Question, topic: Topic | None) -> Plan:
     return Plan("look-up", question, topic.name, partial(from_table, topic), sure=sure)
 
 
+def closer_look(question: Question) -> Plan | None:
+    """What an all-clear should come with: a port's last changes, or the state of the parts that were asked about."""
+    if question.ports and question.devices and question.has("symptom", "why"):
+        changed = replace(question, when=None, terms=[Term("before", frozenset(["before"]))])
+        return Plan("look-up", changed, "history", partial(what_happened, None))
+    topic = next(iter(topics_of(question)), None)
+    if question.hosts or not (topic and topic.has_states):
+        return None
+    own = [term for term in question.terms if not term.concepts.isdisjoint(topic.concepts - {"count"})]
+    return on_topic(replace(question, when=None, terms=own), topic) if own else None
+
+
 def _asks_who_is_on(question: Question) -> bool:
     """Of an access point or a phone."""
     counts = question.has("count") or (

@@ -25,6 +25,7 @@ class Topic:
     once: Sequence[str] = ()  # rows that agree in these columns count as one
     checks: Sequence[str] = ()  # words in the names of the checks that judge it
     otherwise: str = ""  # the topic that answers where this one has no rows
+    has_states: bool = False  # its rows are few, and each works or does not
     elsewhere: bool = False  # a device that has none may be the wrong one to ask
 
     @property

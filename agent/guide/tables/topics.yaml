@@ -47,6 +47,7 @@ stack:
   label: [unit, port]
   told: [state, role, model]
   checks: [stack]
+  has_states: true
 redundancy:
   cues: [redundancy]
   view: gateways
@@ -61,6 +62,7 @@ bgp:
   label: [ip]
   told: [state, remote_as, prefixes, description, uptime]
   checks: [bgp]
+  has_states: true
   measure: prefixes
   elsewhere: true
 ospf-timers:
@@ -76,6 +78,7 @@ ospf:
   label: [router_id]
   told: [to, state, interface]
   checks: [ospf]
+  has_states: true
   elsewhere: true
 stp-root:
   cues: [root]
@@ -134,6 +137,7 @@ fans:
   label: [name]
   told: [state]
   checks: [fan]
+  has_states: true
 power-supplies:
   cues: [psu]
   made_by: parts
@@ -141,6 +145,7 @@ power-supplies:
   label: [name]
   told: [state]
   checks: [power]
+  has_states: true
 poe-ports:
   cues: [poe port, poe port-name, poe host-name, poe count !budget !free, poe most host,
     poe camera !free, poe phone !free, poe access-point !free !most]
@@ -207,6 +212,7 @@ lags:
   label: [lag, interface]
   told: [state]
   checks: [lag]
+  has_states: true
 filters:
   cues: [filter]
   view: filters

@@ -51,6 +51,17 @@ async def test_a_small_model_words_what_code_has_read_or_is_passed_over(start, s
     assert ([event.name for event in events.of("tool_call")], events.text()) == (["bash"], "It printed hi.")
 
 
+async def test_an_all_clear_shows_the_parts_asked_about_and_an_outage_its_end(start, small):
+    chat = start(demo=True)
+    outage = by_code(await chat.ask("What happened in the library at 02:00?"))
+    assert "02:10 until 02:47 (37 minutes) library-sw-2" in outage
+    said = by_code(await chat.ask("Anything wrong with BGP on edge-1?"))
+    assert said.startswith("No problem was found on edge-1.")
+    assert "established" in said
+    assert "(was description=Room 120 vlan=10)" in by_code(await chat.ask("No network on library-sw-1 Gi1/0/20"))
+    assert not small.requests
+
+
 @pytest.mark.parametrize(
     ("parameters", "config", "guided"),
     [(None, "", False), (27e9, "", False), (3e9, "model: {help: full}", False), (None, "model: {help: guided}", True)],
