@@ -92,7 +92,7 @@ history:
   # snapshots: 100                          # Without a name. One with a name is never dropped.
   # config_versions: 100                    # For each device.
   # days: 730                               # For snapshots without a name, and old configs since last seen.
-  # host_days: 90                           # Days to keep where hosts were: MACs, ARP entries and leases.
+  # host_days: 90                           # Days to keep MACs, ARP entries, leases and users' sessions.
   # state_days: 400                         # Days to keep the other views, their changes and the series.
   # log_days: 90                            # Days to keep log lines.
   # max_mb: 2000                            # The size of `network.db` past which the oldest history goes.

@@ -37,7 +37,7 @@ class HistorySettings(BaseModel):
     snapshots: int = Field(100, ge=2, le=1_000_000)  # Without a name. One with a name is never dropped.
     config_versions: int = Field(100, ge=2, le=1_000_000)  # For each device.
     days: int = Field(730, ge=1, le=36_500)  # For snapshots without a name, and old configs since last seen.
-    host_days: int = Field(90, ge=1, le=36_500)  # Days to keep where hosts were: MACs, ARP entries and leases.
+    host_days: int = Field(90, ge=1, le=36_500)  # Days to keep MACs, ARP entries, leases and users' sessions.
     state_days: int = Field(400, ge=1, le=36_500)  # Days to keep the other views, their changes and the series.
     log_days: int = Field(90, ge=1, le=36_500)  # Days to keep log lines.
     max_mb: int = Field(2000, ge=1, le=10_000_000)  # The size of `network.db` past which the oldest history goes.

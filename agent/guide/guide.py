@@ -1,5 +1,6 @@
 """One turn of a small model: code chooses and makes the call, and the model chooses only where code cannot."""
 
+import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -32,14 +33,24 @@ class Guide:
     tools: Sequence[Tool]
     provider: Provider
     own_names: Sequence[str] = ()  # of what the user has added: skills, agents, and tools of MCP servers and plugins
+    notes: str = ""
 
     async def __call__(self, call: Caller, emit: Emit) -> str | None:
         if any(name.casefold() in self.question.text.casefold() for name in self.own_names):
             return None
         plan, say = plan_for(self.question), Wording(self.question)
+        if (plan.kind == "unknown" or not plan.sure) and self._is_in_notes:
+            return None
         for typed, meant in self.question.corrected.items():
             emit(Notice(say("There is no {typed}, so this is about {meant}.", typed=typed, meant=meant)))
         return await self._follow(plan if plan.sure else await self._as_the_model_sees_it(plan), call, emit)
+
+    @property
+    def _is_in_notes(self) -> bool:
+        """What no device tells, the user may have written down."""
+        terms = self.question.terms
+        foreign = (term.word for term in terms if not term.concepts or term.concepts & {"unknowable", "off-network"})
+        return any(re.search(rf"(?i)\b{re.escape(word)}", self.notes) for word in foreign if len(word) > 2)
 
     async def _follow(self, plan: Plan, call: Caller, emit: Emit) -> str | None:
         question, say, tools = plan.question, Wording(plan.question), {tool.name: tool for tool in self.tools}

@@ -14,7 +14,7 @@ _CUT = 0.1  # the share of the history's time that goes with each round over the
 _PAGES_AT_ONCE = 500
 _STATE_DAYS = 400  # a yearly job still finds what it left
 _MOST_SIGHTINGS = 500_000
-_BRIEF_VIEWS = ("macs", "arp", "dhcp")
+_BRIEF_VIEWS = ("macs", "arp", "dhcp", "subscribers", "wifi-clients")
 _DROPPABLE = """(kind = 'snapshot' AND name = '' OR kind = 'config' AND id < (
     SELECT max(id) FROM history_records newer WHERE newer.kind = 'config' AND newer.name = history_records.name))"""
 # What is not kept by device and view. Each may use the times of `_cutoffs`.

@@ -51,6 +51,14 @@ async def test_a_small_model_words_what_code_has_read_or_is_passed_over(start, s
     assert ([event.name for event in events.of("tool_call")], events.text()) == (["bash"], "It printed hi.")
 
 
+async def test_what_the_notes_may_hold_is_left_to_the_model(start, small):
+    chat = start()
+    chat.runtime.notes.add("memory", "The warranty ends in May.")
+    small.script(says("In May."))
+    assert (await chat.ask("When does the warranty end?")).text() == "In May."
+    assert by_code(await chat.ask("What is the price of a switch?")).startswith("I could not find out")
+
+
 async def test_an_all_clear_shows_the_parts_asked_about_and_an_outage_its_end(start, small):
     chat = start(demo=True)
     outage = by_code(await chat.ask("What happened in the library at 02:00?"))
