@@ -84,7 +84,7 @@ class Discovery:
 
     def walk(self, job: Job) -> Walk:
         seed = Target(self._listed or self.login, listed=bool(self._listed))
-        return Walk(self._runtime.network, seed, self.login, self._scope, self._save, job)
+        return Walk(self._runtime.network, seed, self.login, self._scope, self._save, job, bool(self._unstored))
 
     def _start_demo_from(self, seed: str, keys: Mapping[str, Any]) -> None:
         """The demo's inventory loses all but the seed, so that there is something to find."""

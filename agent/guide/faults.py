@@ -52,20 +52,17 @@ def diagnosed(diagnosis: Diagnosis, checks: Sequence[str] = ()) -> str:
         lines.append(
             say("The question names no host, device or site, so these may be unrelated. Name one to narrow it.")
         )
-    concerned = way.devices | {*question.devices} if way and (way.devices or question.devices) else None
-    limits = (
-        line
-        for line in diagnosis.not_checked.splitlines()
-        if concerned is None or any(name in line for name in concerned)
-    )
-    return "\n".join(map(cell_text, [*lines, *([] if found else list(limits)[:2])]))
+    return "\n".join(map(cell_text, [*lines, *([] if found else diagnosis.not_checked.splitlines()[:2])]))
 
 
 def findings_meant(diagnosis: Diagnosis, checks: Sequence[str]) -> list[Finding]:
+    from netops.checks.concerning import UNREAD
+
     question = diagnosis.question
     found = [*diagnosis.related, *diagnosis.suspects]
     if checks and not question.hosts:
-        found = [top for top in found if any(word in each.check for each in top.with_effects() for word in checks)]
+        words = (*checks, *UNREAD)
+        found = [top for top in found if any(word in each.check for each in top.with_effects() for word in words)]
     if question.has("count") and any(term.word == "critical" for term in question.terms):
         found = [each for each in found if each.severity == "critical"]
     return found

@@ -96,8 +96,8 @@ class Guide:
         if findings_meant(diagnosis, plan.checks) or not (closer := closer_look(diagnosis.question)):
             return told
         tool = LookUp(closer, self.workspace, [each.name for each in self.tools])
-        await call(tool, tool.arguments)
-        return f"{told}\n{tool.statement.text}" if tool.statement and tool.statement.rows else told
+        ended = await call(tool, tool.arguments)
+        return f"{told}\n{ended.report.summary}" if ended.report.rows or ended.report.problems else told
 
     async def _as_the_model_sees_it(self, plan: Plan) -> Plan:
         question = plan.question

@@ -35,7 +35,7 @@ _HAVE_IT_DO = re.compile(
 
 def is_order(question: Question) -> bool:
     """An order starts with its verb. "Restart reason?" and "Make and model" do not, though they seem to."""
-    if any(term.word in ("once-over", "health check", "sanity check") for term in question.terms):
+    if not question.terms or any(term.word in ("once-over", "health check", "sanity check") for term in question.terms):
         return False
     if _WANTED_DONE.search(question.text) or _HAVE_IT_DO.match(question.text):
         return True
@@ -72,7 +72,11 @@ def _commands(question: Question, platform: str) -> Iterator[str]:
     verb = next((each.word for each in question.openings if "order" in each.concepts), "")
     if verb in ("turn", "bring"):
         verb = "disable" if question.has("down") else "enable"
-    if (len(question.devices) > 1 and question.ports) or any(not each.concepts & _PLAIN for each in question.terms):
+    if (
+        (len(question.devices) > 1 and question.ports)
+        or len(question.vlans) > 1
+        or any(not each.concepts & _PLAIN for each in question.terms)
+    ):
         return
     values = {"vlan": question.vlans[-1]} if question.vlans else {}
     for name in (name for name, verbs in _VERBS.items() if verb in verbs.split("|") and name in known):

@@ -109,7 +109,7 @@ class Claims:
         question = self.question
         subjects = [*question.devices, *question.hosts, *question.groups.get("site", ())]
         text = "\n".join(readings).casefold()
-        if not readings or not all(each.casefold() in text for each in subjects):
+        if not readings or not all(_names(text, each) for each in subjects):
             return False
         topics = self._asked & _TOPICS
         checked = any(each.startswith("check ") for each in readings)
@@ -138,6 +138,11 @@ class Claims:
         lines = [line for line in told.casefold().splitlines() if not subjects or any(map(line.__contains__, subjects))]
         needed = states | topics or self._asked & (_STATES | _TOPICS)
         return not any(needed <= concepts_in(line) for line in lines)
+
+
+def _names(text: str, subject: str) -> bool:
+    """sw-10 does not name sw-1."""
+    return bool(re.search(rf"(?<![\w.]){re.escape(subject.casefold())}(?!\w|\.\d)", text))
 
 
 def _sentences(answer: str) -> Iterator[str]:

@@ -27,7 +27,11 @@ class Names:
         self._exact = {name.casefold(): name for name in self.devices}
         self._squeezed: dict[str, list[str]] = defaultdict(list)
         self._groups: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        self._shapes: dict[str, list[str]] = defaultdict(list)
+        self._numbered: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for name, device in self.devices.items():
+            self._shapes[_shape(name.casefold())].append(name)
+            self._numbered[_numbers(name)].append(name.casefold())
             self._squeezed[_squeeze(name)].append(name)
             for key, value, spellings in _groups_of(device):
                 for spelling in spellings:
@@ -60,16 +64,17 @@ class Names:
                 return key, values, size
         return None
 
-    def others(self, key: str, values: Sequence[str]) -> list[str]:
-        """The other devices, or the other values of a selector's key."""
-        known = (
-            self.devices if key == "device" else [each for keys in self._groups.values() for each in keys.get(key, ())]
-        )
-        return [value for value in dict.fromkeys(known) if value not in values]
+    def others(self, key: str, values: Sequence[str]) -> list[tuple[str, str]]:
+        """The other values of a selector's key, each with that key. Where a device has none, the other devices."""
+        own = {name: name if key == "device" else getattr(device, key) for name, device in self.devices.items()}
+        rest = {name: value for name, value in own.items() if value not in values}
+        if key == "device" or not all(rest.values()):
+            return [("other device", name) for name in rest]
+        return [(key, value) for value in dict.fromkeys(rest.values())]
 
     def misspelt(self, word: str) -> str | None:
         """The device with the same numbers and nearly the same letters."""
-        alike = [name for name in self._exact if _numbers(name) == _numbers(word) and abs(len(name) - len(word)) < 2]
+        alike = [name for name in self._numbered.get(_numbers(word), ()) if abs(len(name) - len(word)) < 2]
         near = get_close_matches(word, alike, 2, _LEAST_LIKENESS)
         # `dorm-ap-1` is as near to `dorm-sw-1` as a slip is, so a short part may differ only in order.
         parts = zip(word.split("-"), near[0].split("-"), strict=False) if len(near) == 1 else None
@@ -79,7 +84,7 @@ class Names:
 
     def same_shape(self, word: str) -> list[str]:
         """The devices whose names differ from `word` only in their numbers."""
-        return [name for folded, name in self._exact.items() if _shape(folded) == _shape(word)]
+        return self._shapes.get(_shape(word), [])
 
     def at_address(self, address: str) -> str | None:
         found = [name for name, device in self.devices.items() if device.host == address]
@@ -118,8 +123,8 @@ def _squeeze(name: str) -> str:
     return re.sub(r"(?<!\d)[\W_]|[\W_](?!\d)", "", name.casefold())
 
 
-def _numbers(name: str) -> list[str]:
-    return re.findall(r"\d+", name)
+def _numbers(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\d+", name))
 
 
 def _shape(name: str) -> str:

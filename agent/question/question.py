@@ -214,13 +214,10 @@ def _terms(words: list[str], marked: list[tuple[str, str]], names: Names) -> tup
         if found:
             terms += terms_of(words[plain_from:at])
             kind, values = found[0][0], [value for _, value in found]
-            versioned = (
-                kind == "platform" and "".join(words[at + size :][:1]).lstrip("v")[:1].isdigit()
-            )  # not on IOS 15
-            if not versioned and (at_not := _excluding(terms, kind)) is not None:
-                found = [
-                    ("other device" if kind == "device" else kind, value) for value in names.others(kind, values)
-                ] or [("unknown", "other")]
+            following = "".join(words[at + size :][:1])
+            versioned = kind == "platform" and following.lstrip("v")[:1].isdigit()  # not on IOS 15
+            if not versioned and (at_not := _excluding(terms, kind)) is not None and names.others(kind, values):
+                found = names.others(kind, values)
                 del terms[at_not:]
             terms.append(Term(found[0][1], frozenset([SUBJECT, f"{kind}-name"])))
             subjects += found

@@ -106,7 +106,8 @@ class Diagnose(OperationTool):
             **{each.name: getattr(report, each.name) for each in fields(Report)},
             advice=f"{count(unchecked, 'other device')} went unchecked." if unchecked else "",
             digest=as_digest(run, way, [*related, *suspects] if subject else None),
-            question=question, ports=ports, since=_first_seen(history), way=way, not_checked=not_checked(run),
+            question=question, ports=ports, since=_first_seen(history), way=way,
+            not_checked=not_checked(run, {*way.devices, *subject.devices} if way and subject else ()),
             related=related, suspects=suspects, unrelated=unrelated,
         )  # fmt: skip
 

@@ -21,6 +21,7 @@ from netops.views.schemas import Arp, Dhcp
 OUTSIDE = "8.8.8.8"  # any public address would do: it is looked up in tables, and never sent a packet
 _PORT_COLUMNS = ("in_interface", "interface", "port")
 FAILED = ("broken", "dropped", "unknown")
+UNREAD = ("unreachable", "unreadable")  # checks whose findings may hide any other
 _MOST_TRACES = 3
 _STOPS_TRAFFIC = ("", "cpu", "memory")  # of the health readings that a check may judge
 
@@ -111,6 +112,8 @@ def concerning(run: CheckRun, subject: Subject, way: Way) -> tuple[list[Finding]
         return bool(check.cuts or check.routed or check.session)
 
     def is_in_place(each: Finding) -> bool:
+        if each.check in UNREAD and each.device in place:
+            return True
         if subject.linked:
             return place >= {each.device, each.far_device}
         if not subject.ports:
@@ -138,7 +141,7 @@ def concerning(run: CheckRun, subject: Subject, way: Way) -> tuple[list[Finding]
         if any(map(is_at_break, every)):
             return 0
         if any(map(is_in_place, every)):
-            return 1 if stops_traffic(top) else None if subject.traffic else 3
+            return 1 if stops_traffic(top) else None if subject.traffic and top.check not in UNREAD else 3
         # Traffic that has gone round a fault is not hurt by it.
         return 2 if any(is_on_way(each) for each in every if each is top or not stops_routing(each)) else None
 

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from operator import itemgetter
 
 from netops.checks.check_run import CheckRun
 from netops.checks.finding import Finding, Outcome, highest_severity
@@ -38,10 +39,11 @@ def _limits(run: CheckRun) -> dict[str, list[tuple[str, str]]]:
     return limits
 
 
-def not_checked(run: CheckRun) -> str:
-    """A line for each reason, the costliest first."""
+def not_checked(run: CheckRun, of: Collection[str] = ()) -> str:
+    """A line for each reason, the costliest first. With `of`, only for those devices."""
     lines = []
-    for reason, pairs in sorted(_limits(run).items(), key=lambda item: -len(item[1])):
+    limits = {reason: [each for each in pairs if not of or each[1] in of] for reason, pairs in _limits(run).items()}
+    for reason, pairs in sorted(filter(itemgetter(1), limits.items()), key=lambda item: -len(item[1])):
         checks, devices = (list(dict.fromkeys(column)) for column in zip(*pairs, strict=True))
         lines.append(cell_text(f"Not checked on {some(devices, 3)}: {some(checks)}. {reason}"))
     if hidden := lines[_LIMITS_SHOWN:]:

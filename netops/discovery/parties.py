@@ -65,6 +65,7 @@ class Roster:
 
     def __init__(self, listed: Sequence[Device], jump: str | None) -> None:
         self._heard: dict[object, Heard] = {}
+        self._announced: dict[str, list[Neighbor]] = defaultdict(list)  # by MAC, whatever the address
         self._read: dict[Device, Identity] = {}
         self._identities: dict[Identity, Device] = {}
         self._answering: dict[str, Device] = {}
@@ -77,6 +78,12 @@ class Roster:
         for each in neighbors:
             key = each.ip or each.mac or (each.neighbor, each.device, each.interface)
             self._heard.setdefault(key, Heard(each.ip)).announcements.append(each)
+            if each.mac:
+                self._announced[each.mac].append(each)
+
+    def of_the_same_party(self, heard: Heard) -> list[Neighbor]:
+        """What its MAC has announced, also with another address or with none."""
+        return self._announced.get(heard.mac, heard.announcements)
 
     def enter(self, device: Device, identity: Identity, heard: Heard | None, host: str) -> None:
         """`device` has answered at `host`."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from netops.discovery.kinds import announced_platform, objection
+from netops.discovery.kinds import announced_platform, is_endpoint_reason, objection
 from netops.discovery.labels import free_name, proposed_role, safe_name
 from netops.discovery.parties import Heard, Identity, Roster, addresses_of
 from netops.discovery.scope import Scope
@@ -48,6 +48,7 @@ class Target:
 class Walk:
     """`login` is a device with the keys that every neighbour is tried with. `save` is given each wave's new devices,
     and then all that took their login. Nothing is lost if the walk ends between two waves or in one.
+    With `unproven`, the password has just been typed, and a session that is open already says nothing of it.
     """
 
     def __init__(
@@ -58,8 +59,9 @@ class Walk:
         scope: Scope,
         save: Callable[[Sequence[Device], Sequence[Device]], None],
         job: Job,
+        unproven: bool = False,
     ) -> None:
-        self.scope = scope
+        self.scope, self._unproven = scope, unproven
         self._network, self._seed, self._login, self._save, self._job = network, seed, login, save, job
         listed = list(network.inventory)
         self._roster = Roster(listed, login.jump)
@@ -80,7 +82,11 @@ class Walk:
 
     def start(self, by_hand: bool = False) -> None:
         """`by_hand` is for a person who waits: a password that the seed rejected earlier is then tried again."""
-        self.visit([self._seed], by_hand)
+        logins = self._network.test([self._seed.device], self._job) if self._unproven and self._seed.listed else []
+        if failed := next((each for each in logins if each.status != "ok"), None):
+            self._fail(self._seed, failed.status, failed.error or "")
+        else:
+            self.visit([self._seed], by_hand)
 
     def next_wave(self) -> list[Target]:
         """A device is tried at one of its addresses. Once it is read, it tells which others are its own."""
@@ -151,6 +157,8 @@ class Walk:
                 return Target(listed, True, heard)
             return f"Its neighbours were not read: {listed.host} is not within {self.scope}."
         if reason := objection(heard.announcements):
+            return reason
+        if (reason := objection(self._roster.of_the_same_party(heard))) and is_endpoint_reason(reason):
             return reason
         if not heard.ip:
             return "It announces no address."

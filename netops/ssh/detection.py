@@ -29,8 +29,8 @@ def platform_and_prompt(connector: "Connector", visit: Visit, device: Device, se
             if verdict.decision != "allow" or not dialect_of(platform).prompt.fullmatch(shell.base_prompt):
                 continue
             if verdict.command not in outputs:
+                sent(device, verdict)  # whether or not an answer comes
                 outputs[verdict.command] = shell.execute(verdict.command)
-                sent(device, verdict)
             if re.search(identity.pattern, outputs[verdict.command]):
                 return platform, shell.base_prompt
     finally:

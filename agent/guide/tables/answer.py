@@ -39,6 +39,7 @@ def _answer(topic: Topic, question: Question, source: Source) -> tuple[Statement
     asked = Asked(topic, question, rows[0].keys() if rows else ())
     found = narrow(rows, asked, source)
     if asked.measure in COUNTERS and not (question.ports or question.limit or asked.rank):
+        found.blank += sum(row[asked.measure] is None for row in found.rows)
         found.keep(lambda row: row[asked.measure], say("with {what}", what=say.title(asked.measure)))
     if question.when and question.has("restart"):
         found.conditions.append(say("that restarted"))

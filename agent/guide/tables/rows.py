@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from ipaddress import ip_interface, ip_network
+from operator import itemgetter
 
 from agent.guide.source import Source
 from agent.question.question import Question
@@ -28,6 +30,7 @@ _CAPABILITIES = {"phone": "phone", "access-point": "ap"}
 _TIERS = ("edge", "border", "core", "distribution", "access")
 _OUTSIDE = ("isp", "wan", "internet", "transit", "upstream", "provider")
 _WAY_OUT = ("uplink", *_OUTSIDE)
+_DEVICE = itemgetter("device")
 _READINGS = ["cpu", "memory", "temperature", "clock"]
 _TUNNELS = {"l2tp", "sstp", "pptp", "ovpn"}
 _EVERYWHERE = ("0.0.0.0/0", "::/0")
@@ -49,7 +52,7 @@ def settings(source: Source, question: Question) -> list[Row]:
     named = {term.word for term in question.terms} & {row["setting"] for row in rows} - {"user"}
     concepts = list(filter(question.has, _SETTINGS))
     wanted = named or {name for each in concepts if each in (concepts[0], *_SERVERS) for name in _SETTINGS[each]}
-    sources = _by_device([row for row in rows if row["setting"] == "ssh_from"])
+    sources = grouped([row for row in rows if row["setting"] == "ssh_from"])
     return [
         row | {"detail": f"from {', '.join(each['value'] for each in sources[row['device']])}"}
         if row["setting"] == "ssh" and row["device"] in sources
@@ -64,8 +67,8 @@ def management(source: Source, question: Question) -> list[Row]:
     rows = inventory(source, question)
     if not any(row["host"] == "localhost" or row["host"].startswith("127.") for row in rows):
         return rows
-    own = _by_device([row for row in addresses(source, question) if ":" not in row["ip"]])
-    loopbacks = _by_device([row for each in own.values() for row in each if row["ip"].endswith("/32")])
+    own = grouped([row for row in addresses(source, question) if ":" not in row["ip"]])
+    loopbacks = grouped([row for each in own.values() for row in each if row["ip"].endswith("/32")])
     return [
         row | {"host": None, "ip": [each["address"] for each in loopbacks.get(name) or own.get(name) or ()]}
         for row in rows
@@ -207,7 +210,7 @@ def powered(source: Source, question: Question) -> list[Row]:
 
 def budgets(source: Source, question: Question) -> list[Row]:
     found = []
-    for device, rows in _by_device(source.table("poe", question.selector)).items():
+    for device, rows in grouped(source.table("poe", question.selector)).items():
         units = [row for row in rows if not row["interface"]]
         watts = _sum(*(row["watts"] for row in rows if row["interface"])) or 0
         budget = _sum(*(row["max_watts"] for row in units))
@@ -271,7 +274,7 @@ def roots(source: Source, question: Question) -> list[Row]:
             "priority": trees[0]["root_priority"],
             "vlans": sorted({row["vlan"] for row in trees if row["vlan"]}) or None,
         }
-        for device, trees in _by_device(rows).items()
+        for device, trees in grouped(rows).items()
     ]
     return found + [
         {"device": mac, "role": "root bridge", "vlans": None, "priority": None} for mac in own - {None} if not found
@@ -310,7 +313,7 @@ def routes(source: Source, question: Question) -> list[Row]:
             else rows
         )
     goal, taken = ip_network(goals[0], strict=False), []
-    for own in _by_device(rows).values():
+    for own in grouped(rows).values():
         nets = [(ip_network(row["prefix"]), row) for row in own]
         covering = [(net.prefixlen, row) for net, row in nets if goal[0] in net and goal[-1] in net]
         longest = max((length for length, _ in covering), default=0)
@@ -392,11 +395,11 @@ def _of_the_family(rows: list[Row], column: str, question: Question, prefers_fou
     return own if len(named) == 1 or (own and prefers_four) else rows
 
 
-def _by_device(rows: list[Row]) -> dict[str, list[Row]]:
-    found = defaultdict(list)
+def grouped(rows: Iterable[Row], key: Callable[[Row], str] = _DEVICE) -> dict[str, list[Row]]:
+    groups = defaultdict(list)
     for row in rows:
-        found[row["device"]].append(row)
-    return found
+        groups[key(row)].append(row)
+    return groups
 
 
 def _sum(*values: float | None) -> float | None:

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from agent.guide.tables.asked import Asked
 from agent.guide.tables.narrowing import WORKING, Narrowed
+from agent.guide.tables.rows import grouped
 from agent.guide.wording import Statement, Wording, sentence
 from netops.inventory import Inventory
 from netops.results import Row
@@ -75,9 +76,9 @@ class Telling:
     def alike(self) -> Statement:
         """The rarest value first, as it is the one to look at."""
         say, column, lines = self._say, self._asked.alike, []
-        for what, rows in _grouped(self._found.rows, lambda row: row.get("setting", column)).items():
+        for what, rows in grouped(self._found.rows, lambda row: row.get("setting", column)).items():
             having = defaultdict(list)
-            for device, own in _grouped(rows, lambda row: row["device"]).items():
+            for device, own in grouped(rows, lambda row: row["device"]).items():
                 having[", ".join(self._setting(row, column) for row in own)].append(device)
             for place, (value, names) in enumerate(sorted(having.items(), key=lambda item: len(item[1])), 1):
                 where = say.some(names, _NAMED)
@@ -161,7 +162,7 @@ class Telling:
             if newest
             else "The oldest {vendor} version is {version}, on {names}."
         )
-        for vendor, rows in _grouped(
+        for vendor, rows in grouped(
             (row for row in self._found.rows if row["version"]), lambda row: row["vendor"]
         ).items():
             version = (max if newest else min)((row["version"] for row in rows), key=natural_key)
@@ -234,7 +235,7 @@ class Telling:
         return Statement(f"{name}: {say.cells(row, told) or self._things(1)}.", keys, [row])
 
     def _by_value(self, rows: Sequence[Row], column: str) -> str:
-        groups = _grouped(rows, lambda row: self._say.cells(row, [column]) or "-")
+        groups = grouped(rows, lambda row: self._say.cells(row, [column]) or "-")
         few = {value: self._say.some(map(self._label, own)) for value, own in groups.items() if len(own) <= SPELLED_OUT}
         return "; ".join(f"{value} ({few.get(value, len(own))})" for value, own in groups.items())
 
@@ -274,7 +275,7 @@ class Telling:
             "port": lambda row: f"{row['device']} {row['interface']}",
             "vlan": lambda row: f"VLAN {row['vlan']}",
         }
-        return _grouped(self._found.rows, names.get(group, lambda row: cell_text(row[group])))
+        return grouped(self._found.rows, names.get(group, lambda row: cell_text(row[group])))
 
     def _totals(self, measure: str, highest: bool) -> list[Row]:
         """A device with none has the fewest."""
@@ -299,10 +300,3 @@ def _parts(rows: Sequence[Row], column: str) -> str:
     counts = Counter(row.get(column) for row in rows)
     told = ", ".join(f"{number} {value}" for value, number in counts.most_common())
     return f" ({told})" if len(counts) > 1 and all(counts) else ""
-
-
-def _grouped(rows: Iterable[Row], key: Callable[[Row], str]) -> dict[str, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return groups

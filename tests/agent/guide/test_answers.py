@@ -169,6 +169,22 @@ def test_a_device_that_is_not_read_is_never_counted_as_none(tmp_path):
     said = asker.ask("Are any ports err-disabled in the dorm?")
     assert not said.startswith("No.")
     assert "dorm-sw-2" in said
+    for text in ("Any PoE problems on dorm-sw-2?", "Any problem on dorm-sw-2 Gi1/0/5?"):
+        assert asker.ask(text).startswith("Found 1 problem")
+
+
+def test_a_view_that_a_platform_lacks_is_not_an_empty_one(asker, monkeypatch):
+    from netops.views import reader
+    from netops.views.schemas import SCHEMAS
+
+    readers_of = reader.readers_of
+
+    def without_arp(platform):
+        return {k: v for k, v in readers_of(platform).items() if (platform, k) != ("cisco_ios", SCHEMAS["arp"])}
+
+    monkeypatch.setattr(reader, "readers_of", without_arp)
+    said = asker.ask("Is 10.77.0.1 in the ARP table of dorm-sw-2?")
+    assert said.startswith("I could not find out: Palapa has no arp view for Cisco IOS.")
 
 
 @pytest.mark.parametrize(
@@ -205,6 +221,7 @@ def test_kinds(asker, text, kind):
         ("Shut down port 1/1/5 on science-sw-1", ["configure terminal", "interface ethernet 1/1/5", "disable", "end"]),
         ("turn ether3 on dorm-sw-1 off", ["/interface disable ether3"]),
         ("Restart OSPF on core-1", []),
+        ("Move Gi1/0/1 on dorm-sw-2 to vlan 20 from vlan 10", []),
         ("Reboot the port of dorm-pc-1 on dorm-sw-1", []),
     ],
 )

@@ -5,15 +5,18 @@ import asyncssh
 import pytest
 from typer.testing import CliRunner
 
-from netops.credentials import os_keyring
+from netops.credentials import Login, os_keyring
 from netops.discovery.walk import Walk
 from netops.inventory import load_inventory
+from netops.job import Job
 from netops.lab import server
 from netops.lab.campus import build_campus
 from netops.lab.quirks import Quirks
 from netops.lab.render import simulate
 from netops.lab.server import Lab
 from palapa_tui.cli.main import app
+from palapa_tui.discovery import Discovery
+from palapa_tui.runtime import Runtime
 
 PASSWORD = "walk-2468-secret"
 
@@ -155,6 +158,30 @@ def test_a_wrong_password_is_not_stored_and_a_changed_key_gets_none(home, keyrin
         assert [row["status"] for row in changed.rows] == ["host_key_changed"]
         assert lab.records["core-1"].passwords == [False]
     assert not keyring and not listed(home)
+
+
+def test_a_session_that_is_open_does_not_vouch_for_a_typed_password(home, keyring):
+    with serving() as lab:
+        discover(lab)
+        with Runtime() as runtime:
+            runtime.network.run(list(runtime.inventory), ["/system identity print"])
+            discovery = Discovery(runtime, "core-1", "127.1.0.0/24", {})
+            discovery.use(Login(None, "mistyped"))
+            (walk := discovery.walk(Job())).start()
+            assert (walk.seed_failure["status"], walk.next_wave()) == ("auth_failed", [])
+    assert [login.password for login in keyring.values()] == [PASSWORD]
+
+
+def test_an_access_point_gets_no_password_at_another_address(home):
+    def edit(name, command, text):
+        if "/ip neighbor" not in command:
+            return text
+        radio = 'interface=ether1 mac-address=02:00:00:00:00:09 identity="roof"'
+        return f" 0 {radio} system-caps-enabled=wlan-ap\n\n 1 {radio} address=127.1.0.2 system-caps-enabled=bridge"
+
+    with serving(edit=edit) as lab:
+        assert discover(lab, "--yes").statuses == {"core-1": "added", "roof": "skipped"}
+        assert not lab.records["library-dist-1"].connections
 
 
 def test_neighbours_that_reject_the_password_do_not_lock_the_account(home):
