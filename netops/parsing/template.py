@@ -23,7 +23,7 @@ from netops.results import Row
 MAX_MATCH_SECONDS = 1
 _REPEATED_GROUP = re.compile(r"\)[*+{]")  # without one, a pattern cannot take exponential time
 _WIDE_GAP = re.compile(r"\s{24}")  # a rule with many optional columns tries every way to share it out
-_LINES_REMEMBERED = 2048
+_SHAPES_REMEMBERED = 512
 _NONSENSE = ("Zq7 ~x 7#k", "  Zq7 ~x 7#k")
 _NOT_LITERAL = re.compile(r"\$\{?\w+\}?|\\.|\[[^]]*\]")
 _WORD = re.compile(r"[a-z]{2,}")
@@ -59,7 +59,7 @@ class _Rules:
 
     def __init__(self, rules: list[_Rule], checked: bool) -> None:
         self._all: _Tests = [(rule.pattern.match, rule) for rule in rules]
-        self._fitting = lru_cache(_LINES_REMEMBERED // 4)(self._may_fit)
+        self._fitting = lru_cache(_SHAPES_REMEMBERED)(self._may_fit)
         self._blind = {rule.bit for rule in rules if _is_blind_to_digits(rule.pattern.pattern)}
         self.worth_trying: Callable[[str], _Tests] = (
             self._in_time if not checked else self._by_shape if len(rules) >= _MANY_RULES else lambda _: self._all
@@ -141,6 +141,8 @@ class Template:
     Unless it is `checked` for patterns that blow up, as Palapa's own are, a match that might gets a time limit.
     """
 
+    lines_remembered = 2048  # in each state of the templates that are yet to be compiled; each takes a kilobyte
+
     def __init__(self, source: str, checked: bool = False) -> None:
         machine = textfsm.TextFSM(io.StringIO(source))
         self._checked = checked
@@ -170,7 +172,7 @@ class Template:
         self._kind = cache(self._kind_of)
         # Most lines of a per-port listing recur on every port of every switch.
         self._matches: dict[str, Callable[[str], tuple[list[_Step], LineKind]]] = {
-            state: lru_cache(_LINES_REMEMBERED)(partial(self._match, _Rules(rules, checked).worth_trying))
+            state: lru_cache(self.lines_remembered)(partial(self._match, _Rules(rules, checked).worth_trying))
             for state, rules in self._states.items()
         }
 

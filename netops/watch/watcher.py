@@ -23,6 +23,7 @@ from netops.history.heartbeat import BEAT_SECONDS, Heartbeat
 from netops.inventory import Device, Inventory
 from netops.job import Job
 from netops.network import Network
+from netops.parsing.template import Template
 from netops.views import Reading
 from netops.views.reader import readers_of
 from netops.views.schemas import RECORDS, Config, Log
@@ -43,6 +44,7 @@ _ASLEEP = 10  # seconds between two ticks, by either clock, which show that this
 _LAST_WORDS = 5  # seconds that threads get to finish in
 _MOST_UNSAVED = 400  # readings, past which first visits wait for the store
 _SAVED_AT_ONCE = 100  # readings, in a transaction that all other writers wait for
+_LINES_REMEMBERED = 256  # enough for those that recur from port to port: in time a watcher fills every cache
 _ROUTINE_INTERVALS = 2  # between two runs of the checks, where only gauges have moved
 _REST = 4  # the checks rest this many times as long as they ran, and five times that where only gauges have moved
 
@@ -123,6 +125,7 @@ class Watcher:
 
     def run(self, until: Callable[[], bool]) -> None:
         share_one_heap()
+        Template.lines_remembered = _LINES_REMEMBERED
         with self._history.kept_open():
             try:
                 late = cores = 0.0
