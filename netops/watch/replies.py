@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from netops.inventory import Device
@@ -16,24 +17,36 @@ from netops.views.survey import Sweeper
 from netops.watch.signs import signs_of
 
 _SLOWER = 3  # a command may take this many times as long as it did before
+_SAMPLE_END = 4096  # bytes from each end of a pickled reply, which has its rows first and its text last
 
 
 class OutOfRoomError(Exception):
     """The interval's commands are used up. The replies so far are kept, so the reading goes on in the next."""
 
 
+@lru_cache(maxsize=1024)
+def _samples(platform: str, command: str) -> dict[str, bytes]:
+    """By status, the ends of the first such reply. Devices answer much alike, so packing against it halves a reply."""
+    return {}
+
+
 class _Packed(NamedTuple):
-    """Text and rows take a twentieth of their room like this. The pickle never leaves this process."""
+    """Text and rows take a small part of their room like this. The pickle never leaves this process."""
 
     blob: bytes
+    sample: bytes
     received: float
 
     @classmethod
-    def of(cls, result: CommandResult) -> "_Packed":
-        return cls(zlib.compress(pickle.dumps(result), 1), result.received)
+    def of(cls, platform: str, result: CommandResult) -> "_Packed":
+        data = pickle.dumps(result)
+        ends = data[:_SAMPLE_END] + data[_SAMPLE_END:][-_SAMPLE_END:]
+        sample = _samples(platform, result.command).setdefault(result.status, ends)
+        packer = zlib.compressobj(zdict=sample)
+        return cls(packer.compress(data) + packer.flush(), sample, result.received)
 
     def result(self) -> CommandResult:
-        result: CommandResult = pickle.loads(zlib.decompress(self.blob))
+        result: CommandResult = pickle.loads(zlib.decompressobj(zdict=self.sample).decompress(self.blob))
         return replace(result, received=self.received)
 
 
@@ -139,7 +152,7 @@ class Replies:
     def evidence(self, results: Iterable[CommandResult]) -> Sequence[CommandResult]:
         """`results`, sharing their room with the kept replies."""
         found = ((each, self._kept.get(each.command)) for each in results)
-        return _Evidence(kept.packed if kept else _Packed.of(each) for each, kept in found)
+        return _Evidence(kept.packed if kept else _Packed.of(self.device.platform, each) for each, kept in found)
 
     def is_settled(self, command: str) -> bool:
         return command in self._kept and self._kept[command].settled
@@ -167,7 +180,7 @@ class Replies:
             settled = Source(self.device, {command: result}).rejected(command) or (
                 result.status == "ok" and bool(re.fullmatch(signs_of(self.device.platform).settled, command))
             )
-            self._kept[command] = _Kept(_Packed.of(result), self._clock(), digest, settled)
+            self._kept[command] = _Kept(_Packed.of(self.device.platform, result), self._clock(), digest, settled)
 
 
 @dataclass(frozen=True, slots=True)

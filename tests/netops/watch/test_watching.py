@@ -1,5 +1,7 @@
 """What the watcher sends, finds and stores, by a simulated clock."""
 
+import pickle
+import zlib
 from dataclasses import replace
 
 import pytest
@@ -11,10 +13,11 @@ from netops.inventory import Inventory
 from netops.job import Job
 from netops.lab.campus.faults import clear, inject
 from netops.platform_registry import PLATFORMS
+from netops.results import CommandResult
 from netops.views.reader import readers_of
 from netops.views.schemas import Arp, Config, Counters, Log, Mac, Route
 from netops.watch import device as visiting
-from netops.watch import schedule
+from netops.watch import replies, schedule
 from netops.watch.latest import LatestSurvey
 from netops.watch.signs import signs_of
 from netops.watch.turns import Turns
@@ -401,3 +404,16 @@ def test_routes_rest_after_a_link_has_moved_and_a_move_meanwhile_is_not_forgotte
             plan.finish(routers[1], visiting.Outcome(rerouted=True), second)
         plan.start(second)
     assert hurried == [100, 200]
+
+
+@pytest.mark.parametrize("lines", [0, 20, 2000])
+def test_a_reply_is_packed_against_another_devices_and_outlasts_that_sample(lines):
+    text = "".join(f"port {number} has sent {number**7} bytes\n" for number in range(lines))
+    results = [CommandResult(name, "show packing", "ok", [{"name": name}], text + name) for name in ("one", "two")]
+    replies._samples.cache_clear()
+    packed = [replies._Packed.of("cisco_ios", each) for each in results]
+    replies._samples.cache_clear()
+    assert [each.result() for each in packed] == results
+    assert packed[1].sample is packed[0].sample
+    assert len(packed[1].sample) <= 8192
+    assert len(packed[1].blob) < len(zlib.compress(pickle.dumps(results[1])))
