@@ -1,6 +1,8 @@
 """What a process needs that runs for months with a thread for each device."""
 
 import ctypes
+import os
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,6 +10,7 @@ from queue import SimpleQueue
 
 _MOST_IDLE = 32  # threads
 _M_ARENA_MAX = -8
+_RESTARTED = "_PALAPA_RESTARTED"  # glibc hides its own variable from a Python that has capabilities
 
 
 class Workers:
@@ -32,6 +35,20 @@ class Workers:
                 if self._idle >= _MOST_IDLE:
                     return
                 self._idle += 1
+
+
+def without_thread_caches() -> dict[str, str]:
+    """The environment for a watcher. Else glibc keeps freed blocks for each thread: 60 kB a device, and growing."""
+    tunables = filter(None, ["glibc.malloc.tcache_count=0", os.environ.get("GLIBC_TUNABLES")])
+    return {**os.environ, "GLIBC_TUNABLES": ":".join(tunables)}
+
+
+def restart_without_thread_caches() -> None:
+    """glibc reads that setting only as a program starts. The process keeps its ID and its name."""
+    is_script = sys.orig_argv[-len(sys.argv) :] == sys.argv and os.sep in sys.argv[0]
+    if not os.environ.pop(_RESTARTED, None) and is_script and sys.platform == "linux":
+        with suppress(OSError):
+            os.execve(sys.argv[0], sys.argv, without_thread_caches() | {_RESTARTED: "1"})
 
 
 def share_one_heap() -> None:

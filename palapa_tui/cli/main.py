@@ -107,6 +107,10 @@ def main() -> None:
         from palapa_tui.cli.completion import completing
 
         completing(app)()
+    if _command_in(sys.argv[1:]) == "watch" and "--status" not in sys.argv:
+        from netops.watch.process import restart_without_thread_caches
+
+        restart_without_thread_caches()
     try:
         app()
     except SystemExit as exit:
@@ -124,15 +128,15 @@ def main() -> None:
         sys.exit(3 if _is_monitoring(sys.argv[1:]) else exit_status(error))
 
 
+def _command_in(words: list[str]) -> str:
+    bare = ((before, word) for before, word in pairwise(["", *words]) if not word.startswith("-"))
+    return next((word for before, word in bare if before not in ("--config", "--replay")), "")
+
+
 def _is_monitoring(arguments: list[str]) -> bool:
     from palapa_tui.conversation.slash import operation_in
 
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
     after = dict(pairwise(words))
-    if "--once" in after:
-        operation = operation_in(after["--once"])
-    else:
-        bare = ((before, word) for before, word in pairwise(["", *words]) if not word.startswith("-"))
-        names = (word for before, word in bare if before not in ("--config", "--replay"))
-        operation = OPERATIONS.get(next(names, ""))
+    operation = operation_in(after["--once"]) if "--once" in after else OPERATIONS.get(_command_in(words))
     return "--fail-on" in words or bool(operation and operation.monitoring)

@@ -16,6 +16,7 @@ import pytest
 from netops.lab.campus import build_campus
 from netops.lab.campus.faults import inject
 from netops.lab.server import Lab
+from netops.parsing.template import Template
 from palapa_tui.runtime import Runtime
 from palapa_tui.watching.running import watching
 
@@ -64,17 +65,23 @@ def watch(tmp_path):
         each.wait()
 
 
-def test_from_its_start_to_its_end(lab, home, watch, palapa):
+def test_from_its_start_to_its_end(lab, home, watch, palapa, monkeypatch):
     def status():
         done = palapa("watch", "--status", "--format", "json")
         return json.loads(done.stdout)[0], done.stderr
 
     inject(lab.campus, "bgp-down")
+    monkeypatch.setenv("GLIBC_TUNABLES", "glibc.malloc.perturb=0")
     watcher = watch()
     eventually(lambda: "[bgp-down]" in watcher.output())
     row = status()[0]
     assert list(row) == ["running", "pid", "devices", "interval", "behind"]
     assert list(row.values())[:4] == [True, watcher.pid, 4, 1]
+    if sys.platform == "linux":
+        process = Path(f"/proc/{watcher.pid}")
+        assert (process / "comm").read_text() == "palapa\n"
+        # glibc may cut the list at its colons as it reads it.
+        assert re.search(rb"tcache_count=0.glibc.malloc.perturb=0", (process / "environ").read_bytes())
     assert palapa("watch").returncode == 2
     assert [len(each.passwords) for each in lab.records.values()] == [1] * 4
 
@@ -105,6 +112,7 @@ def test_it_keeps_the_audit_record_within_its_setting(lab, home, monkeypatch):
     (home / "config.yaml").write_text("audit: {watch_mb: 7}")
     monkeypatch.setattr(gc, "set_threshold", lambda *_: None)
     monkeypatch.setattr("netops.watch.watcher.share_one_heap", lambda: None)
+    monkeypatch.setattr(Template, "lines_remembered", Template.lines_remembered)
     monkeypatch.setattr("netops.watch.schedule.Schedule.start", lambda *_: [])
     sizes, deadline = [], time.monotonic() + 90
     with Runtime() as runtime:
