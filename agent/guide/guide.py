@@ -14,7 +14,6 @@ from agent.guide.past import what_happened
 from agent.guide.plan import COMMAND, Plan, closer_look, on_topic, plan_for
 from agent.guide.tables.topics import TOPICS
 from agent.guide.wording import NOT_TOLD, Statement, Wording
-from agent.providers import Provider
 from agent.question.question import Question
 from agent.tools import Tool
 from agent.tools.diagnosis import Diagnose, Diagnosis
@@ -31,7 +30,7 @@ class Guide:
     question: Question
     workspace: Workspace
     tools: Sequence[Tool]
-    provider: Provider
+    ask: speaker.Ask
     own_names: Sequence[str] = ()  # of what the user has added: skills, agents, and tools of MCP servers and plugins
     notes: str = ""
 
@@ -63,7 +62,7 @@ class Guide:
                 ended = await call(tool, tool.arguments)
                 read = tool.statement or Statement(_failure(ended, say))
                 if read.unread and not (plan.by_model or question.is_request or plan.topic == "history"):
-                    kind = await speaker.choose_kind(self.provider, question)  # it may not be a question at all
+                    kind = await speaker.choose_kind(self.ask, question)  # it may not be a question at all
                     if kind in ("complaint", "order"):
                         return await self._follow(Plan("change" if kind == "order" else "fault", question), call, emit)
                 return await self._tell(replace(read, unread=_worth_a_warning(read.unread, plan)), question, emit)
@@ -74,7 +73,7 @@ class Guide:
                 emit(Output(ended.report))
                 return ended.report.summary or say("The output is above.")
             case "general":
-                return await speaker.chat(self.provider, question, emit)
+                return await speaker.chat(self.ask, question, emit)
             case "change":
                 return _by_code(refused(question, self.workspace.inventory), emit)
             case "secret":
@@ -101,12 +100,16 @@ class Guide:
 
     async def _as_the_model_sees_it(self, plan: Plan) -> Plan:
         question = plan.question
-        chosen = await speaker.choose_topic(self.provider, question, self.own_names)
+        chosen = await speaker.choose_topic(self.ask, question, self.own_names)
         if chosen in TOPICS:
             return replace(on_topic(question, TOPICS[chosen]), by_model=True)
         if chosen == "history":
             return Plan("look-up", question, chosen, partial(what_happened, None), by_model=True)
-        if chosen == "non-network" and question.has_subject and not (question.is_request or "?" in question.text):
+        if (
+            chosen in ("non-network", "other")
+            and question.has_subject
+            and not (question.is_request or "?" in question.text)
+        ):
             return Plan("fault", question)  # nobody tells of a place for no reason
         if chosen == "non-network" or (chosen == "general" and question.has_subject):  # theory is not of this network
             return Plan("unknown", question)
@@ -115,7 +118,7 @@ class Guide:
     async def _tell(self, told: Statement, question: Question, emit: Emit) -> str:
         say = Wording(question)
         short = told.keys and len(told.text) <= _LONGEST_REWORDED and not told.unread
-        if short and (said := await speaker.reworded(self.provider, question, told)):
+        if short and (said := await speaker.reworded(self.ask, question, told)):
             emit(Delta(answer := f"{said} {told.remarks}".strip()))
             return answer
         if told.unread:

@@ -99,11 +99,14 @@ def on_topic(question: Question, topic: Topic | None) -> Plan:
 
 
 def closer_look(question: Question) -> Plan | None:
-    """What an all-clear should come with: a port's last changes, or the state of the parts that were asked about."""
+    """What an all-clear should come with: a port's last changes, the way out, or the parts that were asked about."""
     if question.ports and question.devices and question.has("symptom", "why"):
         changed = replace(question, when=None, terms=[Term("before", frozenset(["before"]))])
         return Plan("look-up", changed, "history", partial(what_happened, None))
     topic = next(iter(topics_of(question)), None)
+    if question.has("internet") and not (question.has_subject or question.has("bgp")):
+        way_out = [term for term in question.terms if "internet" in term.concepts]
+        return on_topic(replace(question, when=None, terms=way_out), TOPICS["ports"])
     if question.hosts or not (topic and topic.has_states):
         return None
     own = [term for term in question.terms if not term.concepts.isdisjoint(topic.concepts - {"count"})]

@@ -1,16 +1,17 @@
 """The two or three small things that a small model is asked. All start alike, so a server reads that part once."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from agent.events import Delta, Reasoning
 from agent.guide.wording import Statement, Wording
 from agent.messages import Message
-from agent.providers import Narrow, Provider
+from agent.providers import Narrow, Reply
 from agent.question.question import Question
 from agent.question.terms import concepts_in, language_of, words_of
 
+Ask = Callable[[Sequence[Message], Callable[[Delta | Reasoning], None], Narrow], Awaitable[Reply]]
 MENU = {
     "fault": "something is broken or slow, or is all well",
     "history": "what happened earlier",
@@ -60,35 +61,35 @@ _VERDICT = re.compile(r"^(?:(yes|ya)|no|tidak)[,.] ?", re.IGNORECASE)
 _JUDGEMENTS = {"up", "down", "full", "fine", "trouble", "symptom", "not", "disabled", "free", "most", "least", "why"}
 
 
-async def choose_topic(provider: Provider, question: Question, other_tools: Sequence[str]) -> str | None:
+async def choose_topic(ask: Ask, question: Question, other_tools: Sequence[str]) -> str | None:
     tools = f"\n(other: {', '.join(other_tools[:12])})" if other_tools else ""
-    return await _choose(provider, f"TOPIC\n{question.text}{tools}", list(MENU))
+    return await _choose(ask, f"TOPIC\n{question.text}{tools}", list(MENU))
 
 
-async def choose_kind(provider: Provider, question: Question) -> str | None:
-    return await _choose(provider, f"KIND\n{question.text}", KINDS)
+async def choose_kind(ask: Ask, question: Question) -> str | None:
+    return await _choose(ask, f"KIND\n{question.text}", KINDS)
 
 
-async def _choose(provider: Provider, task: str, choices: Sequence[str]) -> str | None:
+async def _choose(ask: Ask, task: str, choices: Sequence[str]) -> str | None:
     choice = {"choice": {"type": "string", "enum": list(choices)}}
     schema = {"type": "object", "properties": choice, "required": ["choice"], "additionalProperties": False}
-    reply = await provider.reply([*PREFIX, Message("user", task)], (), _unseen, Narrow(16, schema))
+    reply = await ask([*PREFIX, Message("user", task)], _unseen, Narrow(16, schema))
     return next((word for word in re.findall(r"[\w-]+", reply.content.casefold()) if word in choices), None)
 
 
-async def reworded(provider: Provider, question: Question, statement: Statement) -> str | None:
+async def reworded(ask: Ask, question: Question, statement: Statement) -> str | None:
     """None unless it says what the statement says, and no more."""
     task = f"SAY in {question.language or 'the language of the question'}\n{question.text}\n{statement.text}"
-    reply = await provider.reply([*PREFIX, Message("user", task)], (), _unseen, Narrow(_SENTENCE_TOKENS))
+    reply = await ask([*PREFIX, Message("user", task)], _unseen, Narrow(_SENTENCE_TOKENS))
     said = reply.content.strip()
     if reply.cut_off or not is_faithful(said, question, statement):
         return None
     return said if _VERDICT.match(said) else Wording(question).verdict(_verdict(statement.text)) + said
 
 
-async def chat(provider: Provider, question: Question, emit: Callable[[Delta | Reasoning], None]) -> str:
+async def chat(ask: Ask, question: Question, emit: Callable[[Delta | Reasoning], None]) -> str:
     task = f"CHAT in {question.language or 'the language of the question'}\n{question.text}"
-    return (await provider.reply([*PREFIX, Message("user", task)], (), emit, Narrow(_CHAT_TOKENS))).content
+    return (await ask([*PREFIX, Message("user", task)], emit, Narrow(_CHAT_TOKENS))).content
 
 
 def is_faithful(said: str, question: Question, statement: Statement) -> bool:

@@ -30,6 +30,12 @@ class Usage:
     completion_tokens: int = 0
     largest_request: int = 0  # in tokens; estimated if the server gives no count
 
+    def add(self, reply: Reply, size: int) -> None:
+        self.requests += 1
+        self.prompt_tokens += reply.prompt_tokens
+        self.completion_tokens += reply.completion_tokens
+        self.largest_request = max(self.largest_request, size)
+
 
 class Recall(Protocol):
     """What memory adds to a message, for the model alone. Both methods block, and often give nothing."""
@@ -106,12 +112,14 @@ class Session:
             if not self.compact(hard=True):
                 self.history = shrink_results(self.history, self.budget.room(SOFT))
             reply = await self._request(emit, closing)
-        self.usage.requests += 1
-        self.usage.prompt_tokens += reply.prompt_tokens
-        self.usage.completion_tokens += reply.completion_tokens
-        size = reply.prompt_tokens or self.budget.tokens(self.history)
-        self.usage.largest_request = max(self.usage.largest_request, size)
+        self.usage.add(reply, reply.prompt_tokens or self.budget.tokens(self.history))
         self.budget.calibrate(self.history, reply.prompt_tokens)
+        return reply
+
+    async def ask_narrowly(self, messages: Sequence[Message], emit: Emit, narrow: Narrow) -> Reply:
+        """With no tools, and without the history."""
+        reply = await self.provider.reply(messages, (), emit, narrow)
+        self.usage.add(reply, reply.prompt_tokens)
         return reply
 
     def admit(self, requests: Sequence[ToolRequest]) -> int:

@@ -127,7 +127,7 @@ class ReplyAssembler:
             text, self._held = self._held[:at], self._held[at + len(tag) :]
             if self._inside == "<tool_call>":
                 self._add_text_call(text)
-            else:
+            elif self._inside or tag != _STRAY or not self._add_loose_calls(text):
                 self._pass_on(text)
             if tag == _STRAY and not self._inside:
                 self._strays += 1

@@ -62,6 +62,7 @@ def _following(text: str, earlier: Question, answer: Question, names: Names) -> 
         term.concepts <= _BARE | (_DEVICES | {"site"} if new.groups else {"uptime"} if new.has("which") else set())
         for term in meant
     )
+    bare = bare or (points and new.has("neighbor") and earlier.has("bgp", "ospf", "as-number"))  # that session
     of_a_host = points and new.is_polar and earlier.hosts
     if points and new.devices and earlier.devices and new.has("most", "least"):  # is that higher than on core-2?
         new = replace(new, devices=[*earlier.devices, *new.devices])

@@ -28,6 +28,7 @@ _MODEL_NAME = re.compile(r"(?![a-z]+[\da-f]{12}$)(?:ws-)?[a-z]{1,3}-?\d{3,5}\S*|
 _CLAUSE = re.compile(r"\S.*?(?:[.?!;:,](?=\s)|$)", re.DOTALL)
 _INTENDED = re.compile(r"(?i)\b(?:will|going to|plan\w* to|wants? to (?!know|see|check)|akan|nanti)\b")
 _PAST_TENSE = re.compile(r"(?i)\b(?:was|were|did|happened|yesterday|last|ago|since|overnight|tadi|kemarin|semalam)\b")
+_AS_A_YARDSTICK = re.compile(r"(?i)\bthan (?:it \w+ )?(?:yesterday|last \w+).*\bwhy\b")
 _MOST_CLAUSES = 6
 _HEADING = 4  # terms of a clause that only says what the question is about
 _OF_ANY_CLAUSE = frozenset((
@@ -185,7 +186,8 @@ def _taken_apart(text: str, names: Names, now: datetime | None) -> Question:
     rest = _VLAN.sub(lambda found: "".join(mark("vlan", each) for each in re.findall(r"\d+", found[0])), rest)
     limit, rest = take_limit(rest)
     when, rest = take_time(rest, now or datetime.now())  # noqa: DTZ005
-    when = None if _INTENDED.search(text) and not _PAST_TENSE.search(text) else when
+    if (_INTENDED.search(text) and not _PAST_TENSE.search(text)) or _AS_A_YARDSTICK.search(text):
+        when = None
     for port in dict.fromkeys(each.text for each in interfaces(rest) if not names.device_at([each.text])):
         rest = re.sub(rf"(?<![\w/)-]){re.escape(port)}(?![\w/-])", mark("port", port), rest)
     rest = _PORT_NUMBER.sub(lambda found: f"port{mark('port', found[1])}", rest)

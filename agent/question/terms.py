@@ -15,7 +15,7 @@ Language = Literal["English", "Indonesian", ""]  # empty: another one
 _WORD = re.compile(r"-?\d+(?:\.\d+)*(?![\w(-]|\.\d)|[^\W_](?:[\w.'/+()-]*[^\W_])?\+?|[.?!;:,](?=\s|$)|(?<= )-(?= )")
 _STOPS = ".?!;:,-"
 _SWITCH_AS_A_NOUN = re.compile(r"(?:that|this|the|which|what|its|any|each|every) switch (?:on|off)")
-_LONGEST_PHRASE = 4  # words
+_LONGEST_PHRASE = 5  # words
 _SHORTEST_STEM = 2
 _SHORTEST_SLIP = 4  # letters
 _SMALL_WORDS = (

@@ -37,8 +37,8 @@ least: >-
 worst: worst, poorest, worse | terburuk, paling buruk, paling jelek, terjelek
 oldest: oldest, older, outdated, out of date | tertua, paling tua, paling usang, paling lawas
 newest: >-
-  newest, latest, newer, most recent, most recently, last, last time | terbaru, paling baru, terakhir, terakhir
-  kali, paling akhir
+  newest, latest, newer, most recent, most recently, last, last time | terbaru, paling baru, terakhir, terakhir kali,
+  paling akhir, paling terakhir, paling belakangan
 not: >-
   not, no, don't, doesn't, isn't, aren't, hasn't, haven't, without, lack, lacking, missing, other than, except, never,
   non, apart from, besides, aside from, outside of, excluding, not counting, leaving aside, no link aggregation | tidak,
@@ -116,14 +116,14 @@ symptom: >-
   light, orange light, alarm light, warning light, fault light, blinking, flashing, beeping, beep, buzzing, every so
   often, now and then, sometimes, occasionally, intermittently, randomly, at random, from time to time, keeps, keep
   getting, keep losing, keep dropping, bad wifi, weak wifi, bad coverage, no net, scenic route, long way round, detour,
-  will not, would not, lose packets, loses packets | tidak bisa, tak bisa, nggak bisa, gak bisa, ga bisa, tidak dapat,
-  gagal, lambat, lemot, lelet, putus, putus-putus, terputus, tidak jalan, tidak berfungsi, tidak konek, tidak ada
-  internet, tidak stabil, keluhan, mengeluh, ngadat, ngeluh, komplain, lemot parah, putus nyambung, tidak mau, gak mau,
-  susah, sulit, tidak dapat ip, macet, hang, tidak merespons, tidak menjawab, tidak terhubung, tidak tersambung, tidak
-  nyambung, tidak ada koneksi, tidak ada jaringan, tidak ada sinyal, hilang, tersendat, patah-patah, buffering, lambat
-  sekali, bermasalah terus, tinggal separuh, seharusnya, harusnya, keluh, keluhkan, mengeluhkan, tidak mendapat, tidak
-  kebuka, tidak terbuka, rto, ngelag, ngehang, berkedip, lapor, lampu merah, lampu oranye, berbunyi, bunyi, kadang,
-  kadang-kadang, sering, suka putus
+  will not, would not, lose packets, loses packets, should have, tops out, capped at, more hop, more hops | tidak bisa,
+  tak bisa, nggak bisa, gak bisa, ga bisa, tidak dapat, gagal, lambat, lemot, lelet, putus, putus-putus, terputus, tidak
+  jalan, tidak berfungsi, tidak konek, tidak ada internet, tidak stabil, keluhan, mengeluh, ngadat, ngeluh, komplain,
+  lemot parah, putus nyambung, tidak mau, gak mau, susah, sulit, tidak dapat ip, macet, hang, tidak merespons, tidak
+  menjawab, tidak terhubung, tidak tersambung, tidak nyambung, tidak ada koneksi, tidak ada jaringan, tidak ada sinyal,
+  hilang, tersendat, patah-patah, buffering, lambat sekali, bermasalah terus, tinggal separuh, seharusnya, harusnya,
+  keluh, keluhkan, mengeluhkan, tidak mendapat, tidak kebuka, tidak terbuka, rto, ngelag, ngehang, berkedip, lapor,
+  lampu merah, lampu oranye, berbunyi, bunyi, kadang, kadang-kadang, sering, suka putus
 lamp: >-
   amber, amber light, red light, orange light, alarm light, warning light, fault light, status light, blinking,
   flashing, beeping, beep, buzzing, led | lampu, lampu merah, lampu oranye, lampu indikator, berbunyi, bunyi
@@ -134,8 +134,8 @@ reports: >-
   melaporkan, bilang, laporan, tiket, sepertinya, kayaknya
 request: >-
   need, want, wants, give, gimme, show, list, tell, check, checking, confirm, verify, remind, remind me, know, asks,
-  asking, whether, if, pull, pull up, display, get me, state the, supply, provide | cek, dicek, tampilkan, periksa,
-  lihat, info, informasi, butuh, perlu, minta, berikan, tunjukkan
+  asking, whether, if, pull, pull up, display, get me, state the, supply, provide, trace | cek, dicek, tampilkan,
+  periksa, lihat, info, informasi, butuh, perlu, minta, berikan, tunjukkan
 trouble: >-
   problem, issue, wrong, fault, faulty, trouble, alarm, alert, finding, warning, worry, attention, concern, unhealthy,
   failing, affected, affecting, affect, degraded, critical, risk, stuck, dying, dodgy, limping, sick, unhappy, worried,
@@ -476,4 +476,4 @@ filler: >-
   sekitar, sebenarnya, terkini, buat apa, oleh siapa, mereka punya, berisi, ada di, tersebut adalah, keperluan, kan,
   dicek, minta, bang, kak, dong ya, banget, tadi itu, mulai, masuk ke, nya, apaan, org, sini, sekali, benar, bener,
   cuma, hanya, tinggal, doang, tahu, menjadi, ikut, sekampus, bgt, si, ditempatkan, modul, dibiarkan, muncul, kumpulan,
-  ingin tahu, lain, lainnya
+  ingin tahu, lain, lainnya, didapat, didapatkan

@@ -59,6 +59,11 @@ def _at_label(question: Question, label: str, read: Read) -> Question:
         return question
     devices = list(dict.fromkeys(row["device"] for row in ports))
     own = [row["interface"] for row in ports]
-    if len(ports) == 1 and (learnt := [row for row in read("macs", f'"{devices[0]}"') if row["interface"] in own]):
+    learnt = [row for row in read("macs", f'"{devices[0]}"') if row["interface"] in own] if len(ports) == 1 else []
+    if question.has("phone") and len(learnt) > 1:
+        heard = (row for row in read("neighbors", f'"{devices[0]}"') if row["interface"] in own)
+        if name := next((row["neighbor"] for row in heard if "phone" in row["capabilities"]), None):
+            return replace(question, hosts=[name.casefold()], ends=[name.casefold()], devices=())
+    if len(learnt) == 1 or (learnt and question.has("symptom", "why", "off-network")):
         return replace(question, hosts=[learnt[0]["mac"]], ends=[learnt[0]["mac"]], devices=())
     return replace(question, hosts=(), ends=devices, devices=devices, ports=[each.casefold() for each in own])

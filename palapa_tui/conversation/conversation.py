@@ -165,7 +165,9 @@ class Conversation(ConversationState):
         if not (small and guided) or sessions.recall.has_chosen:
             return None, known
         own_names = await asyncio.to_thread(sessions.own_names, session.tools)
-        return Guide(question, self.runtime, session.tools, session.provider, own_names, sessions.recall.notes), known
+        return Guide(
+            question, self.runtime, session.tools, session.ask_narrowly, own_names, sessions.recall.notes
+        ), known
 
     async def warm_up(self) -> None:
         """Have the server read the prompt's fixed part, so that it is done when the question comes."""

@@ -82,7 +82,7 @@ def _told(asked: Asked, found: Narrowed, telling: Telling) -> Statement:
         return telling.versions()
     fullest = question.has("full") and asked.measure in ("load", "in_use") and not question.has("each")
     fullest = fullest or (asked.topic.name == "traffic" and not (asked.wants_sum or asked.wants_count or asked.group))
-    if fullest and len(rows) > SPELLED_OUT and not (rank or question.limit):
+    if fullest and len(rows) > (1 if question.has("any", "which") else SPELLED_OUT) and not (rank or question.limit):
         return telling.ranked(highest=True)
     if (
         rank

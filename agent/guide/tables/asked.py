@@ -24,6 +24,28 @@ _MEASURES = (
     *("tx_bps", "temperature", "speed", "mtu", "signal"),
 )
 _FIGURES = ("version", "serial", "speed", "duplex", "mtu", "temperature", "cpu", "memory", "errors", "poe", "signal")
+_THINGS = {
+    "subscriber",
+    "bgp",
+    "ospf",
+    "lag",
+    "stack",
+    "stp",
+    "optic",
+    "route",
+    "dhcp",
+    "lease",
+    "pool",
+    "arp",
+    "psu",
+    "fan",
+}
+# Those that a topic covers, though they are none of its cues.
+_BESIDES = {
+    "routes": {"bgp", "ospf"}, "bgp": {"route"}, "ospf": {"route"}, "stp-root": {"stp"}, "logs": _THINGS,
+    "config": _THINGS, "errors": {"lag", "optic"}, "traffic": {"lag", "optic"}, "neighbors": {"optic"},
+    "subscribers": {"pool"}, "settings": {"subscriber"}, "power-supplies": {"fan"}, "fans": {"psu"},
+}  # fmt: skip
 _DEVICES = ("device", "switch", "router")
 _ALIKE = ("version", "model", "vendor", "site", "role")  # devices are told in groups that agree in one of these
 _AMOUNTS = ("errors", "drops", "prefix", "lease", "ip", "host")  # of which a table may have the number in a column
@@ -136,9 +158,9 @@ class Asked:
 
     @property
     def unanswered(self) -> list[str]:
-        """The words that ask for a figure which this table does not have."""
+        """The words that ask for a figure which this table does not have, or name a thing that it is not of."""
         lacking = {each for each in _FIGURES if set(_COLUMNS.get(each, "").split()).isdisjoint(self.available)}
-        lacking -= self.topic.concepts
+        lacking = (lacking | _THINGS - _BESIDES.get(self.topic.name, set())) - self.topic.concepts
         return [term.word for term in self.question.terms if term.concepts and term.concepts <= lacking]
 
     @property
@@ -155,7 +177,7 @@ class Asked:
         question = self.question
         if self.measure not in ("", "signal", "uptime") and self.first_noun in (*_AMOUNTS, "") and self.topic.label:
             return False
-        if question.devices and not self.topic.label:
+        if (question.devices and not self.topic.label) or (question.ports and self.measure):
             return False
         # "Berapa port" asks how many, and "berapa uptime" how much.
         nouns = set(_NOUNS).difference(("ip", *_ALIKE))

@@ -103,6 +103,9 @@ def _by_ports(found: Narrowed, question: Question) -> None:
         first = {row["device"]: row["interface"] for row in reversed(own)}
         members = [row for row in rows if not port.isdecimal() and is_port(row.get("lag"), port)]
         own = [row for row in own if row["interface"] == first[row["device"]]]
+        if question.has("member") and any(term.word == "other" for term in question.terms):
+            lags = {(row["device"], row.get("lag")) for row in own if row.get("lag")}
+            members = [row for row in rows if (row["device"], row.get("lag")) in lags and row not in own]
         found.rows += (members or own) if question.has("member") else (own or members)
     found.conditions.append(Wording(question)("for port {port}", port=", ".join(question.ports)))
 

@@ -142,6 +142,9 @@ def neighbors(source: Source, question: Question, essential: bool = True) -> lis
             row["neighbor_interface"] = next(
                 (each["interface"] for each in back if directory.called(each["neighbor"] or "") == row["device"]), None
             )
+    if essential and question.has("internet"):
+        outside = {(row["device"], row["interface"]) for row in ports(source, question) if row["outside"]}
+        return [row for row in rows if (row["device"], row["interface"]) in outside]
     fed = {row["device"] for row in rows if row["uplink"]}  # a switch that hangs off its like has no higher tier
     if question.devices:
         rows = [row | {"uplink": row["uplink"] or bool(row["to"] and row["device"] not in fed)} for row in rows]

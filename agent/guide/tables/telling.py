@@ -95,7 +95,9 @@ class Telling:
         """Of several devices, only a detail that says who may connect is worth setting them apart by."""
         value, detail = cell_text(row[column]) or "-", row.get("detail") or ""
         value = self._say("enabled" if value == "on" else value) if value in ("on", "off") else value
-        telling = detail.startswith("from ") or (detail and len(self._question.devices) == 1)
+        telling = detail.startswith("from ") or (
+            detail and (len(self._question.devices) == 1 or self._question.has("subscriber"))
+        )
         return f"{value} ({detail})" if telling else value
 
     def lacking(self, unread: Sequence[str]) -> Statement:

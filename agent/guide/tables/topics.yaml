@@ -56,7 +56,7 @@ redundancy:
   told: [state, ip, priority]
   checks: [gateway]
 bgp:
-  cues: [bgp, as-number, prefix internet, prefix inbound, prefix count !route !ospf, neighbor internet]
+  cues: [bgp, as-number, prefix internet, prefix inbound, prefix count !route !ospf, neighbor internet !name]
   view: bgp
   noun: BGP peer
   label: [ip]

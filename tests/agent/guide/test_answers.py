@@ -139,6 +139,17 @@ def test_a_negation_is_heeded(asker):
     assert f"{host(asker, 'dorm').port.name} " not in said
 
 
+def test_a_ports_watts_are_no_count(asker):
+    ap = host(asker, "dorm", "ap")
+    assert re.search(r"PoE draw [\d.]+ W", asker.ask(f"How many watts is {ap.ip} pulling?"))
+
+
+def test_a_follow_up_keeps_to_the_session_or_finds_the_other_member(asker):
+    assert "203.0.113.1: uptime" in asker.ask("Which AS is our ISP?", "how long has that session been up?")
+    said = asker.ask("Errors on library-dist-1 Te1/0/3?", "and the other member?")
+    assert said.startswith("library-dist-1 TenGigabitEthernet1/0/4: errors 0")
+
+
 def test_two_readings_in_one_question(asker):
     cpu, memory = asker.ask("CPU and memory of core-1").splitlines()[:2]
     assert (cpu[:11], memory[:14]) == ("core-1: CPU", "core-1: memory")

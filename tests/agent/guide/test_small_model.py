@@ -29,6 +29,7 @@ async def test_a_small_model_words_what_code_has_read_or_is_passed_over(start, s
     assert [event.name for event in events.of("tool_call")] == ["look_up"]
     assert (events.text(), by_code(events)) == (f"core-1 runs {version}.", "")
     assert not any(event.message for event in events.of("evidence"))
+    assert chat.conversation.session.usage.prompt_tokens == 10
 
     events = await chat.ask("and core-2?")
     assert (events.text(), by_code(events)) == ("", f"core-2: version {version}.")

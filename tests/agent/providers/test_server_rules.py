@@ -90,6 +90,13 @@ async def test_thinking_goes_back_in_the_servers_own_field_until_the_turn_ends(s
         assert "okapi" not in str(database.execute("SELECT * FROM chat_messages").fetchall())
 
 
+async def test_a_bare_call_before_a_stray_tag_is_a_call(start, model):
+    bare = json.dumps({"name": LIST[0], "arguments": LIST[1]})
+    model.script(says(bare, "\n</think>\n"), says("Done."))
+    events = await start().ask()
+    assert ([event.name for event in events.of("tool_call")], events.text()) == ([LIST[0]], "Done.")
+
+
 async def test_thinking_in_tags_is_not_sent_back(start, model):
     model.script([chunk(content="<think>Okapi.</think>"), *calls(LIST)], says("Done."))
     await start().ask()
