@@ -1,12 +1,12 @@
 """One conversation with a model: its fixed prompt and tools, its history, and what it has cost."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 from agent.errors import ContextOverflowError, ModelError, ToolsUnsupportedError
-from agent.events import Emit, Notice
+from agent.events import Delta, Emit, Notice, Reasoning
 from agent.loop.budget import ContextBudget
 from agent.loop.compaction import HARD, SOFT, compact, shrink_results
 from agent.loop.dispatch import Dispatcher
@@ -116,7 +116,9 @@ class Session:
         self.budget.calibrate(self.history, reply.prompt_tokens)
         return reply
 
-    async def ask_narrowly(self, messages: Sequence[Message], emit: Emit, narrow: Narrow) -> Reply:
+    async def ask_narrowly(
+        self, messages: Sequence[Message], emit: Callable[[Delta | Reasoning], None], narrow: Narrow
+    ) -> Reply:
         """With no tools, and without the history."""
         reply = await self.provider.reply(messages, (), emit, narrow)
         self.usage.add(reply, reply.prompt_tokens)
