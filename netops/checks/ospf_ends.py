@@ -113,15 +113,17 @@ def both_values(name: str, odd: End, right: End) -> str:
     return f"{title} is {here} on {odd.device} and {there} on {right.device}"
 
 
+def readable_routers(index: NetworkIndex) -> list[str]:
+    """Where the neighbours cannot be read, the daemon may be down, and then its part of the config is missing too."""
+    return [name for name in index.routers if index.has_view(name, "ospf") and index.has_read(name, "ospf")]
+
+
 class Ends:
     """Configs say what is meant. A device's own account is asked for where they differ, or where there is none."""
 
     def __init__(self, index: NetworkIndex) -> None:
         self._index = index
-        # Where the neighbours cannot be read, the daemon may be down, and then its part of the config is missing too.
-        self.readable = [
-            name for name in index.routers if index.has_view(name, "ospf") and index.has_read(name, "ospf")
-        ]
+        self.readable = readable_routers(index)
         self._intents = {(row.device, row.settings.ip): row for row in index.detail(OspfIntent, self.readable)}
         self._live = {(row.device, row.ip): row for row in index.survey.so_far(OspfInterface)}
         self.neighbors: dict[tuple[str, str | None], OspfNeighbor] = {

@@ -22,6 +22,7 @@ from netops.checks.definition import Check
 from netops.checks.finding import Finding
 from netops.checks.index import INDEXED, VIEWS, NetworkIndex
 from netops.checks.lifecycle.living import with_lives
+from netops.checks.ospf_ends import readable_routers
 from netops.checks.remembering import remember
 from netops.checks.second_reading import read_again
 from netops.checks.settings import Accepted, CheckSettings
@@ -36,6 +37,7 @@ from netops.mending.remedy import mends
 from netops.views import Survey, View
 from netops.views.record import Record
 from netops.views.schemas import Counters, Interface
+from netops.views.schemas.ospf import OspfIntent
 from netops.views.survey import Request, Sweeper
 
 if TYPE_CHECKING:
@@ -133,7 +135,8 @@ def _details(index: NetworkIndex, checks: Iterable[Check]) -> Iterator[Request]:
 def _sure_details(settings: CheckSettings, key: bytes, again: ReadAgain, survey: Survey) -> Iterator[Request]:
     """Those that a device's own readings call for, whatever earlier runs saw."""
     index = NetworkIndex(survey, settings, Baseline(), 0, [Interface.view], key, again)
-    return _details(index, _checks(settings).values())
+    yield from _details(index, _checks(settings).values())
+    yield from (Request(name, OspfIntent) for name in readable_routers(index))
 
 
 def _with_next_step(survey: Survey, finding: Finding) -> Finding:

@@ -22,7 +22,7 @@ from palapa_tui.tables import plain_report
 if TYPE_CHECKING:
     from palapa_tui.runtime import Runtime
 
-_YOUNG_OBJECTS = 400_000  # between collections: nearly all that one operation makes lives until its end
+_YOUNG_OBJECTS = 1_000_000  # between collections: nearly all that one operation makes lives until its end
 _LONG_SWEEP = 20  # devices
 _TYPES = {"text": str, "texts": list[str], "switch": bool}
 
