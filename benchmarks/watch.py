@@ -96,6 +96,7 @@ class Watching:
     lab: Connection
     lines: list[tuple[float, str]] = field(default_factory=list)  # the findings that it printed
     warnings: list[tuple[float, str]] = field(default_factory=list)
+    struck: set[str] = field(default_factory=set)  # the devices of its faults, which may be cut off
     empty_mb: float = 0  # its memory before it had read anything
     signs_seconds: float = 0  # until every device had been sent a command
     start_seconds: float = 0  # until every device had been read in full, and judged
@@ -112,6 +113,7 @@ class Watching:
     def inject(self, fault: str) -> Callable[[], float | None]:
         """Gives what tells the seconds that it took to be a finding, once it is one."""
         injected, names = time.monotonic(), list(filter(None, self.ask(fault)))
+        self.struck.update(names)
 
         def seconds() -> float | None:
             about = (at for at, line in self.lines if any(f" {name}{end}" in line for name in names for end in " :"))
@@ -248,7 +250,7 @@ def load(size: int, hosts: int, interval: float, intervals: int) -> None:
                 time.sleep(min(left, max(1, interval / 30)))
                 before, counts, now = counts, watch.ask(), time.monotonic()
                 sent += sum(counts[name][1] - before[name][1] for name in counts)
-                silence = max(silence, now - min(heard.values()))
+                silence = max(silence, now - min(at for name, at in heard.items() if name not in watch.struck))
                 heard |= {name: now for name in counts if counts[name] != before[name]}
                 behind = max(behind, (status(watch.home) or {}).get("behind", math.inf))
                 memory.append(watch.megabytes())

@@ -40,7 +40,7 @@ def store(
         shown = set(names)
         held = dict(read_many(connection, "_digest, _unseen", f"{current_of(table)} AND device = ?", [device]))
         missed = held.keys() - shown
-        before = _held_rows(connection, table, device) if held and (with_before or (missed and reading.gap)) else {}
+        before = _held_rows(connection, table, device, missed) if missed and (with_before or reading.gap) else {}
         unseen = set()
         if reading.gap:
             # It shows only that a row was replaced, unless it lacks just what the last one lacked, which saw that row.
@@ -60,7 +60,8 @@ def store(
         _update(connection, table, device, [(name, moving) for name, _, moving in found if name in staying])
         opened = [row for name, row in zip(names, reading.rows, strict=True) if name not in held]
         if opened or missed:
-            change = [row for name, row in before.items() if name not in unseen], opened
+            before |= {name: row for name, row in zip(names, reading.rows, strict=True) if name in held}
+            change = [before[name] for name in held if name in before and name not in unseen], opened
     elif digests[1] != latest.volatile:
         _update(connection, table, device, zip(_names(texts), volatile, strict=True))
     latest.stable, latest.volatile = digests
@@ -105,10 +106,11 @@ def _names(texts: Sequence[str]) -> list[int]:
     return list(names)
 
 
-def _held_rows(connection: sqlite3.Connection, table: Table[R], device: str) -> dict[int, R]:
-    query = f"SELECT {quoted(table.stable)}, _digest FROM {current_of(table)} AND device = ?"
+def _held_rows(connection: sqlite3.Connection, table: Table[R], device: str, names: set[int]) -> dict[int, R]:
+    query = f"""SELECT {quoted(table.stable)}, _digest FROM {table.rows}
+        WHERE device = ? AND _digest IN (SELECT value FROM json_each(?))"""
     found = {}
-    for row in connection.execute(query, (device,)):
+    for row in connection.execute(query, (device, json.dumps(list(names)))):
         with suppress(TypeError, ValueError):  # another release stored it, in another form
             found[row[-1]] = table.record(row, volatile=False)
     return found

@@ -61,7 +61,9 @@ def _origin(results: Sequence[CommandResult], config: Config) -> tuple[str, str,
     return result.device, result.command, result.text, result.secrets
 
 
-@lru_cache(maxsize=256)  # every reader of intent asks, and a reader may start several times
+# Every reader of intent asks, and a reader may start several times. Only the collector frees a tree, and in a watcher
+# one that was kept for long waits for a whole collection.
+@lru_cache(maxsize=64)
 def _parse(device: str, command: str, text: str, secrets: tuple[tuple[str, str], ...]) -> Statement:
     root = Statement(device, command)
     (_read_menus if command.startswith("/") else _read_indented)(root, _lines(text, secrets))

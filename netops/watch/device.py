@@ -20,6 +20,7 @@ from netops.views.reading import Failure
 from netops.views.schemas import BgpPeer, Config, Health, Interface, Log, OspfNeighbor, Route
 from netops.views.schemas.stack import Stack
 from netops.views.schemas.subscribers import Subscriber
+from netops.watch.allowance import RouteAllowance
 from netops.watch.replies import OutOfRoomError, Replies, Since
 from netops.watch.resuming import COMPARED, LastWatch
 from netops.watch.signs import session_states, signs_of
@@ -35,6 +36,7 @@ _REST = 20  # a view that took over a second rests for this many times as long
 _UPTIME_SLACK = 120  # seconds: uptimes are in whole minutes
 _SMALL = 256  # Python has one copy of each number up to this
 _LONG_OUTPUT = 16_000  # characters
+_MANY_ROUTES = 200  # from which a table waits for the allowance
 _SESSIONS = (BgpPeer, OspfNeighbor)
 _MILD = ("notice", "info", "debug")
 
@@ -53,6 +55,10 @@ def _shared(text: str) -> str:
 def _marks(lines: Iterable[Log]) -> "array[int]":
     """RouterOS adds the date to a time once the day is over."""
     return array("q", (hash(((line.time or "")[-8:], line.message)) for line in lines))
+
+
+def _has_default(routes: Reading[Route]) -> bool:
+    return any(is_default(row) and row.active for row in routes.rows)
 
 
 @dataclass
@@ -81,6 +87,7 @@ class WatchedDevice:
         log_seconds: float,
         clock: Callable[[], float],
         last_watch: LastWatch,
+        allowance: RouteAllowance,
     ) -> None:
         """`judged` are the views whose rows are kept for the checks, which look `log_seconds` back in a log."""
         self.replies = replies
@@ -92,7 +99,7 @@ class WatchedDevice:
         self.changes = 0  # visits in which something moved
         self.judged = judged
         self._interval, self._log_seconds, self._clock = interval, log_seconds, clock
-        self._last_watch = last_watch
+        self._last_watch, self._allowance = last_watch, allowance
         self._met = False  # it has answered a visit
         self._platform = replies.device.platform
         self._signs = signs_of(self._platform)
@@ -110,6 +117,10 @@ class WatchedDevice:
     @property
     def has_sessions(self) -> bool:
         return bool(self._session_commands)
+
+    @property
+    def has_default(self) -> bool:
+        return Route in self.readings and _has_default(self.readings[Route])
 
     def visit(self, with_turns: bool = True, also: Iterable[Schema] = (), queued: bool = False) -> Outcome:
         """`also` are views to read at once, whatever the signs say.
@@ -256,7 +267,11 @@ class WatchedDevice:
             wanted = everything
         elif outcome.rerouted:
             wanted |= everything - {*_GAUGES, *hosts, *_APART, *(() if "cabling" in moved else _CABLING)}
-        self._take(wanted - outcome.readings.keys() - self._wanted, self._started)
+        wanted = wanted - outcome.readings.keys() - self._wanted
+        if Route in wanted and not self._may_read_routes():
+            wanted.remove(Route)
+            self.turns.hurry([Route])
+        self._take(wanted, self._started)
         if "links" in moved:  # hosts and neighbours are heard some time after their link has come up
             self.turns.hurry({*_GAUGES, *hosts, schemas.Neighbor, schemas.Stp} - {Health})
 
@@ -294,6 +309,8 @@ class WatchedDevice:
             self.replies.renew_details(self._started - _DETAIL_INTERVALS * self._interval * (SLOWER if busy else 1))
             for schema in dict.fromkeys([*begun, *self.turns.due(self._started, SLOWER if busy else 1)]):
                 if not self._turn:
+                    if schema is Route and not self._may_read_routes():
+                        continue
                     self._turn = schema, self._started
                     if schema is Config:
                         self.replies.settled_since = self._started
@@ -303,6 +320,10 @@ class WatchedDevice:
                 self._turn = None
                 if self._wanted:  # it has stopped answering
                     break
+
+    def _may_read_routes(self) -> bool:
+        routes = len(self.readings[Route].rows) if Route in self.readings else 0
+        return routes < _MANY_ROUTES or self._allowance.take(routes, self._clock(), bool(self._outcome.ends))
 
     def _read(self, schema: Schema, since: float) -> Reading[Any]:
         return Survey(Since(self.replies, since), [self.replies.device]).reading(schema, self.replies.device.name)
@@ -329,11 +350,8 @@ class WatchedDevice:
             elif schema is Interface and not silent:
                 self._note_ports(reading)
             elif schema is Route and not silent and Route in self.readings:
-                before, now = (
-                    any(is_default(row) and row.active for row in each.rows) for each in (self.readings[Route], reading)
-                )
-                outcome.default_changed = before != now
-                outcome.moved |= before != now
+                outcome.default_changed = _has_default(reading) != self.has_default
+                outcome.moved |= outcome.default_changed
             outcome.readings[schema] = reading
 
     def _watch_sessions(self, schema: Schema, reading: Reading[Any], live: list[CommandResult]) -> None:

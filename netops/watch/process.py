@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from queue import SimpleQueue
 
 _MOST_IDLE = 32  # threads
@@ -54,10 +55,15 @@ def restart_without_thread_caches() -> None:
 def share_one_heap() -> None:
     """glibc gives threads eight heaps a core, and each keeps the most that it ever held. With the GIL, one will do."""
     with suppress(AttributeError):  # another C library
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        _c_library().mallopt(_M_ARENA_MAX, 1)
 
 
 def give_back_memory() -> None:
     """Return the heap's free pages to the system."""
     with suppress(AttributeError):
-        ctypes.CDLL(None).malloc_trim(0)
+        _c_library().malloc_trim(0)
+
+
+@cache
+def _c_library() -> ctypes.CDLL:
+    return ctypes.CDLL(None)

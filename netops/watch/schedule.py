@@ -16,6 +16,7 @@ from functools import partial
 
 from netops.checks.index import NetworkIndex
 from netops.views.schemas import BgpPeer, OspfNeighbor, Route
+from netops.watch.allowance import ROUTES_A_SECOND
 from netops.watch.device import SLOWER, Outcome, WatchedDevice
 from netops.watch.turns import phase
 
@@ -24,7 +25,7 @@ _TOLD_BY = 1.8  # intervals from the last quiet visit to the checks, at most
 _PAUSE = 0.1  # intervals between two visits, at least
 _MOST_INTERVALS = 10  # between two visits to a slow device, or to one that refuses the login
 _MOST_VISITS = 500  # at once: enough for 2,000 devices that have all gone silent, and each takes a thread
-_ROUTES_A_SECOND = 3000  # that are read because another router has moved: about a seventh of a core
+_ROUTES_A_SECOND = ROUTES_A_SECOND * 3 // 4  # that are asked for because another router has moved, so that all get read
 _MOST_STARTED = 25  # in one tick, so that a backlog does not start all at once
 _FEW_VISITS = 24  # at once while the CPU is crowded, without those that wait for their device
 _MOST_FLAT_OUT = 64  # at once, however long they have taken: more cannot end sooner
@@ -168,10 +169,16 @@ class Schedule:
         if slot.regular:  # a visit that was missed is not made up for
             slot.due = self._on_beat(slot, max(now, slot.started + (slot.intervals - 0.5) * self._interval))
         far_ends = self.far_ends.get(slot.name, {})
-        ends = far_ends if outcome.default_changed else outcome.ends
-        self._call((far_ends[end] for end in ends if end in far_ends), now, routes=True)
+        self._call((far_ends[end] for end in outcome.ends if end in far_ends), now, routes=True)
+        if outcome.default_changed:
+            self._call(self._yet_to_follow(slot.watched.has_default, far_ends.values()), now, routes=True)
         self._rerouted |= outcome.rerouted
         return outage
+
+    def _yet_to_follow(self, has_default: bool, neighbours: Iterable[str]) -> list[str]:
+        """The routers among them that were last read with a default route where it has gone, or the reverse."""
+        slots = filter(None, map(self.slots.get, set(neighbours)))
+        return [slot.name for slot in slots if slot.watched.has_sessions and slot.watched.has_default != has_default]
 
     def expect_checks(self, last_quiet: float) -> None:
         self.deadline = min(self.deadline, last_quiet + _TOLD_BY * self._interval)

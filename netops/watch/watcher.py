@@ -28,6 +28,7 @@ from netops.views import Reading
 from netops.views.reader import readers_of
 from netops.views.schemas import RECORDS, Config, Log
 from netops.views.survey import Request
+from netops.watch.allowance import RouteAllowance
 from netops.watch.device import Outcome, WatchedDevice
 from netops.watch.latest import Detail, LatestSurvey
 from netops.watch.process import Workers, give_back_memory, share_one_heap
@@ -44,9 +45,12 @@ _ASLEEP = 10  # seconds between two ticks, by either clock, which show that this
 _LAST_WORDS = 5  # seconds that threads get to finish in
 _MOST_UNSAVED = 400  # readings, past which first visits wait for the store
 _SAVED_AT_ONCE = 100  # readings, in a transaction that all other writers wait for
+_ROWS_AT_ONCE = 5000
 _LINES_REMEMBERED = 256  # enough for those that recur from port to port: in time a watcher fills every cache
 _ROUTINE_INTERVALS = 2  # between two runs of the checks, where only gauges have moved
 _REST = 4  # the checks rest this many times as long as they ran, and five times that where only gauges have moved
+
+_Unsaved = tuple[Device, Schema, Reading[Any]]
 
 
 class Home(Protocol):
@@ -102,7 +106,7 @@ class Watcher:
         self._judged = frozenset(views_for(home.check_settings).values())
         self._schedule = Schedule(interval)
         self._finished: deque[Callable[[], None]] = deque()  # what other threads leave for this one
-        self._unsaved: deque[tuple[Device, Schema, Reading[Any]]] = deque()
+        self._unsaved: deque[_Unsaved] = deque()
         self._saving = threading.Lock()
         self._busy: set[str] = set()
         self._due = dict.fromkeys(("store", "heartbeat", "inventory", "notify", "checks", "memory", "audit"), -math.inf)
@@ -111,7 +115,7 @@ class Watcher:
         self._seen: set[str] = set()  # the devices of the last run
         self._checking_for = math.inf  # the deadline of the run that is under way
         self._ticked, self._began = (clock(), self._wall()), clock()
-        self._last_watch = LastWatch(home.history, self._wall())
+        self._last_watch, self._allowance = LastWatch(home.history, self._wall()), RouteAllowance()
         self._watch(self._inventory.select(selection))
         self._beat = self._heartbeat(clock())
 
@@ -215,8 +219,9 @@ class Watcher:
                 replies = Replies(self._network, device, self._job, self._clock, self._wall)
                 views = _routine_views(device.platform, self._judged)
                 watched = WatchedDevice(
-                    replies, views, self._judged, self._interval, log_seconds, self._clock, self._last_watch
-                )
+                    replies, views, self._judged, self._interval, log_seconds, self._clock, self._last_watch,
+                    self._allowance,
+                )  # fmt: skip
                 self._schedule.add(watched, self._clock())
         self._has_news = True
 
@@ -257,9 +262,7 @@ class Watcher:
                 return
             try:
                 while batch:
-                    # A device's log and the config whose edit it tells of are stored together, or not at all.
-                    ends = (at for at in range(_SAVED_AT_ONCE, len(batch)) if batch[at][0] is not batch[at - 1][0])
-                    part = batch[: next(ends, len(batch))]
+                    part = _one_transaction(batch)
                     readings = [(device.name, schema, reading) for device, schema, reading in part]
                     platforms = {device.name: device.platform for device, _, _ in part}
                     self._history.save(readings, self._job.fingerprint_key, platforms, {each[0] for each in part})
@@ -344,6 +347,16 @@ class Watcher:
             self._store()
         with self._minding("heartbeat"):
             replace(self._heartbeat(self._clock()), running=False).save(self._history)
+
+
+def _one_transaction(batch: list[_Unsaved]) -> list[_Unsaved]:
+    """A device's log and the config whose edit it tells of are stored together, or not at all."""
+    rows = 0
+    for at, (device, _, reading) in enumerate(batch):
+        if (at >= _SAVED_AT_ONCE or rows >= _ROWS_AT_ONCE) and device is not batch[at - 1][0]:
+            return batch[:at]
+        rows += len(reading.rows)
+    return batch[:]
 
 
 def _routine_views(platform: str, judged: frozenset[Schema]) -> list[Schema]:

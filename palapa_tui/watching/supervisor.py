@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from netops.errors import InputError
 from netops.files.text import read_text, replace_file
+from netops.watch.process import without_thread_caches
 from netops.watch.relay.lock import holder
 from palapa_tui.runtime import Runtime, explained
 from palapa_tui.watching import DEFAULT_INTERVAL
@@ -148,6 +149,7 @@ class _Child:
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "palapa_tui.watching.child"],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True,
+            env=without_thread_caches(),
         )  # fmt: skip
 
     def send(self, message: object) -> None:

@@ -18,6 +18,8 @@ from netops.wording import some, span
 
 _OSPF = ("ospf-mismatch", "ospf-silent", "ospf-not-full")
 _MOST_FOLLOWED = 25  # where more routers lack the default route, they lack it for the same reason
+_MOST_SEARCHED = 50_000  # routes, for lines to quote. Hundreds of large tables would hold each run up for many seconds.
+_DEFAULT_LINE = r"last resort|(?<![\d.])0\.0\.0\.0/0"
 
 
 def _without_default(index: NetworkIndex, findings: Sequence[Finding]) -> Pairs:
@@ -138,6 +140,7 @@ def _lacking(index: NetworkIndex, plane: ControlPlane) -> Iterator[Finding]:
     is_open = any(_is_upstream(index, peer) for peer in index.rows(BgpPeer)) or any(
         _leads_out(index, route) for route in active if relying[route.device] or _shares_routes(index, route.device)
     )
+    searched = 0
     for device, routes in defaults.items():
         if any(row.active for row in routes) or _has_full_table(index, device) or not index.has_read(device, "routes"):
             continue
@@ -162,7 +165,8 @@ def _lacking(index: NetworkIndex, plane: ControlPlane) -> Iterator[Finding]:
             why = f"it had one {span(max(0, index.started - seen))} ago"
         else:
             continue
-        evidence = index.quote(Route, device, detail=r"last resort|(?<![\d.])0\.0\.0\.0/0")
+        evidence = index.quote(Route, device, detail=_DEFAULT_LINE) if searched < _MOST_SEARCHED else ()
+        searched += len(view.by_device[device])
         yield Finding("no-default-route", "critical", device, "", f"has no default route, though {why}", evidence)
 
 

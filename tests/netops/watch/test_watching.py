@@ -14,10 +14,11 @@ from netops.job import Job
 from netops.lab.campus.faults import clear, inject
 from netops.platform_registry import PLATFORMS
 from netops.results import CommandResult
+from netops.views import Reading
 from netops.views.reader import readers_of
 from netops.views.schemas import Arp, Config, Counters, Log, Mac, Route
+from netops.watch import allowance, replies, schedule, watcher
 from netops.watch import device as visiting
-from netops.watch import replies, schedule
 from netops.watch.latest import LatestSurvey
 from netops.watch.signs import signs_of
 from netops.watch.turns import Turns
@@ -404,6 +405,39 @@ def test_routes_rest_after_a_link_has_moved_and_a_move_meanwhile_is_not_forgotte
             plan.finish(routers[1], visiting.Outcome(rerouted=True), second)
         plan.start(second)
     assert hurried == [100, 200]
+
+
+def test_the_allowance_for_routes_refills_and_keeps_a_part_for_routers_that_have_seen_a_change():
+    routes, second = allowance.RouteAllowance(), allowance.ROUTES_A_SECOND
+    assert sum(routes.take(second, 0, urgent=False) for _ in range(100)) == 8
+    assert sum(routes.take(second, 0, urgent=True) for _ in range(100)) == 8
+    assert sum(routes.take(second, 11, urgent=False) for _ in range(100)) == 3
+    assert routes.take(1000 * second, 100, urgent=False)
+    assert not routes.take(1, 1000, urgent=True)
+
+
+def test_large_tables_are_read_in_turn_and_the_fault_is_still_one_line_in_time(tmp_path, monkeypatch):
+    bench = Bench(tmp_path, size=24)
+    bench.run(2 * INTERVAL)
+    routers = [slot.watched for slot in bench.watcher._schedule.slots.values() if slot.watched.has_sessions]
+    monkeypatch.setattr(visiting, "_MANY_ROUTES", 0)
+    monkeypatch.setattr(allowance, "ROUTES_A_SECOND", len(routers[0].readings[Route].rows) / 20)
+    fault = inject(bench.campus, "bgp-down")
+    assert bench.run(2 * INTERVAL, lambda: bench.lines)
+    assert sum(each.has_default for each in routers) > 1
+    assert bench.run(10 * INTERVAL, lambda: not any(each.has_default for each in routers))
+    bench.run(2 * INTERVAL)
+    assert ["[bgp-down]" in line for line in bench.lines] == [True]
+    clear(bench.campus, fault)
+    assert bench.run(15 * INTERVAL, lambda: not bench.findings())
+    assert all(line.startswith("OK") for line in bench.lines[1:])
+
+
+def test_a_transaction_ends_after_many_rows_but_never_within_a_device():
+    table, first, second, third = Reading([None] * 3000), object(), object(), object()
+    batch = [(device, Route, table) for device in (first, second, second, third)]
+    assert watcher._one_transaction(batch) == batch[:3]
+    assert watcher._one_transaction(batch[3:]) == batch[3:]
 
 
 @pytest.mark.parametrize("lines", [0, 20, 2000])
