@@ -1,6 +1,7 @@
 """Masking and parsing a reply: here or, for a large sweep, in a child process that has a core to itself."""
 
 import gc
+import marshal
 import os
 import pickle
 import socket
@@ -24,10 +25,10 @@ from netops.text import strip_controls
 
 # The child finds this very code. The pickles pass only between the two, through a socket pair of their own.
 _CHILD = "import sys; sys.path[:] = sys.argv[1:]; from netops.digesting import serve; serve()"
-_YOUNG_OBJECTS = 50_000
+_YOUNG_OBJECTS = 400_000
 _BATCH_SECONDS = 0.02  # Replies travel in batches, since waking a thread costs more than reading a short reply.
 _IDLE_SECONDS = 3.0  # for which a child is kept, so that it serves all the rounds of one question
-_FIELDS = attrgetter(*Parsed.__match_args__)  # a dataclass with slots is slow to unpickle
+_FIELDS = attrgetter(*Parsed.__match_args__)  # plain values, which marshal takes more quickly than pickle
 _LENGTH = 8  # bytes before each message
 _SHORT_REPLY = 20_000  # characters. Many devices give the same short reply, such as an empty table or a rejection.
 
@@ -126,7 +127,7 @@ class Digester:
         with suppress(Exception):
             while True:
                 for answer in _read(self._link):
-                    self._finish(pickle.loads(answer))
+                    self._finish(marshal.loads(answer))
         with self._changed:
             self.open = False
         self.abort()
@@ -206,9 +207,9 @@ def _search_path() -> list[str]:
 def _answer(raw: Raw) -> bytes:
     try:
         text, secrets, parsed = digest(raw)
-        return pickle.dumps((None if text == raw.text else text, secrets, parsed and _FIELDS(parsed)))
+        return marshal.dumps((None if text == raw.text else text, secrets, parsed and _FIELDS(parsed)))
     except Exception:  # the parent meets it again, and reports it
-        return pickle.dumps(None)
+        return marshal.dumps(None)
 
 
 def _digested(raw: Raw, text: str | None, secrets: Any, parsed: tuple[Any, ...] | None) -> Digested:

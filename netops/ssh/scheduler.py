@@ -13,7 +13,7 @@ from netops.job import Cancellation
 JUMP_LOGINS = 10
 _GRACE = 0.3  # seconds that cancelled visits get to report what they had
 CROWD = 20  # visits
-_CROWD_SWITCH_SECONDS = 0.05
+_CROWD_SWITCH_SECONDS = 0.015
 
 
 @contextmanager

@@ -112,7 +112,7 @@ class ReadAhead(Generic[K]):
         while (task := self._tasks.get()) and not self._closed:
             with suppress(Exception):  # the survey meets it again, and reports it
                 task()
-                while self._unkept_rows >= _BATCH_ROWS:
+                while self._unkept_rows >= _BATCH_ROWS and self._tasks.empty():  # visits wait for the tasks
                     self._keep_batch()
 
     def _take(self, name: str, command: str, result: CommandResult) -> None:

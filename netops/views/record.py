@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar, dataclass_transform
 
 from netops.results import Row
 
+_T = TypeVar("_T")
 _COLUMNS: dict[type, tuple[str, ...]] = {}  # asked for once a row, and `fields` is slow
 
 
@@ -16,7 +17,13 @@ def volatile() -> Any:
     return field(default=None, metadata={"volatile": True})
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def row_type(cls: type[_T]) -> type[_T]:
+    """A dataclass that only the type checker keeps frozen. A frozen one takes four times as long to make."""
+    return dataclass(slots=True, kw_only=True, unsafe_hash=True)(cls)
+
+
+@row_type
 class Record:
     """One row of a view. None means that the device did not say: never zero, down or absent."""
 

@@ -392,7 +392,7 @@ class WatchedDevice:
         for row in rows:  # names, states and prefixes repeat on every device, so one copy serves
             for column in schema.columns():
                 if type(value := getattr(row, column)) is str:
-                    object.__setattr__(row, column, _shared(value))
+                    setattr(row, column, _shared(value))
                 elif type(value) is int and value > _SMALL:
-                    object.__setattr__(row, column, numbers.setdefault(value, value))
+                    setattr(row, column, numbers.setdefault(value, value))
         return replace(reading, rows=rows, evidence=self.replies.evidence(reading.evidence))

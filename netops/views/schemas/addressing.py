@@ -1,9 +1,8 @@
 """Who has which IP address."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from netops.views.record import Record, volatile
+from netops.views.record import Record, row_type, volatile
 from netops.views.schemas.ports import InterfaceState
 from netops.views.schemas.routing import DEFAULT_VRF
 
@@ -11,7 +10,7 @@ ArpState = Literal["dynamic", "static", "local", "incomplete"]  # local: the dev
 LeaseState = Literal["bound", "offered", "waiting", "expired", "conflict"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Address(Record):
     """An IPv4 or IPv6 address, with its VRF."""
 
@@ -27,7 +26,7 @@ class Address(Record):
     state: InterfaceState | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Arp(Record):
     """An ARP entry or an IPv6 neighbour."""
 
@@ -45,7 +44,7 @@ class Arp(Record):
     age: int | None = volatile()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Dhcp(Record):
     """A lease, or a pool with its `size` and how much of it is `used`."""
 

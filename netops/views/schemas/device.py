@@ -1,16 +1,15 @@
 """A device as a whole: what it is, how it fares, its log and its config."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from netops.views.record import Record, volatile
+from netops.views.record import Record, row_type, volatile
 
 HealthKind = Literal["cpu", "memory", "temperature", "fan", "power", "voltage", "clock", "config"]
 HealthState = Literal["ok", "warning", "failed", "absent", "unsynchronized", "unsaved"]
 Severity = Literal["emergency", "alert", "critical", "error", "warning", "notice", "info", "debug"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Facts(Record):
     """A device, with its model, version and uptime."""
 
@@ -28,7 +27,7 @@ class Facts(Record):
     reboot_reason: str | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Health(Record):
     """One reading. `state` is the device's own verdict, or None where it gives only a number.
 
@@ -49,7 +48,7 @@ class Health(Record):
     detail: str | None = volatile()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Log(Record):
     """A line of the log buffer. Rows keep the device's order, oldest first; `show` puts the newest first."""
 
@@ -64,7 +63,7 @@ class Log(Record):
     message: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Config(Record):
     """The running configuration, masked. It is read like a view, and is no table."""
 

@@ -1,9 +1,8 @@
 """Packet filters. Access lists and firewalls are both written as chains of rules."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from netops.views.record import Record
+from netops.views.record import Record, row_type
 
 FilterTable = Literal["acl", "filter", "raw", "nat", "policy", "list"]
 # continue: it counts, logs or marks. inspect: a feature decides, by means that are in no rule.
@@ -16,7 +15,7 @@ INBOUND, OUTBOUND = "interface in", "interface out"
 BRIDGED = "bridged frames"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Filter(Record):
     """A rule of an access list or firewall, an access list on an interface, or a member of an address list.
 

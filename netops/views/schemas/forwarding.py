@@ -1,15 +1,14 @@
 """What a device needs in order to pass packets on. None of these is a table."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from netops.views.record import Record
+from netops.views.record import Record, row_type
 
 if TYPE_CHECKING:
     from netops.views.statement import Statement
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Forwarding(Record):
     """Whether the device routes IPv4 packets that are not its own."""
 
@@ -22,7 +21,7 @@ class Forwarding(Record):
     line: str = ""  # of that command's output, which shows that it does not
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Daemon(Record):
     """A routing daemon that is meant to run."""
 
@@ -35,7 +34,7 @@ class Daemon(Record):
     running: bool
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class NextHop(Record):
     """A static IPv4 route of the main table that names only an address to send to."""
 
@@ -48,7 +47,7 @@ class NextHop(Record):
     line: "Statement"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class PassiveLag(Record):
     """A LAG whose members answer LACP, and never start it."""
 

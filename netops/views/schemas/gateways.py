@@ -1,14 +1,13 @@
 """Routers that share a gateway address."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from netops.views.record import Record
+from netops.views.record import Record, row_type
 
 GatewayState = Literal["master", "backup", "init", "disabled"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Gateway(Record):
     """A router's part in a VRRP or HSRP group for IPv4. HSRP's active router is the `master`."""
 

@@ -1,10 +1,9 @@
 """The settings of OSPF on an interface."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from netops.views.record import Record
+from netops.views.record import Record, row_type
 from netops.views.schemas.routing import DEFAULT_VRF
 
 if TYPE_CHECKING:
@@ -15,7 +14,7 @@ NetworkType = Literal["broadcast", "point-to-point", "non-broadcast", "point-to-
 Authentication = Literal["none", "simple", "md5", "sha", "key-chain"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class OspfInterface(Record):
     """An interface that OSPF for IPv4 runs on, with what its neighbours must agree with."""
 
@@ -41,7 +40,7 @@ class OspfInterface(Record):
     key_ids: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class OspfIntent(Record):
     """An OSPF interface as the config has it."""
 

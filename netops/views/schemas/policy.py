@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ipaddress import IPv4Network
 from typing import TYPE_CHECKING, Literal
 
-from netops.views.record import Record
+from netops.views.record import Record, row_type
 from netops.views.schemas.routing import DEFAULT_VRF
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class PolicyEntry:
     target: str | None = None  # of a jump
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Policy(Record):
     """A prefix list, an access list, a route map or a filter chain, as it treats IPv4 routes."""
 
@@ -109,7 +109,7 @@ class Origin:
     classful_only: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class RoutingProcess(Record):
     """BGP or OSPF in the main table, with the IPv4 routes that it originates and redistributes."""
 
@@ -128,7 +128,7 @@ class RoutingProcess(Record):
     covers: tuple[tuple[IPv4Network, Statement], ...] = ()  # the ranges whose interfaces OSPF takes in
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class BgpNeighbor(Record):
     """A BGP neighbour as it is configured, with what it takes from its group or template."""
 
@@ -167,7 +167,7 @@ class BgpNeighbor(Record):
         return self.remote_as is not None and self.remote_as == self.local_as
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class StaticRoute(Record):
     """A static IPv4 route of the main table, as it is configured."""
 
@@ -179,7 +179,7 @@ class StaticRoute(Record):
     statement: Statement
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class BgpError(Record):
     """Why a BGP session that is down last ended or failed."""
 
@@ -195,7 +195,7 @@ class BgpError(Record):
     peer_as: int | None = None  # the AS that the peer gave when it was refused
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Advertisement(Record):
     """An IPv4 prefix that the main table sends to an external BGP peer."""
 

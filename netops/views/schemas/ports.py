@@ -1,9 +1,8 @@
 """Interfaces, and what is measured on them."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from netops.views.record import Record, volatile
+from netops.views.record import Record, row_type, volatile
 
 InterfaceKind = Literal["ethernet", "lag", "vlan", "loopback", "bridge", "tunnel", "wireless", "other"]
 InterfaceState = Literal["up", "down", "disabled", "err-disabled"]  # disabled: by the administrator
@@ -12,7 +11,7 @@ PortMode = Literal["access", "trunk", "routed"]
 PoeState = Literal["on", "searching", "disabled", "denied", "fault"]  # searching: nothing asks for power
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Interface(Record):
     """An interface, with its state and its VLANs."""
 
@@ -38,7 +37,7 @@ class Interface(Record):
     last_change: int | None = volatile()  # how long it has been up or down, counted from a restart at most
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Counters(Record):
     """An interface's rates, bytes, errors and drops."""
 
@@ -72,7 +71,7 @@ class Counters(Record):
         return max(self.rx_errors or 0, self.crc_errors or 0) + max(self.tx_errors or 0, self.late_collisions or 0)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Poe(Record):
     """A port; or, without `interface`, the budget of one `unit`: `watts` used or allocated of `max_watts`."""
 
@@ -90,7 +89,7 @@ class Poe(Record):
     reason: str | None = None  # the device's word for a fault
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Optic(Record):
     """A transceiver, or one lane of it. No light is -40 dBm."""
 

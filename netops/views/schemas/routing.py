@@ -1,9 +1,8 @@
 """Routes, and the sessions over which they are learnt."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from netops.views.record import Record, volatile
+from netops.views.record import Record, row_type, volatile
 
 DEFAULT_VRF = "default"
 
@@ -13,7 +12,7 @@ OspfState = Literal["full", "2-way", "init", "attempt", "exstart", "exchange", "
 OspfRole = Literal["dr", "bdr", "drother"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Route(Record):
     """One next hop of a route, so that ECMP is several rows."""
 
@@ -37,7 +36,7 @@ class Route(Record):
     age: int | None = volatile()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class BgpPeer(Record):
     """A peer, in one address family."""
 
@@ -56,7 +55,7 @@ class BgpPeer(Record):
     uptime: int | None = volatile()  # how long it has been up, or down
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class OspfNeighbor(Record):
     """An OSPF neighbour."""
 

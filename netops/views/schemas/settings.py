@@ -1,9 +1,8 @@
 """What most networks set alike on every device."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from netops.views.record import Record
+from netops.views.record import Record, row_type
 
 SettingName = Literal[
     "ntp", "dns", "syslog", "snmp_host", "radius", "tacacs", "user", "time_zone", "summer_time",
@@ -16,7 +15,7 @@ NOT_READ = "not read"
 ANY = "any"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Setting(Record):
     """One value of a setting: a server, a local user, the time zone, or whether a management service is `on`.
 

@@ -1,15 +1,14 @@
 """Switches that work as one."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from netops.views.record import Record
+from netops.views.record import Record, row_type
 
 StackRole = Literal["active", "standby", "member"]
 StackState = Literal["up", "down", "missing", "provisioned", "joining"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Stack(Record):
     """A member of a stack; or, with `port`, one of that member's stack ports. A single switch has no rows."""
 

@@ -1,12 +1,11 @@
 """Subscribers, and what a router needs to let them in. No view holds a password."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from netops.views.record import Record, volatile
+from netops.views.record import Record, row_type, volatile
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Subscriber(Record):
     """A PPP or hotspot session."""
 
@@ -25,7 +24,7 @@ class Subscriber(Record):
     uptime: int | None = volatile()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class PppAccount(Record):
     """A PPP user whom the router itself knows, online or not, and how their last session ended."""
 
@@ -42,7 +41,7 @@ class PppAccount(Record):
     caller: str | None = None  # the MAC or address that they last called from
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Radius(Record):
     """A RADIUS server, and what came of the device's requests to it since the counters were cleared."""
 
@@ -60,7 +59,7 @@ class Radius(Record):
     bad_replies: int | None = volatile()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Capacity(Record):
     """The connection table, or an address pool that is not DHCP's, with its `size` and how much of it is `used`."""
 

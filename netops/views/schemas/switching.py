@@ -1,9 +1,8 @@
 """Layer 2: MACs, neighbours, VLANs, spanning trees and LAGs."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from netops.views.record import Record, volatile
+from netops.views.record import Record, row_type, volatile
 from netops.views.schemas.ports import InterfaceState
 
 MacKind = Literal["dynamic", "static", "local"]
@@ -14,7 +13,7 @@ StpState = Literal["forwarding", "blocking", "learning", "listening", "disabled"
 MemberState = Literal["up", "down", "suspended", "standby"]  # suspended: it has link, and is not bundled
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Mac(Record):
     """An entry of the MAC table."""
 
@@ -28,7 +27,7 @@ class Mac(Record):
     kind: MacKind = "dynamic"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Neighbor(Record):
     """A neighbour, as LLDP, CDP or MNDP heard it. It may have a row for each protocol."""
 
@@ -47,7 +46,7 @@ class Neighbor(Record):
     protocol: NeighborProtocol | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Vlan(Record):
     """A VLAN, with its tagged and untagged ports."""
 
@@ -62,7 +61,7 @@ class Vlan(Record):
     tagged: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Stp(Record):
     """One port in one spanning tree. The tree's own fields, from `root` on, are repeated on each of its ports."""
 
@@ -86,7 +85,7 @@ class Stp(Record):
     last_change_port: str | None = volatile()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class LagMember(Record):
     """A member of a LAG."""
 

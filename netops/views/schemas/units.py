@@ -1,11 +1,9 @@
 """The boxes that a device is made of."""
 
-from dataclasses import dataclass
-
-from netops.views.record import Record
+from netops.views.record import Record, row_type
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Unit(Record):
     """A member of a stack, as an asset. A single switch has no rows: `facts` says it all."""
 

@@ -1,14 +1,13 @@
 """Wi-Fi: managed access points, radios and their clients."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from netops.views.record import Record, volatile
+from netops.views.record import Record, row_type, volatile
 
 RadioState = Literal["up", "down", "unbound", "disabled"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class AccessPoint(Record):
     """An access point that is connected to its controller, such as CAPsMAN. Others are among the `neighbors`."""
 
@@ -26,7 +25,7 @@ class AccessPoint(Record):
     uptime: int | None = volatile()  # how long it has been connected
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class Radio(Record):
     """A Wi-Fi interface, of the device itself or of an access point that it manages. Each further SSID has a row."""
 
@@ -45,7 +44,7 @@ class Radio(Record):
     clients: int | None = volatile()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@row_type
 class WifiClient(Record):
     """A wireless client, with its radio and its signal."""
 
