@@ -207,7 +207,7 @@ def _search_path() -> list[str]:
 def _answer(raw: Raw) -> bytes:
     try:
         text, secrets, parsed = digest(raw)
-        return marshal.dumps((None if text == raw.text else text, secrets, parsed and _FIELDS(parsed)))
+        return marshal.dumps((None if text == raw.text else text, secrets, _FIELDS(parsed) if parsed else None))
     except Exception:  # the parent meets it again, and reports it
         return marshal.dumps(None)
 
