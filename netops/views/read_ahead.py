@@ -16,6 +16,7 @@ from netops.views.reading import Reading
 K = TypeVar("K")
 Replies = dict[str, CommandResult]
 _BATCH_ROWS = 2000  # handed on at once: fewer cost more transactions, and more keep the visits waiting
+_MOST_UNKEPT = 50_000  # rows, while visits wait for other tasks. What is left at the end is one transaction.
 _FOLLOW_UP_SECONDS = 10  # after which a visit ends, and leaves the rest to the next round
 
 
@@ -112,7 +113,7 @@ class ReadAhead(Generic[K]):
         while (task := self._tasks.get()) and not self._closed:
             with suppress(Exception):  # the survey meets it again, and reports it
                 task()
-                while self._unkept_rows >= _BATCH_ROWS and self._tasks.empty():  # visits wait for the tasks
+                while self._unkept_rows >= (_BATCH_ROWS if self._tasks.empty() else _MOST_UNKEPT):
                     self._keep_batch()
 
     def _take(self, name: str, command: str, result: CommandResult) -> None:

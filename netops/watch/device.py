@@ -3,7 +3,7 @@
 import math
 import re
 from array import array
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -14,6 +14,7 @@ from netops.history.configs import logged_edit, logs_edits
 from netops.history.unmarked import unmarked
 from netops.results import ANSWERED, SILENT, CommandResult
 from netops.ssh.dialect import identity_of
+from netops.transport import CANCELLED
 from netops.views import Reading, Survey, schemas
 from netops.views.reader import Source, readers_of
 from netops.views.reading import Failure
@@ -30,7 +31,8 @@ COMMANDS = 6  # in one interval, to a device on which nothing moves
 BUSY_PERCENT = 80  # of its CPU, from which a device's turns come `SLOWER` times as seldom
 SLOWER = 4
 _DAY = 86_400
-_UNSAVED_INTERVALS = 120  # nothing tells of a save, so an unsaved config is read again: soon, and at last this often
+_UNSURE_INTERVALS = 120  # between two readings of a config that may have been saved, or edited, with nothing to tell
+_RETRY_INTERVALS = 10  # after a config has not come
 _DETAIL_INTERVALS = 30  # between two readings of the detail that rules ask for, while nothing moves
 _REST = 20  # a view that took over a second rests for this many times as long
 _UPTIME_SLACK = 120  # seconds: uptimes are in whole minutes
@@ -96,6 +98,7 @@ class WatchedDevice:
         self.turns.periods[Config] = _DAY
         self.down = False
         self.ready = False  # `readings` has every view
+        self.routes_owed_since = math.inf  # when the allowance first refused them
         self.changes = 0  # visits in which something moved
         self.judged = judged
         self._interval, self._log_seconds, self._clock = interval, log_seconds, clock
@@ -103,11 +106,12 @@ class WatchedDevice:
         self._met = False  # it has answered a visit
         self._platform = replies.device.platform
         self._signs = signs_of(self._platform)
-        self._spellings = {name: list(sign.commands) for name, sign in self._signs.signs.items()}
+        self._spellings = self._all_spellings()
         self._values: dict[str, int | None] = {}
         self._session_commands: dict[str, Schema] = {}
         self._sessions: dict[Schema, set[tuple[str, Hashable]]] = {}
         self._log_lines: array[int] | None = None
+        self._log_has_gap = False  # it has wrapped between two readings, since the config's last turn
         self._wanted: set[Schema] = set()  # to be read at once
         self._failed: set[Schema] = set()  # at the last try
         self._turn: tuple[Schema, float] | None = None  # one that has begun, and when
@@ -222,14 +226,20 @@ class WatchedDevice:
             return True
         faults = [each for each in results if each.status in SILENT and each.status != "skipped"]
         slow = [each for each in faults if each.status == "timeout"]
-        self._outcome.lost = faults[-1] if faults else None
+        withheld = [each for each in results if each.status == "skipped" and each.error != CANCELLED]
+        self._outcome.lost = next(reversed(faults or withheld), None)
         if slow and len(slow) == len(faults):  # it is there, so the second try waits as long as the settings allow
             self.replies.seconds.pop(slow[0].command, None)
         return False
 
+    def _all_spellings(self) -> dict[str, list[str]]:
+        return {name: list(sign.commands) for name, sign in self._signs.signs.items()}
+
     def _has_moved(self, name: str, command: str, result: CommandResult) -> bool:
         spellings, sign = self._spellings[name], self._signs.signs[name]
         while Source(self.replies.device, {command: result}).rejected(command) or result.status == "refused":
+            if self.replies.has_worked(command):
+                return False
             spellings.pop(0)
             if not spellings:
                 return False
@@ -270,7 +280,6 @@ class WatchedDevice:
         wanted = wanted - outcome.readings.keys() - self._wanted
         if Route in wanted and not self._may_read_routes():
             wanted.remove(Route)
-            self.turns.hurry([Route])
         self._take(wanted, self._started)
         if "links" in moved:  # hosts and neighbours are heard some time after their link has come up
             self.turns.hurry({*_GAUGES, *hosts, schemas.Neighbor, schemas.Stp} - {Health})
@@ -290,6 +299,7 @@ class WatchedDevice:
         marks = _marks(reading.rows)
         known, self._log_lines = set(marks if self._log_lines is None else self._log_lines), marks
         new = [row for row, mark in zip(reading.rows, marks, strict=True) if mark not in known]
+        self._log_has_gap |= bool(known) and known.isdisjoint(marks)
         if any(row.severity not in _MILD for row in new):
             self._outcome.moved = True
             self.turns.hurry({*_GAUGES, *_SESSIONS, schemas.Stp, schemas.Arp, schemas.Dhcp, Stack, Subscriber})
@@ -300,20 +310,21 @@ class WatchedDevice:
         busy = any(row.kind == "cpu" and (row.value or 0) >= BUSY_PERCENT for row in health)
         if not self._spellings.get("links"):  # the view itself must stand in for the sign
             self.turns.periods[Interface] = self._interval / 2
-        self.turns.periods[Config] = _DAY
-        if any(row.state == "unsaved" for row in health):
-            since_edit = max(self._interval, (self._started - self._edited) / 2)
-            self.turns.periods[Config] = min(since_edit, _UNSAVED_INTERVALS * self._interval, _DAY)
+        self.turns.periods[Config] = min(_DAY, self._config_period(health))
         begun = [self._turn[0]] if self._turn else []
+        begun += [Route] if self.routes_owed_since < math.inf else []
         with suppress(OutOfRoomError):
             self.replies.renew_details(self._started - _DETAIL_INTERVALS * self._interval * (SLOWER if busy else 1))
             for schema in dict.fromkeys([*begun, *self.turns.due(self._started, SLOWER if busy else 1)]):
                 if not self._turn:
-                    if schema is Route and not self._may_read_routes():
+                    if schema is Route and (Route in self._outcome.readings or not self._may_read_routes()):
                         continue
                     self._turn = schema, self._started
                     if schema is Config:
-                        self.replies.settled_since = self._started
+                        self.replies.settled_since, self._log_has_gap = self._started, False
+                        self._spellings = {
+                            name: self._spellings[name] or each for name, each in self._all_spellings().items()
+                        }
                         self.turns.hurry([Health])
                 if schema not in self._outcome.readings:
                     self._take([schema], self._turn[1])
@@ -321,9 +332,19 @@ class WatchedDevice:
                 if self._wanted:  # it has stopped answering
                     break
 
+    def _config_period(self, health: Sequence[Health]) -> float:
+        config, unsure = self.readings.get(Config), _UNSURE_INTERVALS * self._interval
+        if config and config.failure and config.failure.status in SILENT:
+            return _RETRY_INTERVALS * self._interval
+        if any(row.state == "unsaved" for row in health):
+            return min(max(self._interval, (self._started - self._edited) / 2), unsure)
+        return unsure if self._log_has_gap else _DAY
+
     def _may_read_routes(self) -> bool:
         routes = len(self.readings[Route].rows) if Route in self.readings else 0
-        return routes < _MANY_ROUTES or self._allowance.take(routes, self._clock(), bool(self._outcome.ends))
+        may = routes < _MANY_ROUTES or self._allowance.take(routes, self._clock(), bool(self._outcome.ends))
+        self.routes_owed_since = math.inf if may else min(self.routes_owed_since, self._started)
+        return may
 
     def _read(self, schema: Schema, since: float) -> Reading[Any]:
         return Survey(Since(self.replies, since), [self.replies.device]).reading(schema, self.replies.device.name)

@@ -72,6 +72,7 @@ class _Kept(NamedTuple):
     at: float  # by the watcher's steady clock
     digest: int | None  # of the text as it came
     settled: bool  # it holds until the config changes
+    has_worked: bool  # so that a rejection may be a passing one
 
 
 class Replies:
@@ -157,6 +158,9 @@ class Replies:
     def is_settled(self, command: str) -> bool:
         return command in self._kept and self._kept[command].settled
 
+    def has_worked(self, command: str) -> bool:
+        return command in self._kept and self._kept[command].has_worked
+
     def _patience_with(self, commands: Sequence[str]) -> float | None:
         if self.patience is None or not self.seconds.keys() >= set(commands):
             return None
@@ -177,10 +181,12 @@ class Replies:
         elif old and digest is not None and old.digest == digest:
             self._kept[command] = old._replace(packed=old.packed._replace(received=result.received), at=self._clock())
         else:
-            settled = Source(self.device, {command: result}).rejected(command) or (
-                result.status == "ok" and bool(re.fullmatch(signs_of(self.device.platform).settled, command))
-            )
-            self._kept[command] = _Kept(_Packed.of(self.device.platform, result), self._clock(), digest, settled)
+            platform, worked = self.device.platform, result.status == "ok" or self.has_worked(command)
+            if worked:
+                settled = result.status == "ok" and bool(re.fullmatch(signs_of(platform).settled, command))
+            else:
+                settled = Source(self.device, {command: result}).rejected(command)
+            self._kept[command] = _Kept(_Packed.of(platform, result), self._clock(), digest, settled, worked)
 
 
 @dataclass(frozen=True, slots=True)

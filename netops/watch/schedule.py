@@ -89,6 +89,11 @@ class Schedule:
     def queued(self) -> int:
         return sum(slot.queued for slot in self.slots.values())
 
+    def owing_routes(self, now: float) -> int:
+        """How many routers have waited for over an interval to have their routes read."""
+        answering = (slot.watched for slot in self.slots.values() if not slot.watched.down)
+        return sum(now - each.routes_owed_since > self._interval for each in answering)
+
     def behind(self, now: float) -> float:
         """By how much the most overdue of the visits and the checks is late, or 0 if that is within an interval."""
         dues = (slot.due for slot in self.slots.values() if not (slot.watched.down or slot.suspect))

@@ -48,6 +48,7 @@ _SAVED_AT_ONCE = 100  # readings, in a transaction that all other writers wait f
 _ROWS_AT_ONCE = 5000
 _LINES_REMEMBERED = 256  # enough for those that recur from port to port: in time a watcher fills every cache
 _ROUTINE_INTERVALS = 2  # between two runs of the checks, where only gauges have moved
+_VISIT = "visit to "
 _REST = 4  # the checks rest this many times as long as they ran, and five times that where only gauges have moved
 
 _Unsaved = tuple[Device, Schema, Reading[Any]]
@@ -240,8 +241,9 @@ class Watcher:
 
     def _visit(self, slot: Slot, visit: Callable[[], Outcome]) -> None:
         outcome = Outcome()
-        with self._minding("visit"):
+        with self._minding(subject := f"{_VISIT}{slot.name}"):
             outcome = visit()
+            self._troubles.pop(subject, None)
         self._finished.append(partial(self._finish, slot, outcome))
 
     def _finish(self, slot: Slot, outcome: Outcome) -> None:
@@ -329,8 +331,13 @@ class Watcher:
         schedule, late = self._schedule, now - self._checking_for
         behind = max(schedule.behind(now), late if late > self._interval else 0)
         troubles = [self._troubles.get("inventory"), self._troubles.get("store") or self._troubles.get("checks")]
+        troubles.append(self._troubles.get("key"))
         if now - self._began > self._interval and (queued := schedule.queued):
             troubles.append(f"The watcher has yet to read and check {count(queued, 'device')} in full.")
+        if failed := [name for name in schedule.slots if f"{_VISIT}{name}" in self._troubles]:
+            troubles.append(f"A fault of its own keeps the watcher from reading {some(failed, 3)}.")
+        if owing := schedule.owing_routes(now):
+            troubles.append(f"The watcher has yet to read the routes of {count(owing, 'router')} again.")
         if slow := schedule.slow:
             troubles.append(f"Slow, and so read less often: {some(slow, 3)}.")
         trouble = " ".join(filter(None, troubles))

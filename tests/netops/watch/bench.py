@@ -7,8 +7,10 @@ from memory.network.history import History
 from memory.settings import HistorySettings
 from netops.checks.lifecycle.listing import finding_rows
 from netops.checks.settings import CheckSettings
+from netops.history.heartbeat import watcher_notice
 from netops.lab.campus import build_campus
 from netops.lab.render import simulate
+from netops.transport import Reply
 from netops.watch.watcher import Watcher
 from tests.netops.views.direct import DirectNetwork
 
@@ -60,6 +62,21 @@ class Bench:
 
     def findings(self, since=None):
         return finding_rows(self.history, self.now, since)
+
+    def fail(self, device, status, commands=""):
+        """The device's commands that start so get no answer. Returns what undoes it."""
+        send = self.network._send
+
+        def failing(asked, command):
+            if asked.name == device and command.startswith(commands):
+                return Reply(status=status, error="It did not work.", received=self.now)
+            return send(asked, command)
+
+        self.network._send = failing
+        return lambda: setattr(self.network, "_send", send)
+
+    def notice(self):
+        return watcher_notice(self.history, self.now)
 
     def replace(self, device, reachable=True, change=lambda command, reply: reply):
         """Cut a device off, or pass its replies through `change`. Returns what undoes it."""

@@ -425,12 +425,14 @@ def test_large_tables_are_read_in_turn_and_the_fault_is_still_one_line_in_time(t
     fault = inject(bench.campus, "bgp-down")
     assert bench.run(2 * INTERVAL, lambda: bench.lines)
     assert sum(each.has_default for each in routers) > 1
+    assert bench.run(3 * INTERVAL, lambda: "has yet to read the routes of" in bench.notice())
     assert bench.run(10 * INTERVAL, lambda: not any(each.has_default for each in routers))
     bench.run(2 * INTERVAL)
     assert ["[bgp-down]" in line for line in bench.lines] == [True]
     clear(bench.campus, fault)
     assert bench.run(15 * INTERVAL, lambda: not bench.findings())
     assert all(line.startswith("OK") for line in bench.lines[1:])
+    assert bench.run(10 * INTERVAL, lambda: not bench.notice())
 
 
 def test_a_transaction_ends_after_many_rows_but_never_within_a_device():
