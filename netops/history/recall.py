@@ -31,9 +31,14 @@ class Recall(StoreSurvey):
     """As last read, or as at a time. Without a time, a device whose last reading failed gives the one before."""
 
     def __init__(
-        self, history: HistoryStore, devices: Sequence[Device], inventory: Iterable[Device], at: float | None
+        self,
+        history: HistoryStore,
+        devices: Sequence[Device],
+        inventory: Iterable[Device],
+        at: float | None,
+        job: Job | None = None,
     ) -> None:
-        super().__init__(_NoDevices(), history, devices, None, inventory, stored=True, at=at)
+        super().__init__(_NoDevices(), history, devices, job, inventory, stored=True, at=at)
         self.outdated: dict[str, Failure] = {}  # the devices that did so
         self._holders: Mapping[type[Record], Collection[str]] = {}
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
-from netops.errors import StoreError
+from netops.errors import NetopsError, StoreError
 from netops.history.store import NOT_STORED, Event, HistoryStore, is_stored
 from netops.inventory import Device, Inventory
 from netops.job import Job
 from netops.results import CommandResult
+from netops.transport import CANCELLED
 from netops.views import Failure, Reading, Survey
 from netops.views.reader import readers_of
 from netops.views.record import Record
@@ -128,9 +129,17 @@ class StoreSurvey(Survey):
             elif not request.destination:
                 wanted[request.schema].append(request.device)
         for schema, devices in wanted.items():
-            readings = self._history.readings(schema, devices, self.at, last_known=self._last_known, aged=aged)
+            names = self._until_cancelled(devices) if self.stored else devices
+            readings = self._history.readings(schema, names, self.at, last_known=self._last_known, aged=aged)
             found |= {Request(device, schema): reading for device, reading in readings.items()}
         return found
+
+    def _until_cancelled(self, devices: Iterable[str]) -> Iterator[str]:
+        """Thousands take seconds, in which a screen that was closed would slow the next."""
+        for device in devices:
+            if self._job.cancellation.cancelled:
+                raise NetopsError(CANCELLED)
+            yield device
 
     def _backup(self, device: str) -> Reading[Config]:
         """With the evidence that the device would have given, for what is worked out from it."""

@@ -47,7 +47,7 @@ def answer(
     at = time_until(arguments["at"], history.clock()) if arguments["at"] else None
     inventory = workspace.inventory if at is None else inventory_at(history, workspace.inventory, at)
     devices = inventory.select(selection)
-    recall = Recall(history, devices, inventory, at) if arguments["stored"] or at is not None else None
+    recall = Recall(history, devices, inventory, at, job) if arguments["stored"] or at is not None else None
     if recall is None:
         began, survey = time.time(), survey_of(workspace, devices, job, max_age=job.max_age)
         report = ask(survey, cast("HistoryStore", Whereabouts(history, survey)))
@@ -60,6 +60,8 @@ def answer(
         except InputError:
             raise
         except NetopsError as error:
+            if job.cancellation.cancelled:
+                raise
             report = Report(problems=[str(error), *recall.problems()], status=1)
         if recall.is_blank and not report.rows:
             lines = nothing_stored(history, recall.views, recall.chosen, at), watcher_notice(history)

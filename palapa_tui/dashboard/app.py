@@ -66,6 +66,7 @@ class Dashboard(Navigation, LeanApp):
         self.backend = Backend(runtime, self.asker.approve)
         self.backend.feed.start()
         self._resumed = resume
+        self._collecting: asyncio.TimerHandle | None = None
         self._type_ahead = TypeAhead(self, self._deliver)
         self._theme_file = runtime.state_dir / "theme"
         self._remapped, self._key_warnings = read_keymap(runtime.config.keys)
@@ -143,6 +144,15 @@ class Dashboard(Navigation, LeanApp):
         if styled_for != self.theme:
             super().refresh_css(animate)
 
+    def post_display_hook(self) -> None:
+        self._collect_soon()
+
+    def _collect_soon(self) -> None:
+        if self._collecting:
+            self._collecting.cancel()
+        loop = asyncio.get_running_loop()
+        self._collecting = loop.call_later(COLLECT_SECONDS, lambda: collect_garbage(self.backend.last_key))
+
     def action_command_palette(self) -> None:
         self.push_screen(palette.Palette(self))
 
@@ -160,7 +170,7 @@ class Dashboard(Navigation, LeanApp):
         self.devices.load()
         self.skills.action_reload()
         self._warm_up()
-        self.set_interval(COLLECT_SECONDS, lambda: collect_garbage(self.backend.last_key))
+        self.set_interval(1, self._collect_soon)
         if self._resumed:
             self.chat.send(f"/resume {self._resumed}")
 

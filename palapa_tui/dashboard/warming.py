@@ -14,12 +14,12 @@ from textual.widget import Widget
 
 from palapa_tui import dashboard
 
-COLLECT_SECONDS = 0.2
+COLLECT_SECONDS = 0.025  # after a frame, which is when the next key is furthest off
 _SWITCH_SECONDS = 0.0005  # that the app waits for a thread which reads the store, each time that it wakes
 _MOST_YOUNG = 200_000  # objects, at which Python collects though keys are being pressed
-_WORTH_COLLECTING = 4000
-_PAUSE = 0.15  # seconds without a key, for a collection of some milliseconds
-_AWAY = 10  # for a whole one, which may take a fifth of a second
+_WORTH_COLLECTING = 2000
+_NEVER = 1 << 30
+_AWAY = 10  # seconds without a key, for a whole collection, which may take a third of a second
 _WHOLE_AFTER = 10  # collections of young objects
 
 
@@ -39,16 +39,16 @@ async def load_screens(app: App[Any]) -> None:
 
 def favour_keys() -> None:
     """For a process that is nothing but a dashboard."""
-    gc.set_threshold(_MOST_YOUNG)
+    gc.set_threshold(_MOST_YOUNG, 1, _NEVER)
     sys.setswitchinterval(_SWITCH_SECONDS)
 
 
 def collect_garbage(last_key: float) -> None:
-    """Python would do it in the midst of a key, since that is when objects are made."""
+    """Often, and so for a few milliseconds. Python would do it in the midst of a key, when objects are made."""
     still, (young, _, old) = time.monotonic() - last_key, gc.get_count()
     if still > _AWAY and old >= _WHOLE_AFTER:
         gc.collect()
-    elif still > _PAUSE and young > _WORTH_COLLECTING:
+    elif still > COLLECT_SECONDS and young > _WORTH_COLLECTING:
         gc.collect(1)
 
 

@@ -20,7 +20,7 @@ from netops.credentials import Login
 from palapa_tui.runtime import Runtime, explained
 from palapa_tui.watching.running import note_signals, watching
 
-_NICENESS = 5  # keys come first
+_NICENESS = 10  # keys come first
 _LAST_WORDS = 15  # seconds in which it may end in good order
 
 
@@ -51,7 +51,7 @@ def _watch(plan: dict[str, Any]) -> None:
             runtime.credentials.hold_only({name: Login(*parts) for name, parts in message["logins"].items()})
 
         take(message)
-        os.nice(_NICENESS)
+        _give_way()
         received = note_signals()
         with watching(runtime, "all", plan["interval"], say=lambda _: None) as watcher:
             orphaned = threading.Event()
@@ -59,6 +59,13 @@ def _watch(plan: dict[str, Any]) -> None:
                 target=_listen, args=(take, watcher.retry_logins, orphaned), name="watch-parent", daemon=True
             ).start()
             watcher.run(until=lambda: orphaned.is_set() or bool(received))
+
+
+def _give_way() -> None:
+    """Linux may share the CPU by sessions first, and this process has a session of its own."""
+    os.nice(_NICENESS)
+    with suppress(OSError):
+        Path("/proc/self/autogroup").write_text(str(_NICENESS))
 
 
 def _listen(take: Callable[[dict[str, Any]], None], retry: Callable[[], None], orphaned: threading.Event) -> None:

@@ -47,7 +47,7 @@ class DeviceList(Grid):
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        base, index, width = self._style(""), self.scroll_offset.y + y - 1, self.size.width
+        base, index, width = self._style(""), self._offset.y + y - 1, self._width
         if not self.rows:
             lines = wrap(cell_text(self.remark), max(1, width - 2))
             return Strip([Segment(f" {''.join(lines[y : y + 1])}", base)]).crop_extend(0, width, base)
@@ -70,7 +70,7 @@ class DeviceList(Grid):
         for column, text in texts.items():
             tone = tones.get(column)
             line.append(Segment(to_width(text, widths[column]) + " " * gap, base + self._style(tone) if tone else base))
-        return Strip(line).adjust_cell_length(width, base)
+        return Strip(Segment.simplify(Segment.adjust_line_length(line, width, base)), width)
 
     def _tones(self, row: Row) -> dict[str, str | None]:
         """A device that answers and has a fault is not green. Its name has the fault's colour."""

@@ -1,5 +1,6 @@
 """Drawing the overview's entries, with a cursor among them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar
 
@@ -7,11 +8,13 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
 from palapa_tui.dashboard.overview.canvas import Entry
+from palapa_tui.dashboard.widgets.painting import without_ansi
 
 _TONES = ("good", "bad", "warning", "muted", "faint", "accent", "heading", "cursor")
 
@@ -47,6 +50,8 @@ class Board(Widget, can_focus=True):
         self._arranged_for: tuple[int, int] | None = None
         self._key: tuple[str, ...] = ()
         self._styles: dict[str, Style] = {}
+        self._rows: dict[int, list[Entry]] = {}  # on each line that is being drawn
+        self._lit: Entry | None = None
 
     @property
     def entries(self) -> Sequence[Entry]:
@@ -98,16 +103,24 @@ class Board(Widget, can_focus=True):
         super().notify_style_update()
         self._styles = {}
 
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return without_ansi(super().get_line_filters())
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._rows, self._lit = defaultdict(list), self.current if self.has_focus else None
+        for entry in sorted(self.entries, key=lambda each: each.x):
+            for y in range(entry.y, entry.y + len(entry.lines)):
+                self._rows[y].append(entry)
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         base, segments, x = self._style(""), [], 0
-        row = sorted((each for each in self.entries if 0 <= y - each.y < len(each.lines)), key=lambda each: each.x)
-        current = self.current if self.has_focus and row else None
-        for entry in row:
-            lit = " cursor" if entry is current else ""
+        for entry in self._rows.get(y, ()):
+            lit = " cursor" if entry is self._lit else ""
             segments += [Segment(" " * (entry.x - x), base), Segment("▌" if lit else " ", self._style(f"heading{lit}"))]
             segments += (Segment(text, self._style(tones + lit)) for text, tones in entry.lines[y - entry.y] if text)
             x = entry.x + entry.width + 1
-        return Strip(segments).adjust_cell_length(self.size.width, base).simplify()
+        return Strip(Segment.simplify(Segment.adjust_line_length(segments, width := self.size.width, base)), width)
 
     def _looks(self) -> set[tuple[int, int, bool, tuple[object, ...]]]:
         current = self.current

@@ -9,6 +9,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.dom import DOMNode
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Static
 
 from netops.wording import count
@@ -102,20 +103,20 @@ def _watching(backend: Backend, roomy: bool) -> Content:
     return plain(f"● watching{part}{f' every {beat.interval:g} s' if roomy else ''}", "$text-success")
 
 
-class KeyBar(Static):
+class KeyBar(Widget):
     """The main keys. Textual's Footer mounts a widget for each, and so lays the screen out on every change of focus."""
 
     def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, self._draw, immediate=True)
+        self.screen.bindings_updated_signal.subscribe(self, self._outdate, immediate=True)
 
-    def on_resize(self) -> None:
-        self._draw(self.screen)
+    def _outdate(self, screen: Screen[Any]) -> None:
+        """One key may tell of new bindings three times, and they are worked out once, for its frame."""
+        if screen.is_active:  # or it is drawn again when its screen comes back
+            self.refresh()
 
-    def _draw(self, screen: Screen[Any]) -> None:
-        if not screen.is_active and self.content:  # it is drawn again when its screen comes back
-            return
+    def render(self) -> Content:
         shown: dict[str, Binding] = {}
-        for _, binding, enabled, _ in _in_order(screen):
+        for _, binding, enabled, _ in _in_order(self.screen):
             if binding.show and enabled:
                 shown.setdefault(binding.description, binding)
         left, right, others = Content(), Content(), []
@@ -130,20 +131,11 @@ class KeyBar(Static):
             if left.cell_length + hint.cell_length + right.cell_length > self.size.width:
                 break
             left += hint
-        if (content := _spread(left, right, self.size.width, gap=0)).plain != str(self.content):
-            self.update(content, layout=False)
+        return _spread(left, right, self.size.width, gap=0)
 
 
 class KeyList(TextDialog):
     """The keys of `screen`. With the room, those of this place stand beside the others."""
-
-    CSS = """
-    KeyList Box { padding: 0 2; }
-    KeyList Box.wide { width: 130; }
-    KeyList Box > VerticalScroll { max-height: 85vh; margin: 0; }
-    KeyList Horizontal { height: auto; }
-    KeyList Horizontal > Static { width: 1fr; }
-    """
 
     def __init__(self, screen: Screen[Any]) -> None:
         super().__init__("Keys", key_list(screen))

@@ -10,13 +10,15 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Region, Size
+from textual.filter import LineFilter
+from textual.geometry import Offset, Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from netops.results import Row
 from netops.rows import cell_text, is_amount
 from palapa_tui.dashboard.widgets.column_widths import fitted, shortened, to_width, without_asides
+from palapa_tui.dashboard.widgets.painting import without_ansi
 
 TEXT = ""  # the only column of a grid that shows lines of text
 _WIDEST = 60
@@ -99,6 +101,7 @@ class Grid(ScrollView, can_focus=True):
         self._widths: list[int] = []
         self._amounts: dict[str, bool] = {}  # whether a column has shown nothing but numbers
         self._styles: dict[str, Style] = {}
+        self._width, self._line_room, self._offset = 0, 1, Offset()  # of the lines being drawn; each is slow to look up
 
     @property
     def current(self) -> Row | None:
@@ -182,11 +185,18 @@ class Grid(ScrollView, can_focus=True):
         self._widen(self.rows[top : top + self.size.height])
         if (self._widths, self._amounts) != before:
             self.refresh()
-        self._styles = {"": self.rich_style}
+        self._width, self._line_room, self._offset = self.size.width, self._room, self.scroll_offset
         return super().render_lines(crop)
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._styles = {}
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return without_ansi(super().get_line_filters())
+
     def render_line(self, y: int) -> Strip:
-        base, (left, top) = self._style(""), self.scroll_offset
+        base, (left, top) = self._style(""), self._offset
         index = top + y - self._header_lines
         if y < self._header_lines:
             base += self._style("header")
@@ -199,8 +209,8 @@ class Grid(ScrollView, can_focus=True):
             gutter = ("▌" if lit else " ") + ("*" if marked else self.sign(row) or " ")
             cells = [(self._text(row, each), self._cell_style(row, each, base, lit)) for each in self.columns]
         else:
-            return Strip.blank(self.size.width, base)
-        room, widths = self._room, self._widths
+            return Strip.blank(self._width, base)
+        room, widths = self._line_room, self._widths
         ends = list(accumulate(width + 2 for width in widths))
         if not left:
             cells = [
@@ -227,7 +237,10 @@ class Grid(ScrollView, can_focus=True):
                 shown = shown[guides:]
             kept = (shown.rstrip() or shown) if style.underline or style.strike else shown
             line += [Segment(kept, style), Segment(" " * (len(shown) - len(kept) + 2), base)]
-        return Strip([Segment(gutter, base), *Strip(line).crop_extend(left, left + room, base), Segment(edge, base)])
+        within = (
+            Strip(line).crop_extend(left, left + room, base) if left else Segment.adjust_line_length(line, room, base)
+        )
+        return Strip(Segment.simplify([Segment(gutter, base), *within, Segment(edge, base)]), room + 3)
 
     def _text(self, row: Row, column: str) -> str:
         return shortened(row, column) if self._tight else cell_text(row.get(column))

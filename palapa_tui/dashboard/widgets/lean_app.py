@@ -3,16 +3,13 @@
 from typing import Any
 
 from textual import events
-from textual._styles_cache import StylesCache
 from textual.app import App
-from textual.css.styles import StylesBase
 from textual.dom import DOMNode
-from textual.geometry import Size
 from textual.screen import Screen
-from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets._toast import ToastRack
 
+from palapa_tui.dashboard.widgets.painting import LeanCompositor, LeanStylesCache
 from palapa_tui.dashboard.widgets.stylesheet import CachingStylesheet
 
 
@@ -23,8 +20,10 @@ class LeanApp(App[None]):
 
     def _register_child(self, parent: DOMNode, child: Widget, before: int | None, after: int | None) -> None:
         child.set_reactive(Widget.auto_links, False)  # no text here is a link, and each style would be searched for one
-        if type(child).render is Widget.render and type(child).render_line is Widget.render_line:
-            child._styles_cache = _FrameCache()
+        is_container = type(child).render is Widget.render and type(child).render_line is Widget.render_line
+        child._styles_cache = LeanStylesCache(has_content=not is_container)
+        if isinstance(child, Screen):
+            child._compositor = LeanCompositor()
         super()._register_child(parent, child, before, after)
 
     def _refresh_notifications(self) -> None:
@@ -44,12 +43,3 @@ class LeanApp(App[None]):
         self.capture_mouse(None)
         await self._prune(screen)
         return screen
-
-
-class _FrameCache(StylesCache):
-    """For a container, whose lines are all alike between its first and its last."""
-
-    def render_line(self, styles: StylesBase, y: int, size: Size, *rest: Any) -> Strip:
-        if 1 < y < size.height - 1 and y - 1 in self._cache:
-            return self._cache[y - 1]
-        return super().render_line(styles, y, size, *rest)

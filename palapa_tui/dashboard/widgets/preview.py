@@ -62,9 +62,10 @@ class Preview(ScrollView, can_focus=True):
         self._set()
 
     def render_line(self, y: int) -> Strip:
-        index, base = self.scroll_offset.y + y, self.rich_style
-        line = self._strips[index] if index < len(self._strips) else Strip([])
-        return line.apply_style(base).crop_extend(0, self.size.width, base)
+        index, base = self.scroll_offset.y + y, self.visual_style.rich_style
+        if index >= len(self._strips):
+            return Strip.blank(self.size.width, base)
+        return self._strips[index].apply_style(base).crop_extend(0, self.size.width, base)
 
     @work(exclusive=True)
     async def _set(self, from_the_top: bool = False) -> None:
