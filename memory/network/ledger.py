@@ -136,9 +136,7 @@ def _lives(connection: sqlite3.Connection, now: float, since: float | None) -> L
 
 
 def _checked(connection: sqlite3.Connection) -> dict[str, float]:
-    """A run checks all its devices at one time, so this takes a row for each run."""
-    runs = connection.execute("SELECT at, json_group_array(device) FROM checked GROUP BY at")
-    return {device: at for at, devices in runs for device in json.loads(devices)}
+    return dict(connection.execute("SELECT device, at FROM checked"))
 
 
 def _log(connection: sqlite3.Connection, events: Sequence[FindingEvent]) -> None:

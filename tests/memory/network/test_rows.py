@@ -1,9 +1,7 @@
-from dataclasses import dataclass
-
 import pytest
 
 from netops.views import Failure, Reading
-from netops.views.record import Record, volatile
+from netops.views.record import Record, row_type, volatile
 from netops.views.schemas import Arp, BgpPeer, Counters, Dhcp, Facts, Health, Interface, Mac, Neighbor, Route, Vlan
 from netops.views.schemas.filters import Filter
 
@@ -132,12 +130,12 @@ def test_a_counter_may_use_all_of_its_64_bits(store):
 
 
 def test_a_view_or_column_that_is_new_needs_no_migration(store):
-    @dataclass(frozen=True, slots=True, kw_only=True)
+    @row_type
     class Radio(Record):
         view, key, compact = "antennas", ("name",), ("name",)
         name: str
 
-    @dataclass(frozen=True, slots=True, kw_only=True)
+    @row_type
     class LaterRadio(Radio):
         mac: str | None = None
         signal: int | None = volatile()

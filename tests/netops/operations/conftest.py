@@ -50,8 +50,9 @@ class Home:
             [(device, schema, Reading([schema(device=device, **row) for row in rows], failure, time=self.now))]
         )
 
-    def ask(self, operation, /, **arguments):
-        report = OPERATIONS[operation].run(self, OPERATIONS[operation].with_defaults(arguments), Job(caller="cli"))
+    def ask(self, operation, job=None, /, **arguments):
+        chosen = OPERATIONS[operation]
+        report = chosen.run(self, chosen.with_defaults(arguments), job or Job(caller="cli"))
         json.dumps(report.rows, allow_nan=False)
         return report
 

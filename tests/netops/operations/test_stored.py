@@ -3,10 +3,11 @@ from datetime import datetime
 
 import pytest
 
-from netops.errors import InputError
+from netops.errors import InputError, NetopsError
 from netops.history.heartbeat import Heartbeat
 from netops.history.times import iso_time
 from netops.inventory import Inventory
+from netops.job import Job
 from netops.lab.campus.faults import clear, inject
 from netops.views import Failure
 from netops.views.schemas import RECORDS, Address, Arp, Config, Dhcp, Facts, Interface, LagMember, Mac, Neighbor, Route
@@ -275,3 +276,11 @@ def test_every_time_in_an_answer_s_rows_has_its_zone(bare):
         assert all(datetime.fromisoformat(value).tzinfo for _, value in times), operation
         timed.update(column for column, _ in times)
     assert timed >= {"time", "as_of", "since", "until", "first_seen", "last_seen", "cleared_at"}
+
+
+def test_a_stored_answer_that_is_cancelled_is_no_answer(bare):
+    bare.write(Interface, port("e1"))
+    job = Job()
+    job.cancellation.cancel()
+    with pytest.raises(NetopsError, match=r"(?i)cancelled"):
+        bare.ask("show", job, view="interfaces", stored=True)
