@@ -39,7 +39,6 @@ _FIELDS = {
 _SECRETS = ("password", "enable")
 _KEYS = [key for key in _FIELDS if key not in _SECRETS]
 _IN_A_LINE = ("name", "host", "platform", "site")
-_DRAWN_SECONDS = 0.1  # the first use of the keyring imports much, which would hold up the form
 _TRIAL = "palapa-form"  # the credential under which a password is held while it is tried and not yet saved
 
 
@@ -51,10 +50,11 @@ class _LoginForm(Form):
         self._runtime, self._preface = runtime, remark
 
     def on_mount(self) -> None:
-        self.set_timer(_DRAWN_SECONDS, self._tell_where_kept)
+        self._tell_where_kept()
 
     @work(group="keyring")
     async def _tell_where_kept(self) -> None:
+        await self.drawn()  # the first use of the keyring imports much
         try:
             await asyncio.to_thread(lambda: self._runtime.credentials.get(_TRIAL))
         except CredentialError:

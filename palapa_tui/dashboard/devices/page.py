@@ -98,7 +98,7 @@ class DeviceScreen(Overlay[None]):
         self._load_asked = 0.0
         self._chosen = 0
         self._zoomed = False
-        self._box = Container(self._ports, id="parts")
+        self._box = Container(self._ports, self._neighbors, id="parts")
         self._all_mounted = asyncio.Event()
         for number, (part, title) in enumerate(zip(self._parts, _TITLES, strict=True), 1):
             part.add_class("outlined", update=False).border_title = f"{number} {title}"
@@ -127,11 +127,9 @@ class DeviceScreen(Overlay[None]):
 
     @work(group="mounting")
     async def _mount_the_rest(self) -> None:
-        """They have three quarters of the page's widgets, so the first frame does not wait for them."""
-        while self.is_opening:
-            await asyncio.sleep(0.005)
-        for part in self._parts[1:]:
-            await self._box.mount(part)
+        """They have most of the page's widgets, so the first frame does not wait for them."""
+        await self.drawn()
+        await self._box.mount(self._log_table, self._configs)
         self._all_mounted.set()
         self._configs.load()
 
@@ -201,6 +199,7 @@ class DeviceScreen(Overlay[None]):
     async def _keep_reading(self) -> None:
         """The store paints first. One survey then reads each part, so a dead device is waited for only once."""
         job, runtime = Job(caller="dashboard"), self._runtime
+        await self.drawn()
         try:
             # The overview can open this page before the Devices pane has its inventory.
             if not (device := await asyncio.to_thread(lambda: runtime.inventory.get(self._device_name))):

@@ -32,6 +32,7 @@ from palapa_tui.dashboard.widgets.dialogs import TextDialog
 from palapa_tui.dashboard.widgets.grid import TEXT, Grid
 from palapa_tui.dashboard.widgets.key_names import key_hint
 from palapa_tui.dashboard.widgets.outlined import Outlined
+from palapa_tui.dashboard.widgets.overlay import Overlay
 from palapa_tui.dashboard.widgets.pane import FilterBar
 from palapa_tui.dashboard.widgets.severity import DIFF_TONES
 from palapa_tui.dashboard.widgets.slices import collected, in_slices
@@ -280,6 +281,8 @@ class ResultTable(Outlined):
         as_it_came = not (self._sheet or self._raw or self._bar.value or self.grid.order)
         if early := bool(self._slow and as_it_came and section.rows):
             self._show_at_once(section)
+            if isinstance(self.screen, Overlay):
+                await self.screen.drawn()
         if not self._sheet or self._sheet.section is not section:
             sheet = await in_slices(rows_of(section, self._raw))
             if self._sheet:

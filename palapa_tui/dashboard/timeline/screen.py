@@ -58,7 +58,7 @@ class TimelineScreen(ListScreen):
         self._rows: list[Row] = []
         self._folds: dict[int, list[Row]] = {}
         self._remark = _READING
-        self._with_logs = False
+        self._with_logs, self.rows_coming = False, True
 
     def on_mount(self) -> None:
         self.listing.styles.height = "3fr"
@@ -178,6 +178,8 @@ class TimelineScreen(ListScreen):
                 if self._rows and self._remark == _READING:  # the gaps take far longer to work out than the events
                     self._remark = "", ""
                 self.fill()
+                self.rows_coming = False
+                await self.drawn()
                 await asyncio.sleep(_DRAWN_SECONDS)
                 self._remark = await asyncio.to_thread(self._doubts, since, cut), "$text-warning"
             except USER_ERRORS as error:

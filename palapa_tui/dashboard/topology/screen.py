@@ -166,6 +166,8 @@ class TopologyScreen(ListScreen):
     @work(group="store")
     async def _follow_store(self) -> None:
         feed = self.backend.feed
+        self.note.say("Reading the store…")
+        await self.drawn()
         shown, took = feed.state, 0.0
         self._doubt, watched = _doubt(shown), shown.watcher and shown.watcher.running
         if not (shown.checked and await self._take_stored(shown)) or (self._doubt and not watched):

@@ -1,11 +1,13 @@
 """An app that spares itself the work that would hold up a key."""
 
+from functools import partial
 from typing import Any
 
 from textual import events
 from textual.app import App
 from textual.dom import DOMNode
 from textual.screen import Screen
+from textual.scroll_view import ScrollView
 from textual.widget import Widget
 from textual.widgets._toast import ToastRack
 
@@ -22,6 +24,9 @@ class LeanApp(App[None]):
         child.set_reactive(Widget.auto_links, False)  # no text here is a link, and each style would be searched for one
         is_container = type(child).render is Widget.render and type(child).render_line is Widget.render_line
         child._styles_cache = LeanStylesCache(has_content=not is_container)
+        if not isinstance(child, ScrollView):
+            # Each new size would lay the screen out once more. A scrollbar that comes or goes still does.
+            vars(child)["_size_updated"] = partial(child._size_updated, layout=False)
         if isinstance(child, Screen):
             child._compositor = LeanCompositor()
         super()._register_child(parent, child, before, after)

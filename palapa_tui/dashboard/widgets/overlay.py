@@ -18,6 +18,8 @@ from textual.worker import Worker
 
 _Result = TypeVar("_Result")
 _LONGEST_OPENING = 0.1  # seconds, after which it is drawn as it is
+_ROWS_SECONDS = 0.04
+_LOOK_SECONDS = 0.001
 _CALM_TURNS = 3  # of the event loop without a message
 
 
@@ -27,6 +29,7 @@ class Overlay(ModalScreen[_Result]):
     # As Textual declares it, each change of focus draws the whole screen again.
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)
     is_opening = True
+    rows_coming = False  # from the store. It waits a moment for them, and is then drawn once and not twice.
     _opener: Worker[None] | None = None
     _backdrop: list[Strip] | None = None
 
@@ -35,8 +38,16 @@ class Overlay(ModalScreen[_Result]):
         event.refresh_styles = False  # its widgets were styled as they were mounted, a moment ago
         self._opener = self._opener or self.app.run_worker(self._draw_when_settled, group="opening")
 
+    async def drawn(self) -> None:
+        """For work that would hold up the first frame."""
+        while self.is_opening:
+            await asyncio.sleep(_LOOK_SECONDS)
+
     async def _draw_when_settled(self) -> None:
-        calm, deadline = 0, time.monotonic() + _LONGEST_OPENING
+        calm, began = 0, time.monotonic()
+        while self.rows_coming and time.monotonic() < began + _ROWS_SECONDS:
+            await asyncio.sleep(_LOOK_SECONDS)
+        deadline = began + _LONGEST_OPENING
         while calm < _CALM_TURNS and time.monotonic() < deadline and self.is_running:
             await asyncio.sleep(0)
             calm = 0 if any(node.message_queue_size for node in self.walk_children(with_self=True)) else calm + 1
