@@ -37,7 +37,8 @@ class Backend:
 
     `observers` see the events of every turn and operation, but not those of `read`. `feed` follows the store.
     `state_observers` are told how each device has answered, `read` included. `readings` holds the last check and the
-    last topology of all devices that a screen has shown, by the operation's name.
+    last topology of all devices that a screen has shown, by the operation's name. `timeline` holds the rows of the last
+    day as they were last shown, and those folded under each.
     """
 
     def __init__(self, runtime: Runtime, approve: Approver) -> None:
@@ -45,6 +46,7 @@ class Backend:
         self.feed = StoreFeed(runtime)
         self.observers: list[Emit] = []
         self.readings: dict[str, TimedReport] = {}
+        self.timeline: tuple[list[Row], dict[int, list[Row]]] = [], {}
         self.checks: list[Run] = []  # that screens have started, and that are still running
         self.state_observers: list[Callable[[str, str], None]] = []
         self.conversation: Conversation | None = None

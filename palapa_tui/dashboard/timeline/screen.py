@@ -55,10 +55,10 @@ class TimelineScreen(ListScreen):
         self.grid.chosen = lambda: self.action_table(False)
         self._since = since or min(time.time() - SPANS["Day"], (at or time.time()) - SPANS["Hour"])
         self._at = at
-        self._rows: list[Row] = []
-        self._folds: dict[int, list[Row]] = {}
+        self._usual_since = self._since if devices == "all" and not (since or at) else None
+        self._rows, self._folds = backend.timeline if self._usual_since else ([], {})
         self._remark = _READING
-        self._with_logs, self.rows_coming = False, True
+        self._with_logs, self.rows_coming = False, not self._rows
 
     def on_mount(self) -> None:
         self.listing.styles.height = "3fr"
@@ -170,10 +170,14 @@ class TimelineScreen(ListScreen):
 
     @work(exclusive=True, group="read")
     async def _keep_reading(self) -> None:
+        if not self.rows_coming:
+            await self.drawn()
         while True:
             began, since = time.monotonic(), self._since
             try:
                 self._rows, self._folds, cut = await asyncio.to_thread(self._read, since, self._rows)
+                if since == self._usual_since:
+                    self.backend.timeline = self._rows, self._folds
                 self._detailed = None  # more may have been folded under it
                 if self._rows and self._remark == _READING:  # the gaps take far longer to work out than the events
                     self._remark = "", ""

@@ -85,3 +85,16 @@ def test_a_message_loses_its_brackets_before_its_end():
         "neighbour 192.0.2.7 is stuck (for 3 hours)",
         "neighbour 192.0.2.7 is stuck",
     ]
+
+
+async def test_a_timeline_that_is_opened_again_gains_what_happened_meanwhile(dashboard, home):
+    (home / "inventory.yaml").write_text(INVENTORY)
+    async with dashboard(size=(160, 45)) as user:
+        await user.sees("sw-1")
+        for note, events in (("painting", "1 event"), ("cabling", "2 events")):
+            await user.say(f"/silence sw-1 --for 1h --note {note}")
+            await user.sees("Silenced")
+            await user.until(lambda: not user.app.chat.busy)
+            await user.press("ctrl+l")
+            await user.sees("newest first", "painting", note, events)
+            await user.press("escape")
