@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from netops.history.times import iso_time
 from netops.mending.links import EnablePort
 from netops.mending.remedy import in_one_line, mends
 from netops.questions.paths.endpoints import Endpoint
@@ -12,6 +13,9 @@ from netops.questions.propagation.fault import RouteFault
 from netops.questions.routing import Routing, subnet
 from netops.views import Survey
 from netops.views.schemas import DEFAULT_VRF, Address
+from netops.wording import some
+
+_LINK = 29  # a subnet this small joins routers. A larger one may be only for management.
 
 
 def with_causes(survey: Survey, routing: Routing, trace: Trace, ip: str) -> Trace:
@@ -74,12 +78,26 @@ def _cut_off(survey: Survey, routing: Routing, home: Address, router: str) -> Ho
     dead = [end for link in links if any(each.state not in ("up", None) for each in link) for end in link]
     own = [home] if home.state not in ("up", None) else []
     step = f"Run `palapa check`, which compares the links and sessions between {home.device} and {router}."
+    if at := getattr(survey, "at", None):
+        step = f"See what happened before with `palapa timeline --until {iso_time(at)}`."
     if shut := next((end for end in own or dead if end.state == "disabled"), None):
         note = f"{shut.interface} is shut down, and {router} has no route to {subnet(home)} on {home.device}"
         # A port that was shut on purpose need not be the cause, while another link is up.
         if own or not any(near.state == "up" and near.prefix_length == shut.prefix_length for near, _ in links):
             step = in_one_line(mends(survey, [EnablePort(shut.device, shut.interface)])) or step
             return Hop(device=shut.device, action="cause", status="broken", note=note, next_step=step)
+    cut = [(near, far) for near, far in links if near in dead]
+    lengths = {near.prefix_length for near, _ in cut}
+    spare = (near for near, far in links if (near, far) not in cut)
+    if (
+        cut
+        and not own
+        and not any(near.prefix_length in lengths or (near.prefix_length or 0) >= _LINK for near in spare)
+    ):
+        ends = some(f"{near.interface} to {far.device} {far.interface}" for near, far in cut)
+        note = f"every link to another router is down ({ends}), so {router} has no route to {subnet(home)}"
+        step = "Check the cable and the optics at both ends."
+        return Hop(device=home.device, action="cause", status="broken", note=note, next_step=step)
     why = f"is {home.state}" if own else f"is not known to {router}, for a fault here or between the two"
     note = f"its subnet {subnet(home)} on {home.interface} {why}"
     return Hop(device=home.device, action="cause", status="broken", note=note, next_step=step)

@@ -124,6 +124,18 @@ def test_an_aggregate_is_where_traffic_ends_and_a_blackhole_is_why():
     assert ends(ask(sites(TO_SERVER, TO_PC, hole), PC, SERVER)) == {("a", "broken")}
 
 
+@pytest.mark.parametrize(("beside", "is_named"), [(None, True), (24, True), (31, False)])
+def test_a_router_whose_every_link_is_down_is_named_with_them(beside, is_named):
+    rows = [
+        Route(device="a", prefix="10.0.0.0/8", protocol="bgp", discard=True), *addressed("c", "lan", "10.3.0.1/24"),
+        *addressed("b", "to-c", "10.0.1.1/30", state="down"), *addressed("c", "to-b", "10.0.1.2/30", state="down"),
+    ]  # fmt: skip
+    if beside:  # a management network, or a second link
+        rows += [*addressed("b", "other", f"10.9.0.2/{beside}"), *addressed("c", "other", f"10.9.0.3/{beside}")]
+    summary = ask(sites(*rows), PC, "10.3.0.9").summary
+    assert ("every link to another router is down (to-b to b to-c)" in summary) == is_named
+
+
 @pytest.mark.parametrize("typed", ["tcp", "443", "tcp/0", "udp/65536", "tcp/nonsense", "gre/1", "tcp/443;reload"])
 def test_a_flow_that_is_none(typed):
     with pytest.raises(InputError, match="such as tcp/443"):
