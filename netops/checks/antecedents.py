@@ -16,9 +16,10 @@ from netops.history.preceding.past import LAG, UNWATCHED, Past, Window
 from netops.questions.routing import subnet
 from netops.views.schemas import Address, BgpPeer, Log
 
+_OF_A_LINK: frozenset[Topic] = frozenset({"link"})  # no edit of routing cuts a cable
 # What can bring about a check's findings, by the words of its name.
 _TOPICS: dict[str, frozenset[Topic]] = {
-    "uplink err duplex speed lag flapping errors": frozenset({"link"}),
+    "uplink err duplex speed lag flapping errors": _OF_A_LINK,
     "saturation": frozenset({"link", "cost"}),
     "mtu": frozenset({"mtu"}),
     "vlan trunk": frozenset({"vlan"}),
@@ -59,14 +60,19 @@ def with_antecedents(
         top = traced(cause)
         effects = tuple(traced(each, place < _EFFECTS_TRACED) for place, each in enumerate(cause.effects))
         # The other end of a link is often an effect, and the one that was changed.
-        twins = (each.changed for each in effects if each.changed and each.device in (top.device, top.far_device))
+        near = (each for each in effects if each.changed and each.device in (top.device, top.far_device))
+        twins = (each.changed for each in near if _topics_of(top) != _OF_A_LINK or _topics_of(each) == _OF_A_LINK)
         tops.append(replace(top, effects=effects, changed=top.changed or next(twins, ())))
     return tops
 
 
-def _antecedents(index: NetworkIndex, past: Past, finding: Finding) -> Iterator[Antecedent]:
+def _topics_of(finding: Finding) -> frozenset[Topic]:
     words = set(finding.check.split("-"))
-    topics = frozenset(topic for names, each in _TOPICS.items() if words & set(names.split()) for topic in each)
+    return frozenset(topic for names, each in _TOPICS.items() if words & set(names.split()) for topic in each)
+
+
+def _antecedents(index: NetworkIndex, past: Past, finding: Finding) -> Iterator[Antecedent]:
+    topics = _topics_of(finding)
     if not (topics or finding.remedies or CHECKS[finding.check].hardening):
         return
     checked, onset = index.baseline.recall(finding.device, "at"), _onset(index, finding)

@@ -28,6 +28,7 @@ class Life:
     worst_parts: Sequence[str] = ()
     worst_at: float = 0
     returns: int = 0
+    forerunners: int = 0  # times that it lately stood under other ids. They count as returns in what is told.
     longest_absence: float = 0
     checked_at: float = 0  # when a whole check last saw or cleared it, until the watcher's readings agree
 

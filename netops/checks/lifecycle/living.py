@@ -1,9 +1,10 @@
 """Carrying the lives of findings on by one run: first seen, worse, cleared, and back again."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from netops.checks.check_run import CheckRun
 from netops.checks.finding import RANK, Finding
@@ -12,6 +13,7 @@ from netops.checks.lifecycle.identity import finding_of, key_of
 from netops.checks.storing import noting
 from netops.errors import StoreError
 from netops.history.ledger import Event, Ledger, Life, Lives
+from netops.results import Row
 
 RETURN_SECONDS = 1800  # a fault that is back within this time is the same finding
 _SPREAD_SECONDS = 300  # for which a fault's effects keep arriving: BGP's hold time is three minutes
@@ -46,7 +48,7 @@ def labelled(run: CheckRun, lives: Lives) -> CheckRun:
 
 def calm_at(life: Life, interval: float | None) -> float:
     """When a cleared finding has stayed away for long enough to say so. Cron sees less, so it forgives one return."""
-    if life.returns < (1 if interval else 2):
+    if life.returns + life.forerunners < (1 if interval else 2):
         return 0
     calm = max(_CALM_ABSENCES * life.longest_absence, _CALM_INTERVALS * (interval or 0))
     return (life.cleared_at or 0) + min(calm, RETURN_SECONDS)
@@ -106,7 +108,10 @@ def _seen(
         absence = max(old.longest_absence, now - old.cleared_at)
         life = replace(old, cleared_at=None, opened_at=now, returns=old.returns + 1, longest_absence=absence)
         event = "returned"
-        if now >= calm_at(old, run.interval):  # its end has been told, so nobody has it in hand
+        if _is_another_fault(old, row, parts, cause):
+            life, event = Life(lives.last_number + 1, old.key, row, now, now, now, longest_absence=absence), "opened"
+            life = replace(life, forerunners=old.forerunners + old.returns + 1)
+        elif now >= calm_at(old, run.interval):  # its end has been told, so nobody has it in hand
             life = replace(life, acknowledged=False, note="")
     else:
         life = old
@@ -136,6 +141,19 @@ def _seen(
         scope=list(dict.fromkeys(filter(None, scope))), checked_at=_checked_at(run),
     )  # fmt: skip
     return lives.put(life, event, now)
+
+
+def _is_another_fault(old: Life, row: Row, parts: Sequence[str], cause: Life | None) -> bool:
+    """Whether a return would overwrite what the earlier fault was about, what it came of, or the edit before it."""
+
+    def edits(of: Mapping[str, Any]) -> set[tuple[str, str]]:
+        return {(change["device"], line) for change in of.get("changed", ()) for line in change["lines"]}
+
+    return bool(
+        (parts and old.worst_parts and set(parts).isdisjoint(old.worst_parts))
+        or (cause and cause.first_seen >= (old.cleared_at or 0))
+        or (not old.cause and not edits(old.row) <= edits(row))
+    )
 
 
 def _passes_silence_on(run: CheckRun, cause: Life) -> bool:

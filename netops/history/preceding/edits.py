@@ -57,6 +57,10 @@ class ConfigEdit:
     def text(self) -> str:
         return self.path[-1]
 
+    @property
+    def line(self) -> str:
+        return f"{self.sign} {' > '.join(self.path)}"
+
     @cached_property
     def topic(self) -> Topic | None:
         if _COSMETIC.match(self.text):

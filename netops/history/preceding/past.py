@@ -24,6 +24,7 @@ _SLACK = 90  # for rounded ages, and for leaving the configuration mode
 _MOST_VERSIONS = 10
 _LINES_TOLD = 4
 _LINES_KEPT = 20
+_UNDONE = {"+": "-", "-": "+"}
 
 
 class Window(NamedTuple):
@@ -97,9 +98,19 @@ class Past:
             edits = [each for each in edits if step is steps[0] or each.holds_in(steps[0].configs[1])]
             # A faulty line may lie in wait, as for a session's next start.
             blamed = any(each.text in concern.blamed for each in edits)
+            repairs = self._repairs(concern.device, step) if edits and not blamed else ()
+            edits = [each for each in edits if each.line not in repairs]
             if edits and (blamed or window.admits(step.earliest, step.latest)):
                 return [_config(concern.device, edits, step.earliest, step.latest, step.by)]
         return []
+
+    def _repairs(self, device: str, step: _Step) -> set[str]:
+        """The lines that would undo the edit before a finding which cleared with this step."""
+        lives = self.history.ledger.lives(self.now, step.earliest - _SLACK).by_number.values()
+        mended = (life for life in lives if life.cleared_at and life.cleared_at <= step.latest + LAG)
+        changes = (Antecedent.of(each) for life in mended for each in life.row.get("changed", ()))
+        earlier = (each for each in changes if each.device == device and each.earliest < step.earliest)
+        return {_UNDONE[line[0]] + line[1:] for each in earlier for line in each.lines}
 
     def _steps_of(self, device: str, since: float) -> list[_Step]:
         """Newest first."""
@@ -176,7 +187,7 @@ class Past:
 
 def _config(device: str, edits: Sequence[ConfigEdit], earliest: float, latest: float, by: str | None) -> Antecedent:
     more = f"; and {count(len(edits) - _LINES_TOLD, 'more line')}" if edits[_LINES_TOLD:] else ""
-    lines = tuple(f"{each.sign} {' > '.join(each.path)}" for each in edits)
+    lines = tuple(each.line for each in edits)
     return Antecedent("config", device, earliest, latest, "; ".join(map(str, edits[:_LINES_TOLD])) + more, by, lines)
 
 

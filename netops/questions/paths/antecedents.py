@@ -48,12 +48,13 @@ class Breaks:
         lives = self._past.history.ledger.lives(now, now).by_number
         for life in lives.values():
             row, cause = life.row, lives.get(life.cause or life.number)
-            if not cause or life.first_seen > now + _NOTICED or hop.device not in (row["device"], row["far_device"]):
+            if not cause or life.opened_at > now + _NOTICED or hop.device not in (row["device"], row["far_device"]):
                 continue
             lacks_default = row["check"] == "no-default-route" and row["device"] == hop.device and not hop.prefix
             prefixes = networks_in(" ".join(life.parts)) if row["check"] == "route-gone" else ()
             if lacks_default or any(map(destination.overlaps, prefixes)):
-                yield from map(Antecedent.of, cause.row.get("changed", ()))
+                changes = map(Antecedent.of, cause.row.get("changed", ()))
+                yield from (each for each in changes if each.earliest <= now and cause.opened_at <= now + _NOTICED)
 
     def _on_the_former_way(self, devices: Sequence[str], destination: str) -> Iterator[Antecedent]:
         """At both ends of each link that the traffic took, and over which no route leads any more."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from netops.checks.judge import Judge
+from netops.checks.lifecycle.listing import finding_rows
 from netops.checks.reporting import report_of
 from netops.checks.settings import CheckSettings
 from netops.history.surveys import StoreSurvey
@@ -213,3 +214,56 @@ def test_the_watchers_older_reading_does_not_miss_a_route_that_is_new(bench, alt
     alter(Route, lambda row: row)
     bench.check()
     assert Judge(bench.history, CheckSettings(), clock=bench.clock).judge(older, 30).run.findings == []
+
+
+def test_a_later_fault_leaves_the_story_of_an_earlier_one_that_looked_the_same(bench):
+    def shut_for_a_while(pattern):
+        undo = edit(bench, DIST, f"(interface {cut.subject}\n)", pattern)
+        bench.check([DIST])
+        bench.now += 550  # the lab's faults are ten minutes old
+        fault = inject(bench.campus, "uplink-down", DIST)
+        bench.check([DIST])
+        bench.now += 60
+        undo()
+        clear(bench.campus, fault)
+        assert bench.findings([DIST]) == []
+
+    clear(bench.campus, cut := inject(bench.campus, "uplink-down", DIST))
+    bench.check([DIST])
+    began = bench.now
+    shut_for_a_while(r"\1 speed 100\n")
+    shut_for_a_while(r"\1")  # the cable this time: neither that edit nor its repair is to blame
+    later, earlier = (row for row in finding_rows(bench.history, bench.now, began) if row["check"] == "uplink-down")
+    assert [each["lines"] for each in earlier["changed"]] == [[f"+ interface {cut.subject} > speed 100"]]
+    assert (later["changed"], later["returns"]) == ([], 0) and later["first_seen"] > earlier["cleared_at"]
+    shut_for_a_while(r"\1")
+    assert finding_rows(bench.history, bench.now, began)[0]["id"] == later["id"]
+
+
+def test_another_prefix_that_is_gone_is_another_finding(bench, alter):
+    bench.check()
+    for prefix in ("10.1.2.0/24", "10.1.1.0/24"):
+        alter(Route, lambda row, lost=prefix: None if row.prefix == lost and row.protocol == "ospf" else row)
+        bench.check()
+        alter(Route, lambda row: row)
+        bench.check()
+    assert {row["subject"] for row in finding_rows(bench.history, bench.now, 1)} == {"10.1.2.0/24", "10.1.1.0/24"}
+
+
+def test_a_path_at_a_time_is_not_explained_by_a_later_edit(bench, alter):
+    def without(row):
+        return None if row.prefix == "10.1.2.0/24" and row.protocol == "ospf" else row
+
+    bench.check()
+    alter(Route, without)
+    bench.check()
+    then, bench.now = bench.now, bench.now + 20
+    alter(Route, lambda row: row)
+    bench.check()
+    bench.now += 20
+    edit(bench, DIST, "(interface Vlan30\n)", r"\1 ip ospf 9 area 7\n")
+    alter(Route, without)
+    assert any(each.changed for each in bench.findings())
+    asked = StoreSurvey(bench.network, bench.history, bench.devices, at=then)
+    report = path(asked, bench.history, parse_target(CORE), parse_target("10.1.2.77"))
+    assert "broken" in [row["status"] for row in report.rows] and not any(row["changed"] for row in report.rows)
