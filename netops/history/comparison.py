@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from netops.history.changes import Change, config_change, restart, table_changes
 from netops.history.configs import KeptConfig, logged_edit
 from netops.history.points import Point, versions_by_device
-from netops.history.snapshots import CONFIG, PARTS, DeviceSnapshot, load_config
+from netops.history.snapshots import CONFIG, PARTS, DeviceSnapshot, load_config, parts_of
 from netops.history.store import HistoryStore, StoredVersion
 from netops.history.times import clock_time, local
 from netops.results import Row
@@ -20,7 +20,12 @@ _TRANSITION = re.compile(r"(?i)\b(?:up|down|full)\b")
 
 
 def compare(
-    store: HistoryStore, before: Point, after: Point, names: Sequence[str], parts: Sequence[str]
+    store: HistoryStore,
+    before: Point,
+    after: Point,
+    names: Sequence[str],
+    parts: Sequence[str],
+    platforms: Mapping[str, str],
 ) -> list[Change]:
     versions = versions_by_device(store)
     since, until = before.time.timestamp(), after.time.timestamp()
@@ -33,12 +38,14 @@ def compare(
     changes: list[Change] = []
     logged: list[tuple[float, Change]] = []
     for name in names:
+        if not (own := parts_of(platforms.get(name), parts)):
+            continue
         old, new = before.snapshot.get(name), after.snapshot.get(name)
         if old and name in unread:
             reason = f"It was not read in that time, but last at {clock_time(after.newest[name])}."
             changes.append(Change(name, "all", "device", "unknown", after=reason))
             continue
-        changes += _gaps(name, before, after, parts)
+        changes += _gaps(name, before, after, own)
         if name in restarts:
             changes.append(Change(name, "facts", "device", "restarted", after=f"at {clock_time(restarts[name])}"))
         elif new and before.kind == "time":
@@ -143,7 +150,7 @@ def _logged(name: str, snapshot: DeviceSnapshot, seconds: float) -> Iterator[tup
     Each line comes with its time on this machine's clock, since the devices' own clocks cannot be compared.
     """
     recent = [
-        (line, logged_edit(snapshot.platform, line))
+        (line, logged_edit(snapshot.platform, line) if snapshot.platform else None)
         for line in snapshot.log
         if line.age is not None and line.age <= seconds
     ]

@@ -1,9 +1,10 @@
 """The inventory as it was: with the devices that have left it since."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from netops.history.store import HistoryStore
 from netops.inventory import Device, Inventory
+from netops.platform_registry import PLATFORMS
 from netops.views.schemas import SCHEMAS
 
 _SLACK = 300  # seconds by which one look at the network may reach its devices apart
@@ -20,6 +21,13 @@ def inventory_at(history: HistoryStore, inventory: Inventory, at: float) -> Inve
             break
         former.append(Device(**each.fields))
     return Inventory([*inventory, *former]) if former else inventory
+
+
+def platforms_of(history: HistoryStore, inventory: Iterable[Device]) -> dict[str, str]:
+    """Also of the devices that have left, unless the store has no word of it, or one that this release lacks."""
+    known = {each.fields["name"]: each.fields["platform"] for each in history.known_devices()}
+    known |= {device.name: device.platform for device in inventory}
+    return {name: platform for name, platform in known.items() if platform in PLATFORMS}
 
 
 def _were_read(history: HistoryStore, devices: Sequence[str], since: float, until: float) -> bool:

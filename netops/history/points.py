@@ -59,7 +59,12 @@ def version_snapshot(store: HistoryStore, record: StoredVersion) -> DeviceSnapsh
 
 
 def resolve(
-    store: HistoryStore, text: str, wanted: Collection[str] | None, parts: Sequence[str] = PARTS, first: bool = True
+    store: HistoryStore,
+    text: str,
+    wanted: Collection[str] | None,
+    platforms: Mapping[str, str],
+    parts: Sequence[str] = PARTS,
+    first: bool = True,
 ) -> Point:
     """`wanted` names the devices that matter; None is all. The point `now` is left for the caller to read.
 
@@ -79,7 +84,7 @@ def resolve(
         raise InputError(f"{text[:80]!r} is no snapshot, config version or time. {known} {HOW_WRITTEN}")
     if when > now:
         raise InputError(f"{local(when)} is in the future. It is now {local(now)}.")
-    return _known_at(store, when, wanted, parts, first)
+    return _known_at(store, when, wanted, platforms, parts, first)
 
 
 def _numbered(records: Sequence[StoredVersion], wanted: str) -> StoredVersion | None:
@@ -87,11 +92,16 @@ def _numbered(records: Sequence[StoredVersion], wanted: str) -> StoredVersion | 
 
 
 def _known_at(
-    store: HistoryStore, when: datetime, wanted: Collection[str] | None, parts: Sequence[str], first: bool
+    store: HistoryStore,
+    when: datetime,
+    wanted: Collection[str] | None,
+    platforms: Mapping[str, str],
+    parts: Sequence[str],
+    first: bool,
 ) -> Point:
     """For each part of each device, the last record by `when`. The `first` point falls back on the next after it."""
     at = when.timestamp()
-    found = tables_at(store, at, wanted, parts, first)
+    found = tables_at(store, at, wanted, parts, first, platforms)
 
     def distance(time: float) -> tuple[bool, float]:
         return time > at, abs(time - at)

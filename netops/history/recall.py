@@ -83,8 +83,11 @@ class Recall(StoreSurvey):
     @property
     def is_blank(self) -> bool:
         """Whether the store had nothing of all that was asked for, not even a failure."""
-        readings = (reading for found in self._readings.values() for reading in found.values())
-        return all(reading.failure and reading.failure.status == NOT_STORED for reading in readings)
+        asked = {
+            Request(name, schema): each for schema, found in self._readings.items() for name, each in found.items()
+        }
+        missing = {request for request, each in asked.items() if each.failure and each.failure.status == NOT_STORED}
+        return bool(missing or not asked) and all(request in missing or self._lacks(request) for request in asked)
 
     def times(self) -> dict[str, float]:
         """The oldest reading of each device that gave one."""

@@ -11,6 +11,7 @@ from netops.history.store import HistoryStore, StoredVersion
 from netops.inventory import Device
 from netops.results import Row
 from netops.views import Survey
+from netops.views.reader import lacks_view
 from netops.views.schemas import SCHEMAS, Config, Facts, Log, Route
 
 CONFIG = "config"
@@ -27,7 +28,7 @@ _STORED = ("platform", "read_at", "tables", "failures", "uptime", "full_table")
 class DeviceSnapshot:
     """A part is in `tables`, is `config`, or has its reason in `failures`. Any other was not asked for."""
 
-    platform: str
+    platform: str  # empty where it is not known
     read_at: float
     tables: dict[str, list[Row]] = field(default_factory=dict)  # without counters and ages
     config: KeptConfig | None = None
@@ -49,6 +50,11 @@ Snapshot = dict[str, DeviceSnapshot]
 
 def schema_of(part: str) -> type[Any]:
     return Config if part == CONFIG else SCHEMAS[part]
+
+
+def parts_of(platform: str | None, parts: Sequence[str]) -> list[str]:
+    """Those that the platform has a view for."""
+    return [part for part in parts if not lacks_view(platform, schema_of(part))]
 
 
 def device_snapshot(survey: Survey, device: Device, parts: Sequence[str], now: float) -> DeviceSnapshot:

@@ -13,7 +13,7 @@ from netops.job import Job
 from netops.results import CommandResult
 from netops.transport import CANCELLED
 from netops.views import Failure, Reading, Survey
-from netops.views.reader import readers_of
+from netops.views.reader import lacks_view, readers_of
 from netops.views.record import Record
 from netops.views.schemas import Config, Counters, Interface, Log, Mac, Neighbor
 from netops.views.survey import Request, Sweeper
@@ -103,7 +103,8 @@ class StoreSurvey(Survey):
             lookups: dict[Request, Reading[Any]] = {
                 each: Reading(failure=_NO_LOOKUP, stored=True) for each in requests if each.destination
             }
-            return self._stored(requests, aged=bool(self._refresh)) | lookups
+            stored = self._stored(requests, aged=bool(self._refresh)) | lookups
+            return {request: self._unless_lacking(request, reading) for request, reading in stored.items()}
         if self._max_age is None:
             return {}
         try:
@@ -117,6 +118,15 @@ class StoreSurvey(Survey):
             if 0 <= now - reading.time <= self._max_age
             and not (reading.failure and reading.failure.status == NOT_STORED)
         }
+
+    def _unless_lacking(self, request: Request, reading: Reading[Any]) -> Reading[Any]:
+        """The watcher never reads a view that the platform lacks, and so the store has no word of it."""
+        if reading.failure and reading.failure.status == NOT_STORED and self._lacks(request):
+            return replace(self._interpret(request, {}), time=self.at or self._history.clock(), stored=True)
+        return reading
+
+    def _lacks(self, request: Request) -> bool:
+        return lacks_view(self.inventory[request.device].platform, request.schema)
 
     def _stored(self, requests: Sequence[Request], aged: bool) -> dict[Request, Reading[Any]]:
         wanted = defaultdict(list)

@@ -1,7 +1,7 @@
 """The store's rows at a time, in the form of a snapshot."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -29,7 +29,12 @@ class _Readings(Survey):
 
 
 def tables_at(
-    store: HistoryStore, at: float, wanted: Collection[str] | None, parts: Sequence[str], first: bool
+    store: HistoryStore,
+    at: float,
+    wanted: Collection[str] | None,
+    parts: Sequence[str],
+    first: bool,
+    platforms: Mapping[str, str],
 ) -> dict[str, Known]:
     """Of each device's views, the last reading by that time.
 
@@ -47,7 +52,7 @@ def tables_at(
         logs = {} if first or len(parts) < 2 else store.readings(Log, readings, at)
     found = {}
     for name, own in readings.items():
-        device = Device(name, "", "")
+        device = Device(name, "", platforms.get(name, ""))
         snapshot = device_snapshot(_Readings(device, own), device, list(own), at)
         snapshot = replace(snapshot, log=logs[name].rows if logs else ())
         times = [reading.time for reading in own.values() if reading.not_applicable is None]

@@ -16,7 +16,7 @@ from netops.views.normalize import natural_key
 from netops.views.schemas import SCHEMAS, Interface
 from netops.wording import some
 
-_WORDS = {
+WORDS = {
     "traffic": ("rx_bps", "tx_bps"),
     **dict.fromkeys(("optics", "optic", "light"), ("rx_dbm", "tx_dbm")),
     **dict.fromkeys(("poe", "power"), ("watts",)),
@@ -35,9 +35,9 @@ _TALL, _SHORT = 8, 4  # lines
 
 
 def metrics_named(word: str) -> Sequence[str]:
-    if word.lower() not in _WORDS:
+    if word.lower() not in WORDS:
         raise InputError(f"There is no metric {word[:80]!r}. Choose from {', '.join(METRICS)}.")
-    return _WORDS[word.lower()]
+    return WORDS[word.lower()]
 
 
 def chosen_series(
@@ -47,8 +47,8 @@ def chosen_series(
     subjects: Sequence[str | None] = [None]
     if subject and (known := _subjects(history, device)):
         exact = [name for name in known if name.casefold() == subject.casefold()]
-        if subject.lower() in _WORDS and not (exact and subject.lower() not in METRICS):
-            metrics = _WORDS[subject.lower()]
+        if subject.lower() in WORDS and not (exact and subject.lower() not in METRICS):
+            metrics = WORDS[subject.lower()]
         else:
             subjects = _meant(subject, known, device)
     found = [

@@ -19,9 +19,10 @@ if TYPE_CHECKING:
 
 def _diff(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.history.comparison import compare
+    from netops.history.departed import platforms_of
     from netops.history.heartbeat import watcher_notice
     from netops.history.points import NOW, resolve, snapshot_point
-    from netops.history.snapshots import CONFIG
+    from netops.history.snapshots import CONFIG, parts_of
     from netops.history.wording import changes_report, full_tables
     from netops.operations.diff_devices import diff_devices, two_devices
 
@@ -34,8 +35,13 @@ def _diff(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     if not since and (arguments["backups"] or not store.records("snapshot")):
         return _last_config_changes(workspace, selection, job)
     wanted = None if selection == "all" else [device.name for device in workspace.inventory.select(selection)]
-    before = resolve(store, since, wanted, parts) if since else snapshot_point(store, store.records("snapshot")[-1])
-    after = resolve(store, arguments["until"].strip() or NOW, wanted, parts, first=False)
+    platforms = platforms_of(store, workspace.inventory)
+    before = (
+        resolve(store, since, wanted, platforms, parts)
+        if since
+        else snapshot_point(store, store.records("snapshot")[-1])
+    )
+    after = resolve(store, arguments["until"].strip() or NOW, wanted, platforms, parts, first=False)
     if before.kind == "now":
         raise InputError("The first point must be in the past: a snapshot, a config version or a time.")
     if after.kind == "time" and after.time < before.time:
@@ -51,12 +57,14 @@ def _diff(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
         names = present if (before.kind, after.kind) == ("time", "now") else list(dict.fromkeys(present + names))
     if after.kind == "now":
         after = _read(workspace, after, names, parts, job, with_log=before.kind == "time" and not arguments["only"])
+    if names and not any(parts_of(platforms.get(name), parts) for name in names):
+        return Report(f"Palapa has no {' or '.join(parts)} view for {some(names)}, so there is nothing to compare.")
     if not (before.snapshot or after.snapshot):
         raise InputError("Nothing is stored to compare. Run `palapa watch`, or take a snapshot with `palapa snapshot`.")
     span = f"since {before.label}" if after.kind == "now" else f"between {before.label} and {after.label}"
     snapshots = [{name: point.snapshot[name] for name in names if name in point.snapshot} for point in (before, after)]
     caveats = before.caveat, after.caveat, full_tables(*snapshots) if "routes" in parts else ""
-    changes = compare(store, before, after, names, parts)
+    changes = compare(store, before, after, names, parts, platforms)
     _back_up(store, after)
     stored = "time" in (before.kind, after.kind)
     notes = (_passing(store, before, after, names, changes), watcher_notice(store)) if stored else ()
@@ -88,7 +96,7 @@ def _last_config_changes(workspace: Workspace, selection: str, job: Job) -> Repo
             "or give a time such as 2h to see what the devices have logged."
         )
     names = [device.name for device in workspace.inventory.select(selection)]
-    now = _read(workspace, resolve(store, NOW, names), names, [CONFIG], job)
+    now = _read(workspace, resolve(store, NOW, names, {}), names, [CONFIG], job)
     changes = last_config_changes(store, now, names)
     _back_up(store, now)
     return changes_report(changes, "in the history of config backups", len(names))

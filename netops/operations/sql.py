@@ -24,6 +24,7 @@ def _freshness(workspace: Workspace, tables: set[str]) -> tuple[list[str], list[
     """How old each table is, and the devices that it lacks."""
     from netops.history.freshness import HOW_TO_STORE, READ, age_of
     from netops.history.metrics import NAMES
+    from netops.views.reader import lacks_view
     from netops.views.schemas import SCHEMAS
 
     history, ages, problems = workspace.history, list[str](), list[str]()
@@ -35,6 +36,14 @@ def _freshness(workspace: Workspace, tables: set[str]) -> tuple[list[str], list[
         times = history.ledger.checked() if table == "findings" else {}
         for each in spans:
             times[each.device] = max(each.until, times.get(each.device, 0))
+        able = [
+            device.name
+            for device in workspace.inventory
+            if not all(view in SCHEMAS and lacks_view(device.platform, SCHEMAS[view]) for view in views)
+        ]
+        if names and not (times or able):
+            ages.append(f"Palapa has no {table} view for these devices.")
+            continue
         if not times:
             problems.append(
                 f"Nothing is stored for {table}. {'Run `palapa check`.' if table == 'findings' else HOW_TO_STORE}"
@@ -42,7 +51,7 @@ def _freshness(workspace: Workspace, tables: set[str]) -> tuple[list[str], list[
             continue
         good = [time for name, time in times.items() if name in names] or list(times.values())
         ages.append(f"{table}: {age_of(good, now)}.")
-        if never := [name for name in names if name not in times]:
+        if never := [name for name in able if name not in times]:
             problems.append(Problem(f"{some(never)}: not_stored: {table} has not been read yet.", never))
         own = [each for each in spans if each.view == table and each.device in names]
         if failed := [each.device for each in own if each.status not in READ]:

@@ -11,13 +11,17 @@ from netops.wording import some
 
 _CHAT_WIDTH = 64  # a pane is narrower than its terminal
 _WIDEST = 240
+_HEADER = ("time", "device", "subject", "metric", "value")
 
 
 def _trend(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.history import trend
     from netops.history.freshness import HOW_TO_STORE, age_of
     from netops.history.heartbeat import watcher_notice
+    from netops.history.metrics import METRICS
     from netops.history.times import clock_time, iso_time, time_range
+    from netops.views.reader import lacks_view
+    from netops.views.schemas import SCHEMAS
 
     history, subject = workspace.history, arguments["subject"].strip()
     names = [device.name for device in workspace.inventory.select(arguments["device"])]
@@ -28,6 +32,10 @@ def _trend(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     about = f"{names[0]} {subject}".strip()
     with history.kept_open():
         found, notice = trend.chosen_series(history, names[0], subject, metrics, since, until), watcher_notice(history)
+        views = sorted({METRICS[metric].view for metric in metrics or trend.WORDS.get(subject.lower(), ())})
+        platform = workspace.inventory.select(arguments["device"])[0].platform
+        if not found and views and all(lacks_view(platform, SCHEMAS[view]) for view in views):
+            return Report(f"Palapa has no {views[0]} view for {names[0]}, so there is no such trend.", header=_HEADER)
         if not found:
             lack = f"Nothing is stored of {about} from {clock_time(since)} to {clock_time(until)}."
             return Report(problems=[f"{lack} {notice or HOW_TO_STORE}"], status=1)
@@ -56,9 +64,7 @@ def _trend(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
         }
         for point, each in points
     ]
-    return Report(
-        "\n".join(filter(None, summary)), sections, rows=rows, header=("time", "device", "subject", "metric", "value")
-    )
+    return Report("\n".join(filter(None, summary)), sections, rows=rows, header=_HEADER)
 
 
 TREND = Operation(

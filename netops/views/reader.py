@@ -23,7 +23,7 @@ from pkgutil import iter_modules
 from typing import TypeVar, cast
 
 from netops.inventory import Device
-from netops.platform_registry import platform_folder
+from netops.platform_registry import PLATFORMS, platform_folder
 from netops.results import CommandResult, Row, name_lines
 from netops.views.record import Record
 from netops.views.schemas import Config, Interface
@@ -91,6 +91,11 @@ def config_reader(command: str) -> Reader:
         yield Config(device=source.device, text=text)
 
     return Reader(Config, (command,), read)
+
+
+def lacks_view(platform: str | None, schema: type[Record]) -> bool:
+    """Never of a platform that is not known."""
+    return platform in PLATFORMS and schema not in readers_of(platform)
 
 
 @cache

@@ -85,7 +85,7 @@ class _Recorder:
         survey.load(*self._views, of=sorted(changed))
         readings = [(name, view, survey.reading(view, name)) for name in sorted(changed) for view in self._views]
         platforms = {name: device.platform for name, device in self._devices.items()}
-        self._history.save(readings, self._job.fingerprint_key, platforms)
+        self._history.save(readings, self._job.fingerprint_key, platforms, self._devices.values())
         self._judge.judge(survey, _STEP / 10, self._network, self._job)
 
     def _usual(self, node: Node) -> dict[str, dict[metrics.Name, Any]]:

@@ -4,13 +4,28 @@ from datetime import datetime
 import pytest
 
 from netops.errors import InputError, NetopsError
+from netops.history.configs import KeptConfig
 from netops.history.heartbeat import Heartbeat
 from netops.history.times import iso_time
-from netops.inventory import Inventory
+from netops.inventory import Device, Inventory
 from netops.job import Job
 from netops.lab.campus.faults import clear, inject
-from netops.views import Failure
-from netops.views.schemas import RECORDS, Address, Arp, Config, Dhcp, Facts, Interface, LagMember, Mac, Neighbor, Route
+from netops.views import Failure, Reading
+from netops.views.reader import readers_of
+from netops.views.schemas import (
+    RECORDS,
+    Address,
+    Arp,
+    Config,
+    Dhcp,
+    Facts,
+    Interface,
+    LagMember,
+    Log,
+    Mac,
+    Neighbor,
+    Route,
+)
 
 TABLES = (Facts, Address, Interface, LagMember, Neighbor, Mac, Arp, Dhcp)
 DEAD = Failure("unreachable", "It does not answer.")
@@ -284,3 +299,45 @@ def test_a_stored_answer_that_is_cancelled_is_no_answer(bare):
     job.cancellation.cancel()
     with pytest.raises(NetopsError, match=r"(?i)cancelled"):
         bare.ask("show", job, view="interfaces", stored=True)
+
+
+@pytest.mark.parametrize(("left", "noted", "editor"), [(False, False, "ani"), (True, True, "ani"), (True, False, None)])
+def test_diff_of_two_times_reads_the_log_by_the_devices_platform(bare, left, noted, editor):
+    edit = {"topic": "SYS-5-CONFIG_I", "message": "Configured from console by ani on vty0 (192.0.2.9)"}
+    for lines in ([], [edit, {"message": "Interface e1, changed state to down"}]):
+        bare.write(Interface, port("e1"), after=600)
+        log = Reading([Log(device="sw", age=5, **line) for line in lines], time=bare.now)
+        bare.history.save([("sw", Log, log)], devices=bare.inventory if noted else ())
+    if left:
+        bare.inventory = Inventory(bare.inventory.select("other"))
+    logged = [row["by"] for row in bare.ask("diff", since="5m", until="0s").rows if row["change"] == "logged"]
+    assert logged == [None, *filter(None, [editor])]
+
+
+def test_a_view_that_the_platform_lacks_is_not_missing_from_a_stored_answer(bare):
+    bare.inventory = Inventory([Device("sw", "127.0.0.1", "frr")])
+    connected = {"prefix": "10.0.0.0/24", "protocol": "connected", "interface": "e1"}
+    rows = {
+        Interface: [port("e1")],
+        Address: [{"interface": "e1", "ip": "10.0.0.1", "prefix_length": 24}],
+        Route: [connected],
+        Arp: [{"ip": "10.0.0.2", "mac": "02:00:00:00:00:02", "interface": "e1"}],
+    }
+    for _ in range(3):
+        bare.now += 60
+        for schema in (each for each in readers_of("frr") if each.compact):  # as the watcher does
+            bare.write(schema, *rows.get(schema, ()), after=0)
+        KeptConfig("hostname sw", (), "key").keep(bare.history, "sw")
+    for operation, arguments in (
+        ("diff", {"since": "90s", "until": "0s"}),
+        ("diff", {"since": "90s", "until": "0s", "only": "macs"}),
+        ("path", {"source": "10.0.0.1", "destination": "10.0.0.2", "at": "30s"}),
+        ("find", {"target": "10.0.0.2", "stored": True}),
+        ("show", {"view": "macs", "at": "30s"}),
+        ("sql", {"query": ["SELECT * FROM macs"]}),
+        ("trend", {"device": "sw", "subject": "poe"}),
+    ):
+        report = bare.ask(operation, **arguments)
+        assert (operation, report.status, [each for each in report.problems if "stored" in each]) == (operation, 0, [])
+    early = bare.ask("path", source="10.0.0.1", destination="10.0.0.2", at="1h")
+    assert early.status == 1 and early.problems[0].startswith("Nothing is stored for")
