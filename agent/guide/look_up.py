@@ -11,6 +11,7 @@ from agent.guide.wording import Statement, Wording
 from agent.tools import Call, Tool
 from agent.tools.operations import as_job, fresh_for
 from agent.tools.subjects import with_subjects
+from netops.history.dropped import Dropped
 from netops.job import Job
 from netops.operations import Workspace
 from netops.report import Report, Section
@@ -65,6 +66,9 @@ class LookUp(Tool):
             told = Statement(say("I could not find out: {reason}", reason=source.problems[0]))
         elif source.unread:
             remarks.append(say("Not read, and so left out: {devices}.", devices=say.some(source.unread)))
+        remarks += dict.fromkeys(
+            each for each in source.problems if isinstance(each, Dropped) and each not in told.text
+        )
         if source.as_of and not source.at:
             age = say.value("age", self._workspace.history.clock() - source.as_of)
             remarks.append(say("Read {age} ago.", age=age))

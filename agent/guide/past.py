@@ -13,6 +13,7 @@ from agent.guide.tables.topics import Topic
 from agent.guide.wording import Statement, Wording, sentence
 from agent.question.quantities import When
 from agent.question.question import Question
+from netops.history.dropped import Dropped
 from netops.results import Row
 
 _TOLD = 12
@@ -50,8 +51,9 @@ def _events(topic: Topic | None, question: Question, source: Source) -> Statemen
     stored = [row | {"time": datetime.fromisoformat(row["time"]).astimezone()} for row in report.rows]
     rows, noun = folded(chosen(stored, wanted, question)), "config change" if wanted.kinds == ("config",) else "event"
     caveat = _gaps(report.summary, stored if rows else []) if question.when or not rows or question.has("count") else ""
+    source.problems += (dropped := [each for each in report.problems if isinstance(each, Dropped)])
     if rows or (report.summary and not (_gaps(report.summary, stored) or report.problems)):
-        source.problems += report.problems
+        source.problems += [each for each in report.problems if each not in dropped]
     elif (logged := _from_logs(question, source, when, wanted)) is None and not report.summary:
         reason = say("nothing is stored of that {time}.", time=say.during(when))
         return Statement(say("I could not find out: {reason}", reason=reason))

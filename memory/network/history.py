@@ -30,7 +30,7 @@ from memory.network.loading import Loading
 from memory.network.records import Records
 from memory.network.tables import table_of
 from memory.settings import HistorySettings
-from netops.history.store import Event, Held, KnownDevice, Listed, R, ReadSpan, Series, StoredVersion
+from netops.history.store import Event, Held, Kept, KnownDevice, Listed, R, ReadSpan, Series, StoredVersion
 from netops.views.reading import Reading
 from netops.views.record import Record
 
@@ -103,6 +103,10 @@ class History:
     ) -> list[ReadSpan]:
         with self._reading() as connection:
             return read_spans.spans(connection, view, devices, *_bounds(since, until))
+
+    def dropped(self, kind: Kept, devices: Collection[str] | None, since: float) -> dict[str, float]:
+        with self._reading() as connection:
+            return retention.dropped(connection, kind, devices, since)
 
     def held(
         self,

@@ -1,11 +1,14 @@
 """Dropping what is too old, or past the size cap, a little with each write."""
 
+import json
 import sqlite3
 import time
+from collections.abc import Collection
 from dataclasses import astuple, dataclass
 
 from memory.network import rows, series
 from memory.settings import HistorySettings
+from netops.history.store import BRIEF_VIEWS, Kept, kept_as
 
 _DAY = 86_400
 _ROUND_EVERY = 6 * 3600
@@ -14,9 +17,9 @@ _CUT = 0.1  # the share of the history's time that goes with each round over the
 _PAGES_AT_ONCE = 500
 _STATE_DAYS = 400  # a yearly job still finds what it left
 _MOST_SIGHTINGS = 500_000
-_BRIEF_VIEWS = ("macs", "arp", "dhcp", "subscribers", "wifi-clients")
 _DROPPABLE = """(kind = 'snapshot' AND name = '' OR kind = 'config' AND id < (
     SELECT max(id) FROM history_records newer WHERE newer.kind = 'config' AND newer.name = history_records.name))"""
+_VIEWS_OF = {"rows": f"NOT IN {(*BRIEF_VIEWS, 'logs')}", "hosts": f"IN {BRIEF_VIEWS}", "logs": "= 'logs'"}
 # What is not kept by device and view. Each may use the times of `_cutoffs`.
 _WHOLE = (
     f"DELETE FROM history_records WHERE confirmed_at < :records AND {_DROPPABLE}",
@@ -74,6 +77,26 @@ def tidy(connection: sqlite3.Connection, settings: HistorySettings, now: float, 
                        "VALUES (1, ?, ?, ?, ?, ?, ?)", astuple(progress))  # fmt: skip
 
 
+def dropped(
+    connection: sqlite3.Connection, kind: Kept, devices: Collection[str] | None, since: float
+) -> dict[str, float]:
+    """`kept_from` is a view's first reading until something is dropped. After that, a span begins before it.
+
+    The floor counts at once, as a round takes the findings of every device before it comes to their views.
+    """
+    floor = connection.execute("SELECT coalesce(max(floor), 0) FROM retention").fetchone()[0]
+    chosen = "" if devices is None else "AND +device IN (SELECT value FROM json_each(:names))"
+    found = connection.execute(
+        f"""SELECT device, max(cut) FROM (
+            SELECT view, device, since, max(kept_from, :floor) AS cut FROM latest WHERE view {_VIEWS_OF[kind]}
+        ) own WHERE cut > :since {chosen} AND (since < cut OR EXISTS (
+            SELECT 1 FROM read_spans WHERE view = own.view AND device = own.device AND since < cut
+        )) GROUP BY device""",
+        {"floor": floor, "since": since, "names": json.dumps(list(devices or ()))},
+    )
+    return dict(found)
+
+
 def _cutoffs(settings: HistorySettings, horizon: float, floor: float) -> dict[str, float]:
     """The day more is for the one that a jump of the clock can take."""
     days = {
@@ -109,7 +132,7 @@ def _tidy_view(
     connection: sqlite3.Connection, view: str, device: str, settings: HistorySettings, now: float, floor: float
 ) -> None:
     cutoffs = _cutoffs(settings, now, floor)
-    kind = "logs" if view == "logs" else "hosts" if view in _BRIEF_VIEWS else "rows"
+    kind = kept_as(view)
     values = cutoffs | {"view": view, "device": device, "oldest": cutoffs[kind]}
     series.age(connection, device, view, now, cutoffs["rows"])
     own = "view = :view AND device = :device"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from netops.history.dropped import dropped_since, kinds_of
 from netops.history.store import HistoryStore, ReadSpan
 from netops.history.times import clock_time
 from netops.wording import some, span
@@ -28,8 +29,10 @@ def age_of(times: Collection[float], moment: float, before: str = "ago") -> str:
     return f"read {newest} to {oldest} {before} (the oldest at {clock_time(min(times))})"
 
 
-def nothing_stored(history: HistoryStore, views: Iterable[str], devices: Collection[str], at: float | None) -> str:
+def nothing_stored(history: HistoryStore, views: Collection[str], devices: Collection[str], at: float | None) -> str:
     """Why there is no answer, and from when there would be one."""
+    if at is not None and (dropped := dropped_since(history, devices, at, *kinds_of(views))):
+        return " ".join((f"Nothing is stored for {clock_time(at)}.", *dropped))
     spans = (each for view in views for each in history.read_spans(view, devices, since=at) if each.status in READ)
     if at is not None and (first := min((each.since for each in spans), default=at)) > at:
         return f"Nothing is stored for {clock_time(at)}. The first reading after that is of {clock_time(first)}."

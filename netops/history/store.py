@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 if TYPE_CHECKING:
     import sqlite3
@@ -17,8 +17,14 @@ if TYPE_CHECKING:
     from netops.views.record import Record
 
 R = TypeVar("R", bound="Record")
+Kept = Literal["rows", "hosts", "logs"]  # each has a retention of its own. Events, findings and series go with `rows`.
 NOT_STORED = "not_stored"  # the status of a reading that the store lacks
+BRIEF_VIEWS = ("macs", "arp", "dhcp", "subscribers", "wifi-clients")
 _PLAIN = re.compile(r"(?:<class '|'>|typing\.|Optional|Literal\[.*?\]|str|int|bool|float|None|[][| ])+")
+
+
+def kept_as(view: str) -> Kept:
+    return "logs" if view == "logs" else "hosts" if view in BRIEF_VIEWS else "rows"
 
 
 def is_stored(schema: type[Record]) -> bool:
@@ -177,6 +183,9 @@ class HistoryStore(Versions, Protocol):
         self, view: str, devices: Collection[str] | None = None, since: float | None = None, until: float | None = None
     ) -> list[ReadSpan]:
         """Those that touch that time, by device and then oldest first."""
+
+    def dropped(self, kind: Kept, devices: Collection[str] | None, since: float) -> dict[str, float]:
+        """The devices whose history after `since` is no longer whole, each with the time from which it is."""
 
     def held(
         self,

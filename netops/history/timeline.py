@@ -68,17 +68,21 @@ def entries(
 
 
 def coverage(history: HistoryStore, names: list[str], since: float, until: float) -> tuple[list[str], list[str]]:
-    """The devices that were not read in that time, and sentences on the gaps of the others."""
-    spans: dict[str, list[ReadSpan]] = {name: [] for name in names}
-    for each in (each for view in SIGNS for each in history.read_spans(view, names, since, until)):
-        spans[each.device] += [each] if each.status in READ else []
+    """The devices that were not read in that time, and sentences on the gaps of the others.
+
+    It speaks only of the time that is kept: `dropped_since` tells of the rest.
+    """
+    starts = dict.fromkeys(names, since) | history.dropped("rows", names, since)
+    spans: dict[str, list[ReadSpan]] = {name: [] for name in names if starts[name] <= until}
+    for each in (each for view in SIGNS for each in history.read_spans(view, spans, since, until)):
+        spans[each.device] += [each] if each.status in READ and each.until >= starts[each.device] else []
     read = {name: own for name, own in spans.items() if own}
-    lines = gap_lines({name: gaps(own, since, until) if own else [] for name, own in spans.items()})
+    lines = gap_lines({name: gaps(own, starts[name], until) if own else [] for name, own in spans.items()})
     if last := [min(until, max(each.until for each in own)) for own in read.values()]:
         lines.insert(0, f"The devices were last {age_of(last, until, 'before the end')}.")
     if (step := max((min(each.step for each in own) for own in read.values()), default=0)) > _SELDOM:
         lines.append(f"Readings were up to {span(step)} apart. What came and went between two shows only in the log.")
-    return [name for name in names if name not in read], lines
+    return [name for name in spans if name not in read], lines
 
 
 def _by_device(items: Iterable[_Item]) -> defaultdict[str, list[_Item]]:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 def _diff(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.history.comparison import compare
     from netops.history.departed import platforms_of
+    from netops.history.dropped import dropped_since, kinds_of
     from netops.history.heartbeat import watcher_notice
     from netops.history.points import NOW, resolve, snapshot_point
     from netops.history.snapshots import CONFIG, parts_of
@@ -59,15 +60,17 @@ def _diff(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
         after = _read(workspace, after, names, parts, job, with_log=before.kind == "time" and not arguments["only"])
     if names and not any(parts_of(platforms.get(name), parts) for name in names):
         return Report(f"Palapa has no {' or '.join(parts)} view for {some(names)}, so there is nothing to compare.")
+    times = [point.time.timestamp() for point in (before, after) if point.kind == "time"]
+    dropped = dropped_since(store, names or None, times[0], *kinds_of(parts)) if times else []
     if not (before.snapshot or after.snapshot):
-        raise InputError("Nothing is stored to compare. Run `palapa watch`, or take a snapshot with `palapa snapshot`.")
+        why = dropped or ["Run `palapa watch`, or take a snapshot with `palapa snapshot`."]
+        raise InputError(" ".join(("Nothing is stored to compare.", *why)))
     span = f"since {before.label}" if after.kind == "now" else f"between {before.label} and {after.label}"
     snapshots = [{name: point.snapshot[name] for name in names if name in point.snapshot} for point in (before, after)]
     caveats = before.caveat, after.caveat, full_tables(*snapshots) if "routes" in parts else ""
     changes = compare(store, before, after, names, parts, platforms)
     _back_up(store, after)
-    stored = "time" in (before.kind, after.kind)
-    notes = (_passing(store, before, after, names, changes), watcher_notice(store)) if stored else ()
+    notes = (*dropped, _passing(store, before, after, names, changes), watcher_notice(store)) if times else ()
     caveat = " ".join(dict.fromkeys(filter(None, (*caveats, *notes))))
     return changes_report(changes, span, len(names), caveat, hosts=bool(arguments["only"]))
 

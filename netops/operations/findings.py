@@ -23,6 +23,7 @@ _NOTE = Parameter("note", "Why, for whoever reads it next.", ("--note",), defaul
 
 def _findings(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.checks.lifecycle.listing import FLAT_COLUMNS, LIFE_COLUMNS, knowledge, rows_of
+    from netops.history.dropped import dropped_since
     from netops.history.heartbeat import watcher_notice
     from netops.history.times import clock_time, past_time
 
@@ -30,9 +31,10 @@ def _findings(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     now = history.clock()
     since = past_time(typed, now) if (typed := arguments.get("since")) else None
     lives = history.ledger.lives(now, since)
-    rows = rows_of(lives)
+    rows, dropped = rows_of(lives), [] if since is None else dropped_since(history, None, since, "rows")
     states = ", ".join(f"{number} {state}" for state, number in Counter(row["state"] for row in rows).items())
-    total = f"{count(len(rows), 'finding') if rows else 'No findings'}{f' since {clock_time(since)}' if since else ''}"
+    when = f"{' stored' if dropped else ''} since {clock_time(since)}" if since else ""
+    total = f"{count(len(rows), 'finding') if rows else 'No findings'}{when}"
     sentences = [
         f"{total} ({states})." if rows else f"{total}." if lives.checked else "",
         knowledge(lives.checked, [device.name for device in workspace.inventory], now),
@@ -43,6 +45,8 @@ def _findings(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     return Report(
         summary=" ".join(filter(None, sentences)),
         sections=[Section(text=text)] if text else [],
+        problems=dropped,
+        status=int(bool(dropped)),
         rows=rows,
         flatten=lambda: _flat(rows),
         header=("id", "state", *FLAT_COLUMNS, *LIFE_COLUMNS, "cause"),

@@ -22,6 +22,7 @@ def _sql(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
 
 def _freshness(workspace: Workspace, tables: set[str]) -> tuple[list[str], list[str]]:
     """How old each table is, and the devices that it lacks."""
+    from netops.history.dropped import dropped_since, kinds_of
     from netops.history.freshness import HOW_TO_STORE, READ, age_of
     from netops.history.metrics import NAMES
     from netops.views.reader import lacks_view
@@ -61,7 +62,8 @@ def _freshness(workspace: Workspace, tables: set[str]) -> tuple[list[str], list[
             ages.append(f"It was read in part on {some(partial)}.")
         if gone := [each.device for each in spans if each.view == table and each.device not in names]:
             ages.append(f"It also has {some(gone)}, no longer in the inventory.")
-    return ages, problems
+    past = (name.removesuffix("_history") for name in tables if name == "logs" or name not in SCHEMAS)
+    return [*ages, *dropped_since(history, None, 0, *kinds_of(past))], problems
 
 
 SQL = Operation(

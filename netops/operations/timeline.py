@@ -20,6 +20,7 @@ _MOST_DIFFS = 5
 
 
 def _timeline(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
+    from netops.history.dropped import dropped_since
     from netops.history.freshness import nothing_stored
     from netops.history.heartbeat import watcher_notice
     from netops.history.timeline import SIGNS, coverage, entries
@@ -34,15 +35,20 @@ def _timeline(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
         found, cut = entries(history, since, until, names)
         unread, lacking = coverage(history, names, since, until)
         notice = watcher_notice(history)
+        dropped = dropped_since(history, names, since, "rows", "logs", "hosts")
+        problems: list[str] = [*dropped]
+        if unread:
+            problems.append(Problem(f"{some(unread)}: no links or log were read in that time.", unread))
+        if not found and dropped and not lacking:
+            return Report(problems=[*problems, *filter(None, [notice])], status=1)
         if not found and len(unread) == len(names):
             lines = f"No device was read after {clock_time(since)}." if not arguments["until"] else ""
             why = nothing_stored(history, SIGNS, names, until if arguments["until"] else None)
             return Report(problems=[" ".join(filter(None, (lines, why, notice)))], status=1)
     found = [each for each in found if not kinds or each.kind in kinds]
     counts = ", ".join(f"{number:,} {kind}" for kind, number in Counter(each.kind for each in found).most_common())
-    told = f"{count(len(found), 'event')} ({counts})" if found else "No event was seen"
+    told = f"{count(len(found), 'event')} ({counts})" if found else f"No event {'is stored' if dropped else 'was seen'}"
     summary = [f"{told} from {clock_time(since)} to {clock_time(until)}.", *lacking, notice]
-    problems = [Problem(f"{some(unread)}: no links or log were read in that time.", unread)] if unread else []
     if cut:
         problems.append(Problem(f"Some events before {clock_time(cut)} are left out. Narrow -d, --since or --until."))
     table = [_row(each, brief=True) | {"time": clock_time(each.time)[:19]} for each in found]

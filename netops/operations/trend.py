@@ -16,6 +16,7 @@ _HEADER = ("time", "device", "subject", "metric", "value")
 
 def _trend(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.history import trend
+    from netops.history.dropped import dropped_before
     from netops.history.freshness import HOW_TO_STORE, age_of
     from netops.history.heartbeat import watcher_notice
     from netops.history.metrics import METRICS
@@ -36,9 +37,13 @@ def _trend(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
         platform = workspace.inventory.select(arguments["device"])[0].platform
         if not found and views and all(lacks_view(platform, SCHEMAS[view]) for view in views):
             return Report(f"Palapa has no {views[0]} view for {names[0]}, so there is no such trend.", header=_HEADER)
+        # A block of readings goes whole, so a series may reach further back than the rest.
+        cut = history.dropped("rows", names, since).get(names[0], since)
+        kept_from = max(since, min([cut, *(each.points[0].time for each in found)]))
+        dropped = [dropped_before(kept_from)] if kept_from > since else []
         if not found:
             lack = f"Nothing is stored of {about} from {clock_time(since)} to {clock_time(until)}."
-            return Report(problems=[f"{lack} {notice or HOW_TO_STORE}"], status=1)
+            return Report(problems=[lack, *dropped] if dropped else [f"{lack} {notice or HOW_TO_STORE}"], status=1)
         if not arguments["since"]:
             since = max(since, min(each.points[0].time for each in found))
         width = min(shutil.get_terminal_size().columns, _WIDEST) if job.caller == "cli" else _CHAT_WIDTH
@@ -48,7 +53,7 @@ def _trend(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     summary = (
         f"{about} from {clock_time(since)} to {clock_time(until)}.",
         f"Last {age_of([last], now)}.",
-        trend.lacking(found, since, until),
+        trend.lacking(found, max(since, kept_from), until),
         "Older values are means of an hour or a day, and their bars show the peak." if means else "",
         notice,
     )
@@ -64,7 +69,7 @@ def _trend(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
         }
         for point, each in points
     ]
-    return Report("\n".join(filter(None, summary)), sections, rows=rows, header=_HEADER)
+    return Report("\n".join(filter(None, summary)), sections, dropped, int(bool(dropped)), rows=rows, header=_HEADER)
 
 
 TREND = Operation(

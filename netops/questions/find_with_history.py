@@ -48,6 +48,8 @@ def _find(survey: StoreSurvey, history: HistoryStore, target: Target, uplinks: b
             report = _with_ports(report, mac, past.ports(mac), here)
         if target.kind == "ip":
             report = _with_holders(report, past, target.value)
+        if dropped := past.dropped_history(bool(report.rows)):
+            report = replace(report, summary=" ".join((report.summary, *dropped)).strip())
     return report
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from netops.errors import StoreError
 from netops.history import HistoryStore
+from netops.history.dropped import Dropped, dropped_since
 from netops.history.freshness import last_reading_before
 from netops.history.recall import Recall
 from netops.history.store import Held, R
@@ -87,6 +88,11 @@ class Whereabouts:
         until = self._survey.at
         recent = self._history.held(schema, (until or self._history.clock()) - _RECENT, until, **equal)
         return recent or self._history.held(schema, None, until, **equal)
+
+    def dropped_history(self, found: bool) -> list[Dropped]:
+        """Of the days that `rows` looks at, or for a host that is not `found`, of any."""
+        since = (self._survey.at or self._history.clock()) - _RECENT if found else 0
+        return dropped_since(self._history, None, since, "hosts")
 
     def addresses(self, **known: str | None) -> list[Held[Any]]:
         """The ARP entries and leases with that `mac`, `ip` or `hostname`. The last is the one that held last."""

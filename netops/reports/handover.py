@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from netops.checks.lifecycle.listing import knowledge, rows_of
 from netops.history import HistoryStore
+from netops.history.dropped import dropped_since
 from netops.history.freshness import READ
 from netops.history.ledger import Lives
 from netops.history.times import clock_time, iso_time
@@ -56,15 +57,18 @@ def handover_report(survey: Survey, history: HistoryStore, since: float, problem
     events, is_cut = happenings(history, survey, since, now)
     items = [*map(_finding, findings), *_notes(findings, lives, names), *map(_happening, events)]
     parts = {part: [item for item in items if item.part == part] for part in _HEADINGS}
+    dropped = dropped_since(history, survey.chosen, since, "rows", "logs")
     summary = [
         f"{count(len(names), 'device')}, from {clock_time(since)} to {clock_time(now)}.",
         _verdict([item.fields for item in parts["stands"]]),
         knowledge(lives.checked, survey.chosen, now),
+        *dropped,
         *_blind_spots(history, survey.chosen, since),
         "There were more events than are told here: see the timeline." if is_cut else "",
     ]
     document = Document("Handover", summary, problems)
     nothing = _NOTHING | ({} if names & lives.checked.keys() else {"stands": "Not known."})
+    nothing |= dict.fromkeys(("happened", "changed") if dropped else (), "Nothing in the time that is kept.")
     page, appendix = [], []
     for part, own in parts.items():
         listed = [item.lines for item in own[:_ON_THE_PAGE]] or [[nothing[part]]]

@@ -6,6 +6,7 @@ from statistics import fmean
 from agent.guide.source import Source
 from agent.question.quantities import When
 from agent.question.question import Question
+from netops.history.dropped import dropped_since
 from netops.history.store import Series
 from netops.results import Row
 
@@ -33,6 +34,7 @@ def as_they_were(topic: str, rows: list[Row], question: Question, when: When, so
             for device in dict.fromkeys(row["device"] for row in rows)
             for column, metric in SERIES[topic].items()
         }
+        source.problems += dropped_since(history, {row["device"] for row in rows}, since, "rows")
     for row in rows:
         subject = row.get("interface") or row.get("pool")
         figures = {

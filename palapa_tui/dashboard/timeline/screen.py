@@ -8,6 +8,7 @@ from textual import work
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from netops.history.dropped import dropped_since
 from netops.history.timeline import Entry, coverage, entries
 from netops.history.times import clock_time, iso_time
 from netops.results import Row
@@ -216,9 +217,10 @@ class TimelineScreen(ListScreen):
         history, names = self.backend.runtime.history, self._names()
         with history.kept_open():
             unread, gaps = coverage(history, names, since, time.time())
-        if len(unread) == len(names):
+            dropped = dropped_since(history, names, since, "rows", "logs", "hosts")
+        if len(unread) == len(names) and not dropped:
             return "No device was read in that time. The timeline grows while Palapa watches."
-        doubts = [] if self._rows else ["No event was seen."]
+        doubts = [*dropped] if self._rows or dropped else ["No event was seen."]
         doubts += [f"Not read in that time: {some(unread, 3)}."] if unread else []
         doubts += gaps[1:3]  # the first only tells their age
         doubts += [f"Some events before {short_time(cut)} are left out."] if cut else []

@@ -34,6 +34,9 @@ class Forgetful:
     def held(self, *when, **equal):
         return []
 
+    def dropped(self, kind, devices, since):
+        return {}
+
     def last_read(self, views):
         return {}
 
