@@ -18,7 +18,7 @@ from netops.history.store import Event, R, is_stored
 from netops.history.unmarked import unmarked
 from netops.views.reading import Failure, Reading
 from netops.views.record import Record
-from netops.views.schemas import Config, Counters, Facts, Interface, Log, Mac, Neighbor
+from netops.views.schemas import BgpPeer, Config, Counters, Facts, Interface, Log, Mac, Neighbor
 
 _LAST = (Counters, Mac, Config)  # they are judged by a device's interfaces, neighbours and log
 _ANSWERS = "answers again"
@@ -82,6 +82,11 @@ class Saving:
         if schema is Counters:
             earlier = self._current(Counters, device) if last is not None else []
             values = metrics.traffic(earlier, reading.rows, self._speeds(device) if earlier else {})
+            series.add(connection, device, view, time, last, values)
+        elif schema is BgpPeer:
+            values = metrics.prefixes(
+                reading.rows, lambda: series.values_at(connection, device, view, last or time, time)
+            )
             series.add(connection, device, view, time, last, values)
         elif view in metrics.NAMES:
             series.add(connection, device, view, time, last, metrics.gauges(view, reading.rows))

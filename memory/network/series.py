@@ -3,6 +3,7 @@
 import math
 import sqlite3
 from array import array
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import groupby
@@ -14,6 +15,7 @@ from netops.history.store import Point, Series
 
 _HOUR, _DAY = 3600, 86_400
 _HEAVIEST = 900  # seconds that one reading may stand for in a mean
+_SLACK = 3  # a step of this many times the usual one is a gap
 
 
 class Tier(NamedTuple):
@@ -88,14 +90,16 @@ def _plain(value: float) -> float:
 def between(
     connection: sqlite3.Connection, device: str, subject: str | None, metric: str | None, since: float, until: float
 ) -> list[Series]:
-    found: dict[Name, list[Point]] = defaultdict(list)
+    chosen: list[Series] = []
     for view in dict.fromkeys(each.view for name, each in METRICS.items() if metric in (None, name)):
-        for tier, body in connection.execute(
-            """SELECT tier, body FROM series_blocks WHERE device = ? AND view = ? AND tier IN (0, 1, 2, 3)
-            AND until >= ? AND since <= ?""",
-            (device, view, since, until),
-        ):
+        own = "FROM series_blocks WHERE device = ? AND view = ? AND tier IN (0, 1, 2, 3) AND until >= ?"
+        last = connection.execute(f"SELECT max(until) {own} AND until < ?", (device, view, since - _HOUR, since))
+        times = [last.fetchone()[0] or -math.inf]
+        blocks = connection.execute(f"SELECT tier, body {own} AND since <= ?", (device, view, since, until))
+        found: dict[Name, list[Point]] = defaultdict(list)
+        for tier, body in blocks:
             block = Block.unpack(body)
+            times += block.times
             for row, name in enumerate(block.names):
                 if subject in (None, name[0]) and metric in (None, name[1]):
                     found[name] += (
@@ -103,7 +107,30 @@ def between(
                         for point in points(tier, block, row)
                         if point.time <= until and (point.time >= since or point.time + point.seconds > since)
                     )
-    return [Series(device, *name, METRICS[name[1]].unit, sorted(each)) for name, each in found.items() if each]
+        times.sort()
+        chosen += (
+            Series(device, *name, METRICS[name[1]].unit, _marked(sorted(each), times, since, view != "counters"))
+            for name, each in found.items()
+            if each
+        )
+    return chosen
+
+
+def _marked(own: list[Point], times: list[float], since: float, is_gauge: bool) -> list[Point]:
+    """Mark the points that do not follow on from one before. `times` are those of all the view's readings.
+
+    A rate may be lacking only because two readings came close together.
+    """
+    first, place = own[0], bisect_left(times, own[0].time)
+    usual = times[place + 1] - first.time if place + 1 < len(times) else 0
+    if first.time > since > -math.inf and since - times[place - 1] > _SLACK * usual:
+        own[0] = first._replace(unknown_until=first.time)
+    if is_gauge and bisect_left(times, own[-1].time) - bisect_left(times, min(since, first.time)) >= len(own):
+        for place, point in enumerate(own):
+            before = times[bisect_left(times, point.time) - 1]
+            if before > (own[place - 1].time if place else since):
+                own[place] = point._replace(unknown_until=before)
+    return own
 
 
 def values_at(connection: sqlite3.Connection, device: str, view: str, since: float, at: float) -> dict[Name, float]:

@@ -58,7 +58,7 @@ def _points(tier: int, body: bytes) -> str:
     block = Block.unpack(body)
     return json.dumps(
         [
-            (point.time, *name, *point[1:])
+            (point.time, *name, *point[1:5])
             for row, name in enumerate(block.names)
             for point in series.points(tier, block, row)
         ]

@@ -11,6 +11,7 @@ from netops.history.freshness import Gap
 from netops.history.store import Point
 
 GAP = "·"
+WORST_IS_LOW = ("dBm", "prefixes")  # units. The highest value of a bar's time would hide a short outage.
 _BARS = " ▁▂▃▄▅▆▇█"
 _EIGHTHS = len(_BARS) - 1
 _LONGEST_STEP = 3900  # seconds between two readings that can still be one run, as of an hourly job
@@ -39,6 +40,7 @@ def stretches(points: Sequence[Point], since: float, until: float) -> Iterator[t
         longest = min(_LONGEST_STEP, _SLACK * median_high(around or steps or [0]))
         before = points[place - 1].time if place else since
         start = before if point.time - before <= longest else point.time
+        start = max(start, point.unknown_until or start)
         due = place == len(steps) and until - point.time <= longest  # the next reading is not yet late
         yield start, until if due else point.time, point
 
@@ -67,15 +69,15 @@ def chart(
 def plot(
     points: Sequence[Point], unit: str, since: float, until: float, width: int, height: int, top: float | None = None
 ) -> Plot:
-    """A bar is the highest value of its time, or for light, the lowest. `top` is the full scale, if there is one."""
-    values = [point.low if unit == "dBm" else point.peak for point in points]
+    """A bar is the highest value of its time, or for light and prefixes, the lowest. `top` is the full scale."""
+    values = [point.low if unit in WORST_IS_LOW else point.peak for point in points]
     bottom = min(0, 2 * math.floor(min(values) / 2 - 0.5)) if min(values, default=0) < 0 else 0
     top = max([top, *values]) if top else _round_up(max(values, default=0))
     labels = {line: amount(bottom + (top - bottom) * line / height, unit) for line in (height, height // 2, 0)}
     margin = max(11, *map(len, labels.values()))
     columns = max(10, width - margin - 2)
     bars: list[float | None] = [None] * columns
-    scale, pick = columns / max(until - since, 1e-3), min if unit == "dBm" else max
+    scale, pick = columns / max(until - since, 1e-3), min if unit in WORST_IS_LOW else max
     for (start, end, _), value in zip(stretches(points, since, until), values, strict=True):
         first = min(columns - 1, max(0, math.floor((start - since) * scale)))
         for column in range(first, min(columns, max(first + 1, math.ceil((end - since) * scale)))):

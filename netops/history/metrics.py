@@ -11,6 +11,7 @@ Name = tuple[str, str]  # a subject and a metric
 _SHORTEST = 5  # seconds: devices update their counters in steps, so over less their own average is better
 _LONGEST = 3900  # a mean over more than an hourly job's time says nothing of the moment
 _OVER_SPEED = 1.2e6  # bits a second for each Mbit/s of the link: more was never sent
+_WORKING = {"bgp": "established", "poe": "on"}
 _SENSORS = {"cpu": "%", "memory": "%", "temperature": "C"}
 
 
@@ -54,8 +55,26 @@ NAMES: dict[str, Callable[[Any], Iterable[Name]]] = {
 
 
 def gauges(view: str, rows: Sequence[Any]) -> dict[Name, float]:
-    values = ((name, getattr(row, METRICS[name[1]].column or "")) for row in rows for name in NAMES[view](row))
-    return {name: value for name, value in values if value is not None}
+    """A session that is down and a port that gives no power print no number, and yet were read: theirs is 0."""
+    found = {}
+    for row in rows:
+        for name in NAMES[view](row):
+            value = getattr(row, METRICS[name[1]].column or "")
+            if value is not None or (view in _WORKING and row.state not in (None, _WORKING[view])):
+                found[name] = value or 0
+    return found
+
+
+def prefixes(rows: Sequence[Any], earlier: Callable[[], Iterable[Name]]) -> dict[Name, float]:
+    """A session that is down may no longer name its families. They are then those of the `earlier` reading."""
+    found = gauges("bgp", rows)
+    down = list(gauges("bgp", [row for row in rows if row.family is None and row.state != _WORKING["bgp"]]))
+    before = list(earlier()) if down else []
+    for peer in down:
+        if families := [name for name in before if f"{name[0]} ".startswith(f"{peer[0]} ")]:
+            del found[peer]
+            found = dict.fromkeys(families, 0.0) | found
+    return found
 
 
 def traffic(before: Sequence[Counters], after: Sequence[Counters], speeds: Mapping[str, int]) -> dict[Name, float]:

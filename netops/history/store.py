@@ -100,6 +100,7 @@ class Point(NamedTuple):
     low: float
     peak: float
     seconds: int  # 0 for one reading
+    unknown_until: float | None = None  # the reading before it had no value, or there was none
 
 
 class Series(NamedTuple):

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from netops.errors import InputError
-from netops.history.chart import GAP, amount, chart, gaps_in, stretches
+from netops.history.chart import GAP, WORST_IS_LOW, amount, chart, gaps_in, stretches
 from netops.history.metrics import METRICS, NAMES
 from netops.history.store import HistoryStore, Series
 from netops.history.times import clock_time
@@ -124,7 +124,7 @@ def _figures(series: Series, since: float, until: float) -> Row:
 def _chart(series: Series, speed: int | None, since: float, until: float, width: int) -> Section:
     figures, unit = _figures(series, since, until), series.unit
     top = 100 if unit == "%" else speed * 1e6 if speed and unit == "bit/s" else None
-    word = "low" if unit == "dBm" else "peak"
+    word = "low" if unit in WORST_IS_LOW else "peak"
     worst = max(series.points, key=lambda point: -point.low if word == "low" else point.peak)
     share = f" ({worst.peak / top:.0%} of the link)" if top and unit == "bit/s" else ""
     lines = [
@@ -132,6 +132,7 @@ def _chart(series: Series, speed: int | None, since: float, until: float, width:
         f"{word} {figures[word]}{share} at {clock_time(worst.time)[5:16]}",
         f"mean {figures['mean']}, last {figures['last']}",
     ]
+    lines[-1] += f", peak {figures['peak']}" if unit == "prefixes" else ""
     lines[-1] += "; the link's speed is not known" if unit == "bit/s" and not top else ""
     lines[-1] += f"; {GAP} marks no reading" if GAP in lines[0] else ""
     if len(joined := ", ".join(lines[1:])) <= width:

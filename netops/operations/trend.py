@@ -54,7 +54,7 @@ def _trend(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
         f"{about} from {clock_time(since)} to {clock_time(until)}.",
         f"Last {age_of([last], now)}.",
         trend.lacking(found, max(since, kept_from), until),
-        "Older values are means of an hour or a day, and their bars show the peak." if means else "",
+        "Older values are means of an hour or a day, and their bars show the extreme." if means else "",
         notice,
     )
     points = sorted(((point, each) for each in found for point in each.points), key=lambda pair: pair[0].time)
