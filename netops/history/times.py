@@ -4,8 +4,9 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from netops.errors import InputError
+from netops.history.times_of_day import time_of_day
 
-HOW_WRITTEN = "A time is written as 2h, 3d, yesterday, 14:30 or 2026-01-31T14:30."
+HOW_WRITTEN = "A time is written as 2h, 3d, yesterday, 14:30, Mon 9am or 2026-01-31T14:30."
 _UNITS = {
     1: "s sec secs second seconds",
     60: "m min mins minute minutes",
@@ -17,21 +18,24 @@ _UNITS = {
 _LONGEST = 64
 _SPAN = re.compile(r"(\d{1,6}(?:\.\d+)?|an? )? ?([a-z]+) ?")
 _FILLER = re.compile(r"^(?:(?:since|in|the|last|past) )*-?| ago$")
-_DAY = re.compile(r"(today|this morning|midnight|yesterday|night)? ?(?:at )?(?:(\d\d?):(\d\d)(?::(\d\d))?)?")
 _ROUNDING = 0.001  # seconds
-_EVENING = 18  # the hour at which "last night" starts
 
 
 def parse_time(text: str, now: datetime) -> datetime | None:
-    """The time that `2h`, `3 days ago`, `yesterday 14:00`, `09:30` or an ISO time stands for, or None."""
-    words = _FILLER.sub("", " ".join(text.lower().split()))
+    """The time that `2h`, `3 days ago`, `Thu 09:00`, `9pm yesterday` or an ISO time stands for, or None.
+
+    Raises InputError for one that could mean two times.
+    """
+    words = _FILLER.sub("", " ".join(typed := text.lower().split()))
+    if words in ("now", "just now"):
+        return now
     if not words or len(words) > _LONGEST:
         return None
     try:
-        if day := _DAY.fullmatch(words):
-            return _of_day(now, *day.groups())
-        if (seconds := _seconds(words)) is not None:
+        if (seconds := _seconds(words.replace(",", ""))) is not None:
             return now - timedelta(seconds=seconds)
+        if when := time_of_day(words, now, "last" in typed):
+            return when
         return datetime.fromisoformat(words.upper()).astimezone()
     except (ValueError, OverflowError):
         return None
@@ -45,9 +49,9 @@ def parse_span(text: str) -> float | None:
 
 def past_time(text: str, now: float) -> float:
     """The Unix time that a person means. Raises InputError unless it has come."""
-    if text.strip().lower() == "now":
+    if (when := parse_time(text, moment := datetime.fromtimestamp(now, UTC))) is moment:
         return now
-    if (when := parse_time(text, datetime.fromtimestamp(now, UTC))) is None:
+    if when is None:
         raise InputError(f"{text[:80]!r} is not a time. {HOW_WRITTEN}")
     if when.timestamp() > now + _ROUNDING:
         raise InputError(f"{local(when)} is in the future. It is now {clock_time(now)}.")
@@ -66,16 +70,6 @@ def time_range(since: str, until: str, now: float) -> tuple[float, float]:
     if start > end:
         raise InputError(f"It would start at {clock_time(start)}, after its end at {clock_time(end)}. Mend --since.")
     return start, end
-
-
-def _of_day(now: datetime, day: str | None, hour: str | None, minute: str | None, second: str | None) -> datetime:
-    # Without a zone, a day back is the same hour on the wall even across a change of the clocks.
-    wall = now.astimezone().replace(tzinfo=None)
-    start = _EVENING if day == "night" else 0
-    when = wall.replace(hour=int(hour or start), minute=int(minute or 0), second=int(second or 0), microsecond=0)
-    if day in ("yesterday", "night") or (day is None and when > wall):
-        when -= timedelta(days=1)
-    return when.astimezone()
 
 
 def _seconds(words: str) -> float | None:
