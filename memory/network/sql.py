@@ -19,9 +19,9 @@ _FIXED = {
         WHEN {_SILENCE} IS NOT NULL THEN 'silenced' WHEN acknowledged THEN 'acknowledged' ELSE 'open' END AS state,
         "check", severity, device, subject, message, far_device, far_subject, 'f' || cause AS cause,
         first_seen, last_seen, cleared_at, coalesce(nullif({_SILENCE}, ''), note) AS note FROM finding_lives""",
-    "logs": """SELECT device, stamp AS time,
+    "logs": """SELECT device, time,
         CASE WHEN earliest IS NULL THEN max(0, CAST(strftime('%s') - time AS INTEGER)) END AS age,
-        severity, topic, message, time AS logged_at FROM log_lines""",
+        severity, topic, message, stamp FROM log_lines""",
     "events": "SELECT time, device, kind, subject, message, view, earliest, editor FROM changes",
     "readings": """SELECT device, view, since, until, status, reason FROM read_spans
         UNION ALL SELECT device, view, since, until, status, reason FROM latest""",

@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from netops.errors import InputError, NetopsError
+from netops.history.query_times import TIMES, whole_seconds, with_seconds
 from netops.history.store import HistoryStore
 from netops.history.times import iso_time, past_time
 from netops.results import Row
@@ -28,18 +29,6 @@ _UNSAFE = ("load_extension", "fts3_tokenizer")
 _SELECT = re.compile(r"(?is)(?:\s|--[^\n]*|/\*.*?\*/)*+(?:select|with)\b")
 # A text, a comment, or a name in double quotes with the comparison that may follow it.
 _QUOTED = re.compile(r"""(?is)'[^']*'|--[^\n]*|/\*.*?(?:\*/|$)|"([^"]*)"(?=(\s*(?:[=<>]|!=|(?:like|in|is)\b))?)""")
-_TIMES = (
-    "time",
-    "as_of",
-    "since",
-    "until",
-    "earliest",
-    "logged_at",
-    "read_at",
-    "first_seen",
-    "last_seen",
-    "cleared_at",
-)
 _ONLY_SELECT = "Give one SELECT, or WITH ... SELECT. Nothing can be written, attached or loaded, and no pragma run."
 
 
@@ -66,17 +55,31 @@ def select(history: HistoryStore, query: str, cancelled: Callable[[], bool]) -> 
 
         # SQLite has this limit only for the whole process, whose other connections need a few megabytes.
         connection.execute(f"PRAGMA hard_heap_limit = {_MOST_MEMORY}")
-        now = history.clock()
-        connection.create_function("time_of", 1, lambda text: past_time(str(text), now), deterministic=True)
+        now, refusals = history.clock(), list[InputError]()
+        for name, function in (("time_of", lambda text: past_time(str(text), now)), ("whole_seconds", whole_seconds)):
+            connection.create_function(name, 1, _noting(function, refusals), deterministic=True)
         connection.set_progress_handler(lambda: cancelled() or time.monotonic() > deadline, _STEPS)
         connection.set_authorizer(authorize)
         try:
-            _fetch(connection.execute(_QUOTED.sub(_strict, query)), result)
+            _fetch(connection.execute(_QUOTED.sub(_strict, with_seconds(query, now))), result)
         except MemoryError:
             raise NetopsError(f"The query needs more than {_MOST_MEMORY >> 20} MB. Narrow it with WHERE.") from None
         except (sqlite3.Error, ValueError) as error:
-            raise _explained(error, query, tables, cancelled()) from None
+            raise refusals[0] if refusals else _explained(error, query, tables, cancelled()) from None
     return result
+
+
+def _noting(function: Callable[[Any], Any], refusals: list[InputError]) -> Callable[[Any], Any]:
+    """SQLite says only that a function failed, and not why."""
+
+    def call(value: Any) -> Any:
+        try:
+            return function(value)
+        except InputError as error:
+            refusals.append(error)
+            raise
+
+    return call
 
 
 def _strict(quoted: re.Match[str]) -> str:
@@ -95,7 +98,7 @@ def _fetch(cursor: sqlite3.Cursor, result: Result) -> None:
     for name, *_ in cursor.description:
         spellings = (name, *(f"{name}_{number}" for number in range(2, len(columns) + 2)))
         columns.append(next(each for each in spellings if each not in columns))
-    timed = [each[0].lower() in _TIMES for each in cursor.description]
+    timed = [each[0].lower() in TIMES for each in cursor.description]
     result.columns, size = columns, 0
     for values in cursor:
         size += sum(len(value) if isinstance(value, str | bytes) else 8 for value in values)
@@ -134,8 +137,6 @@ def _explained(error: Exception, query: str, tables: dict[str, list[str]], cance
         listed = "".join(f" {each} has {', '.join(tables[each])}." for each in named)
         meant = _meant(word, [column for each in named for column in tables[each]])
         return InputError(f"There is no column {name}.{meant}{listed}")
-    if "user-defined function" in said and "time_of" in query.lower():
-        return InputError("time_of takes a past time in quotes, such as '2h', 'yesterday' or '14:30'.")
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
     wrong = code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_TOOBIG)
     return InputError(f"The query is not right: {said}.") if wrong else NetopsError(f"The store failed: {said}.")

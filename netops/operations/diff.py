@@ -63,8 +63,8 @@ def _diff(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     times = [point.time.timestamp() for point in (before, after) if point.kind == "time"]
     dropped = dropped_since(store, names or None, times[0], *kinds_of(parts)) if times else []
     if not (before.snapshot or after.snapshot):
-        why = dropped or ["Run `palapa watch`, or take a snapshot with `palapa snapshot`."]
-        raise InputError(" ".join(("Nothing is stored to compare.", *why)))
+        why = " ".join(dropped) or "Run `palapa watch`, or take a snapshot with `palapa snapshot`."
+        raise InputError(f"Nothing is stored to compare. {why}")
     span = f"since {before.label}" if after.kind == "now" else f"between {before.label} and {after.label}"
     snapshots = [{name: point.snapshot[name] for name in names if name in point.snapshot} for point in (before, after)]
     caveats = before.caveat, after.caveat, full_tables(*snapshots) if "routes" in parts else ""

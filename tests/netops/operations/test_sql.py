@@ -2,7 +2,7 @@ import pytest
 
 from netops.errors import InputError, NetopsError
 from netops.history.times import iso_time
-from netops.views.schemas import Health, Interface
+from netops.views.schemas import Health, Interface, Log
 
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
 
@@ -74,3 +74,56 @@ def test_the_times_of_a_finding_are_printed_with_their_zone(sql, bare):
 def test_findings_refuses_a_time_that_has_not_come(bare):
     with pytest.raises(InputError, match="in the future"):
         bare.ask("findings", since="2199-01-01")
+
+
+@pytest.fixture
+def logged(bare):
+    """The messages that a condition picks, of one logged three hours ago and one a minute ago."""
+    bare.write(
+        Log, *({"time": "Dec 31 10:00", "age": age, "message": name} for name, age in (("old", 10_800), ("new", 60)))
+    )
+    times = {name: iso_time(bare.now - age) for name, age in (("old", 10_800), ("between", 3600), ("later", -3600))}
+
+    def pick(condition, table="logs"):
+        rows = bare.ask("sql", query=[f"SELECT message FROM {table} WHERE {condition.format(**times)}"]).rows
+        return [row["message"] for row in rows]
+
+    return pick
+
+
+def test_a_time_compares_with_one_in_any_form(logged):
+    for condition in (
+        "time > time_of('1h')",
+        "time > '{between}'",
+        """"time">"{between}" AND stamp LIKE 'Dec%' """,
+        "'{between}' <= logs.time",
+        "time BETWEEN '{between}' AND '{later}' AND message <> '2026-01-01'",
+        "time NOT IN ('{old}')",
+        "NOT (coalesce(time, 0) + 1 < ('1h'))",
+        "time + 0 > strftime('%s', '{between}')",
+        "datetime(time, 'unixepoch') > datetime('{between}')",
+        "time = (SELECT max(time) FROM logs WHERE time < 'now')",
+    ):
+        assert (condition, logged(condition)) == (condition, ["new"])
+    assert logged("seen > '{between}'", "(SELECT message, max(time) seen FROM logs GROUP BY 1)") == ["new"]
+    assert logged("last_seen = '{old}'", "(SELECT message, time + 0.7 AS last_seen FROM logs)") == ["old"]
+
+
+def test_a_time_that_is_taken_for_text_is_an_error_with_its_mend(logged):
+    for condition, mend in (
+        ("time LIKE '2026-%'", "Give a range"),
+        ("time = '2026-01-31'", "Give a range"),
+        ("time > datetime('now', '-1 hour')", "Compare one with time_of"),
+        ("time > CURRENT_DATE", "Compare one with time_of"),
+        ("date(time) = '2026-01-31'", "'unixepoch'"),
+        ("time - time > '1h'", "Give a number"),
+        ("age < '1h'", "Give a number"),
+        ("time > 'teatime'", "A time is written as"),
+        ("time > time_of('1/2/2026')", "the month may come first"),
+    ):
+        with pytest.raises(InputError, match=mend):
+            logged(condition)
+    with pytest.raises(InputError, match="Give a number"):
+        logged("lasted > '1h'", "(SELECT message, time_of('now') - time AS lasted FROM logs)")
+    with pytest.raises(InputError, match="another name"):
+        logged("time > '1h'", "(SELECT message, stamp AS time FROM logs)")
