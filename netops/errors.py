@@ -1,5 +1,7 @@
 """Failures that a user can act on. Each message says what happened and what to do."""
 
+LACKS_PASSWORD = "No password for"  # starts the reason of a login that was never tried
+
 
 class NetopsError(Exception):
     """Something failed for a reason that the message gives."""

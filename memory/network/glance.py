@@ -12,7 +12,7 @@ from memory.network.ledger import StoredLedger
 ROUNDING = 0.001  # seconds
 _TELLING = "('config', 'restart', 'link', 'session', 'reachability')"
 _ANSWERED = "('ok', 'partial')"
-_SILENT = "('unreachable', 'timeout', 'auth_failed', 'host_key_changed', 'ssh_incompatible')"
+SILENT = ("unreachable", "timeout", "auth_failed", "host_key_changed", "ssh_incompatible")
 _MENDED = "note NOT IN ('accepted', 'no longer in the inventory') AND note NOT LIKE 'accepted: %'"
 # A few ranges of the key, where DISTINCT would walk every view of every device.
 _DEVICES = "SELECT device FROM latest WHERE view IN ('interfaces', 'facts', 'config') UNION SELECT device FROM checked"
@@ -91,7 +91,7 @@ class Glance:
         found = self._many(
             5,
             f"""SELECT device, status, until, reason, max(until - 300 * (status = 'timeout')) FROM latest
-            WHERE status IN {_ANSWERED} OR status IN {_SILENT} GROUP BY device""",
+            WHERE status IN {_ANSWERED} OR status IN {SILENT} GROUP BY device""",
         )
         return {
             device: Answer("ok", time) if status in ("ok", "partial") else Answer(status, time, reason or "")
@@ -112,6 +112,10 @@ class Glance:
             most,
         )
         return sorted(map(Change._make, found), reverse=True)
+
+    def first_read(self) -> float:
+        """The time from which readings are kept, or 0."""
+        return float(self._rows("SELECT min(kept_from) FROM latest WHERE view = 'interfaces'")[0][0] or 0)
 
     def mended(self, numbers: Collection[int]) -> set[int]:
         """Those of these findings that a check has shown to be gone, as against accepted or forgotten."""

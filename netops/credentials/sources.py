@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from netops.credentials import os_keyring
 from netops.credentials.login import Login, credential_name
-from netops.errors import CredentialError, InputError
+from netops.errors import LACKS_PASSWORD, CredentialError, InputError
 from netops.inventory.device import Device
 from netops.text import strip_controls
 from netops.wording import count
@@ -88,7 +88,7 @@ class Credentials:
                 self._skipping_until = time.monotonic() + _SKIPPING_SECONDS
         # The devices that share a credential also share this message.
         whose = f"the credential {name}" if device.credential else name
-        raise CredentialError(f"No password for {whose}: {cause}. To give one, {self._fix(device)}.")
+        raise CredentialError(f"{LACKS_PASSWORD} {whose}: {cause}. To give one, {self._fix(device)}.")
 
     def _prompt_for(self, device: Device, login: Login, cause: str, prompt: Callable[[str], str | None]) -> bool:
         name = credential_name(device)

@@ -1,6 +1,7 @@
 """Filling a store with the demo's day. The lab's output goes through the real parsers, checks and store."""
 
 import math
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -109,7 +110,8 @@ class _Recorder:
         busy = [load.busyness(time) for time in times]
         values: Values = defaultdict(lambda: defaultdict(lambda: [math.nan] * len(times)))
         for (since, usual), (until, _) in pairwise(stretches):
-            part = slice(sum(time < since for time in times), sum(time < until for time in times))
+            # A point speaks for the time since the one before.
+            part = slice(bisect_right(times, since), bisect_right(times, until))
             moments = list(zip(busy[part], times[part], strict=True))
             for device, views in usual.items():
                 for view, numbers in views.items():

@@ -26,24 +26,27 @@ if TYPE_CHECKING:
 _DEMO_INTERVAL = 5
 _TICK = 0.5  # seconds
 _GRACE = 60  # seconds in which a watcher that is not ours may come back, as a service does that is being restarted
+_BETWEEN_STARTS = 30  # seconds, for a watcher that keeps ending
 _ENDING = 3  # seconds that a dashboard waits for its watcher to end
 
 
 class Supervisor:
     """While `on`, it runs a watcher as a child process, unless the home has another. It works in a thread.
 
-    `choice` is what the user once answered, or None. `changed` is called from that thread, with a problem or "".
+    `choice` is what the user once answered, or None. `changed` is called from that thread. `problem` is then why the
+    watcher has stopped, until it is told. One that had begun to watch is started again.
     """
 
     def __init__(self, runtime: Runtime) -> None:
         self.interval = runtime.config.network.poll_interval or (_DEMO_INTERVAL if runtime.demo else DEFAULT_INTERVAL)
         self.on = False
-        self.changed: Callable[[str], object] = lambda _: None
+        self.changed: Callable[[], object] = lambda: None
+        self.problem = ""
         self._runtime = runtime
         self._choice_file = runtime.state_dir / "watching"
         self._child: _Child | None = None
         self._passing: Passing | None = None
-        self._other_seen = -math.inf
+        self._start_at = -math.inf
         self._woken, self._closed = threading.Event(), False
         self._thread = threading.Thread(target=self._run, name="watch-supervisor", daemon=True)
 
@@ -73,7 +76,7 @@ class Supervisor:
             replace_file(self._choice_file, b"on\n" if on else b"off\n")
 
     def switch(self, on: bool) -> None:
-        self.on, self._other_seen = on, -math.inf
+        self.on, self._start_at = on, -math.inf
         if not self._thread.ident:
             self._thread.start()
         self._woken.set()
@@ -92,7 +95,7 @@ class Supervisor:
             except Exception as error:
                 self.on = False
                 self._stop()
-                self.changed(f"Watching has stopped. {explained(error)}")
+                self._tell(f"Watching has stopped. {explained(error)}")
             self._woken.wait(_TICK)
         self._stop()
 
@@ -101,24 +104,30 @@ class Supervisor:
             self._stop()
         elif not self._child:
             if holder(self._runtime.state_dir):
-                self._other_seen = time.monotonic()
-            elif time.monotonic() > self._other_seen + _GRACE:
+                self._start_at = time.monotonic() + _GRACE
+            elif time.monotonic() > self._start_at:
                 self._start()
         elif (reason := self._child.why_ended()) is None:
             self._tend(self._child)
         else:
+            has_watched = self._child.has_watched
             self._stop()
             if not holder(self._runtime.state_dir):  # or another was only quicker
-                self.on = False
-                self.changed(f"The watcher has stopped. {reason}")
+                self.on = self.on and has_watched
+                self._tell(f"The watcher has stopped. {reason}")
+
+    def _tell(self, problem: str) -> None:
+        self.problem = problem
+        self.changed()
 
     def _start(self) -> None:
         runtime, day = self._runtime, self._runtime.demo_day
         self._child = child = _Child()
+        self._start_at = time.monotonic() + _BETWEEN_STARTS
         config_file = str(runtime.config_file) if runtime.config_file else None
         plan = {"config_file": config_file, "demo": runtime.demo, "interval": self.interval}
         child.send(plan | {"day": astuple(day) if day else None})
-        self.changed("")
+        self.changed()
         self._tend(child)
 
     def _tend(self, child: _Child) -> None:
@@ -127,7 +136,8 @@ class Supervisor:
             child.logins = revision
             logins = {name: astuple(login) for name, login in runtime.credentials.in_memory().items()}
             child.send({"logins": logins, "demo_folder": str(runtime.served_demo.folder) if runtime.demo else None})
-        if runtime.demo_day and holder(runtime.state_dir):
+        child.has_watched = child.has_watched or bool(holder(runtime.state_dir))
+        if runtime.demo_day and child.has_watched:
             from palapa_tui.demo.passing import Passing
 
             self._passing = self._passing or Passing(runtime.served_demo, runtime.demo_day)
@@ -137,7 +147,7 @@ class Supervisor:
         if child := self._child:
             child.end(at_once=not holder(self._runtime.state_dir))
             self._child = None
-            self.changed("")
+            self.changed()
 
 
 class _Child:
@@ -145,6 +155,7 @@ class _Child:
 
     def __init__(self) -> None:
         self.logins = -1  # the revision that it has
+        self.has_watched = False
         # In a session of its own it has no terminal, to write over or to be stopped from. -P keeps ./ off its path.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "palapa_tui.watching.child"],

@@ -51,9 +51,11 @@ class TracedCall:
 
     @property
     def outcome(self) -> str:
-        """The state of its end, or how many devices answered where it failed only on the others."""
+        """The state of its end, unless it gave an answer in part. Then it is how many devices answered, if known."""
         if self.end and self.end.state == "failed" and 0 < self.failed < len(self.devices):
             return f"{len(self.devices) - self.failed:,} of {len(self.devices):,}"
+        if self.end and self.end.state == "failed" and not self.failed and self.end.report.summary:
+            return "partial"
         return self.end.state if self.end else "running"
 
     def finish(self, end: ToolCall) -> None:

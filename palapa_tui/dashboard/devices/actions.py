@@ -12,7 +12,7 @@ from netops.inventory import Device, remove_devices
 from netops.job import Job
 from netops.wording import count, some
 from palapa_tui.dashboard.backend import Backend
-from palapa_tui.dashboard.devices.rows import NO_PASSWORD, DeviceRows
+from palapa_tui.dashboard.devices.rows import DeviceRows
 from palapa_tui.dashboard.widgets.dialogs import TextDialog
 from palapa_tui.dashboard.widgets.input_history import InputHistory, save_input, saved_inputs
 from palapa_tui.dashboard.widgets.key_names import key_hint
@@ -23,7 +23,6 @@ from palapa_tui.runtime import USER_ERRORS
 
 Devices = Sequence[Device]
 _MOST_MENTIONED = 20
-_LOGIN_FAULTS = ("auth_failed", NO_PASSWORD)
 
 
 class Actions:
@@ -138,7 +137,7 @@ class Actions:
         if kept := await self._app.push_screen_wait(CredentialsForm(self._runtime, devices)):
             shared = set(map(credential_name, devices))
             for each in self._board.inventory:
-                if credential_name(each) in shared and self._board.statuses.get(each.name) in _LOGIN_FAULTS:
+                if credential_name(each) in shared and self._board.statuses.get(each.name) == "auth_failed":
                     self._board.note(each.name, "")
             await self.test(devices, kept)
 

@@ -19,11 +19,12 @@ from netops.inventory import Device
 from netops.job import Job
 from netops.questions.identity import Directory, match_port
 from netops.report import Report, Section
+from netops.results import Row
 from netops.rows import cell_text
 from netops.views import Failure, Reading, View
 from netops.views.readable import readable
 from netops.views.schemas import Counters, Facts, Health, Interface, Log, Neighbor
-from netops.wording import span
+from netops.wording import some, span
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.devices.configs import ConfigsPart
 from palapa_tui.dashboard.devices.page_parts import (
@@ -41,6 +42,7 @@ from palapa_tui.dashboard.devices.table import STYLES
 from palapa_tui.dashboard.feed.state import with_effects
 from palapa_tui.dashboard.results.table import ResultTable
 from palapa_tui.dashboard.widgets.bars import KeyBar, StatusBar
+from palapa_tui.dashboard.widgets.column_widths import short_ports
 from palapa_tui.dashboard.widgets.messages import OpenPort
 from palapa_tui.dashboard.widgets.overlay import Overlay
 from palapa_tui.dashboard.widgets.text import plain
@@ -290,6 +292,16 @@ class DeviceScreen(Overlay[None]):
         self._log_table.show(Report(remark, sections if rows else []))
         self._log_table.border_title = _LOG_TITLE
 
+    def _other_findings(self, shown: Row) -> list[str]:
+        """Of each other fault, the first finding that is on this device."""
+        name, others = self._device_name, []
+        for cause in self._backend.feed.state.problems:
+            own = [each for each in with_effects([cause]) if name in (each["device"], each.get("far_device"))]
+            if own and all(each["id"] != shown["id"] for each in own):
+                subject = own[0]["subject" if own[0]["device"] == name else "far_subject"]
+                others.append(cell_text(short_ports(f"{own[0]['check']} {subject or ''}".strip())))
+        return others
+
     def _draw_facts(self) -> None:
         board, lines = self._pane.board, [self._facts_text]
         if row := board.rows.get(self._device_name):
@@ -302,5 +314,7 @@ class DeviceScreen(Overlay[None]):
         if finding := board.finding_of(self._device_name):
             old = board.dated(self._device_name, "finding")
             lines.append(plain(old + finding, "$text-muted" if old else STYLES[finding[0]]))
+            if others := self._other_findings(board.findings[self._device_name]):
+                lines.append(plain(f"Also: {some(others, 3)}", "$text-muted" if old else "$text-warning"))
         if (content := Content("\n").join(lines)) != self._facts.content:
             self._facts.update(content)

@@ -1,6 +1,7 @@
 """The inventory, with each device's state and worst finding, and the keys that act on devices."""
 
 import asyncio
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -18,7 +19,7 @@ from netops.inventory import Device
 from netops.wording import count
 from palapa_tui.dashboard.backend import Backend
 from palapa_tui.dashboard.devices.actions import Actions
-from palapa_tui.dashboard.devices.rows import COLUMNS, DeviceRows
+from palapa_tui.dashboard.devices.rows import COLUMNS, NO_PASSWORD, DeviceRows
 from palapa_tui.dashboard.devices.table import STYLES, DeviceList
 from palapa_tui.dashboard.devices.watching import Watching
 from palapa_tui.dashboard.widgets.column_widths import short_ports
@@ -32,6 +33,7 @@ _NO_FAULTS = "No device has failed to answer or has a finding. Press f to see th
 _CURRENT_ONLY = ("open", "edit", "fault")
 _CATCH_UP_SECONDS = 0.2  # a sweep reports thousands of states, and one redraw serves all of them
 _TALL = 15
+_AWAY_SECONDS = 10  # without a key, after which the list goes back to its faults
 _ON_MARKS = "On the marked devices, or the current one"
 _PALETTE = {
     "open": ("Open the device's page", "Facts, ports, neighbours, log and config history"),
@@ -88,7 +90,7 @@ class DevicesPane(Pane):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
-        self.board = DeviceRows({}, self._catch_up_soon)
+        self.board = DeviceRows({}, self._catch_up_soon, backend.feed.hear)
         self.actions = Actions(self, backend, self.board, lambda name: self.load(show=name))
         self.grid = DeviceList(self.board.finding_of)
         self.grid.is_marked = lambda row: row["name"] in self._marks
@@ -104,6 +106,7 @@ class DevicesPane(Pane):
         self._behind = False
         self._loaded = False
         self._visited = False  # until then the cursor keeps to the top, where the worst device is
+        self._faulty: set[str] = set()  # when the list was last at its top
         backend.state_observers.append(self.board.note)
         backend.feed.observers.append(self._catch_up_soon)
 
@@ -112,6 +115,9 @@ class DevicesPane(Pane):
         yield self.grid
         yield self._about
         yield self._bar
+
+    def on_mount(self) -> None:
+        self._watching.attach()
 
     @property
     def is_empty(self) -> bool:
@@ -239,6 +245,10 @@ class DevicesPane(Pane):
 
     def on_descendant_focus(self) -> None:
         self._visited = True
+        self._tell_of_current()
+
+    def on_descendant_blur(self) -> None:
+        self._tell_of_current()
 
     def on_resize(self) -> None:
         self._tell_of_current()
@@ -256,6 +266,15 @@ class DevicesPane(Pane):
             self._arrange(stay=True)
             if not self.has_focus_within:  # the faults are at the top
                 self.grid.scroll_to(y=0, animate=False, immediate=True)
+        if not self.grid.scroll_offset.y:
+            self._faulty = self.board.faulty
+        elif self._is_left_alone and self._faulty != self.board.faulty and self.board.faulty:
+            self.grid.show(self.grid.rows, COLUMNS, 0)
+
+    @property
+    def _is_left_alone(self) -> bool:
+        is_away = time.monotonic() > self.backend.last_key + _AWAY_SECONDS
+        return is_away and self.screen.is_active and not self.grid.order
 
     def _arrange(self, show: str = "", stay: bool = False) -> None:
         """The cursor keeps to its device. If that has gone, it goes to the top, or with `stay` keeps its place."""
@@ -275,6 +294,8 @@ class DevicesPane(Pane):
     def _describe(self, name: str) -> tuple[list[str], str]:
         """What is wrong, or else what the columns may have had no room for; and the style for it."""
         row, finding = self.board.rows[name], self.board.finding_of(name)
+        if row["state"] == NO_PASSWORD:
+            return [f"{NO_PASSWORD}: {key_hint(self.app, 'devices.password')} gives it one."], ""
         if not row["state"].startswith("●") and (error := self.board.errors.get(name)):
             old = self.board.dated(name, "state")
             return [f"{row['state']}: {old}{error}"], "" if old else STYLES[row["state"][0]]
@@ -287,7 +308,9 @@ class DevicesPane(Pane):
         return [dotted(*line) for line in lines], ""
 
     def _tell_of_current(self) -> None:
-        texts, style = self._describe(self.grid.current["name"]) if self.grid.current else ([], "")
+        """Without the focus no cursor shows, and it tells of the first."""
+        row = self.grid.current if self.has_focus_within else next(iter(self.grid.rows), None)
+        texts, style = self._describe(row["name"]) if row else ([], "")
         width, height = max(8, self.size.width - 2), 3 if self.size.height >= _TALL else 2
         lines: list[str] = []
         for later, text in zip(reversed(range(len(texts))), texts, strict=True):

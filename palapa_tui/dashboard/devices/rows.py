@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
-from netops.errors import InputError
+from netops.errors import LACKS_PASSWORD, InputError
 from netops.inventory import Device, Inventory
 from netops.results import CommandResult, Row
 from netops.rows import cell_text
@@ -14,7 +14,7 @@ from palapa_tui.dashboard.widgets.grid import sorted_rows
 from palapa_tui.dashboard.widgets.severity import SYMBOLS
 
 COLUMNS = ("name", "state", "platform", "site", "role", "host", "finding")
-NO_PASSWORD = "no_password"
+NO_PASSWORD = "○ no password"
 # A refused or skipped command never reached the device, so it says nothing of its state. The worst come first.
 STATES = {
     "unreachable": "✗ unreachable",
@@ -22,7 +22,6 @@ STATES = {
     "auth_failed": "✗ login",
     "host_key_changed": "✗ host key",
     "ssh_incompatible": "✗ ssh",
-    NO_PASSWORD: "○ no password",
     "": "○ -",
     "ok": "● up",
     "device_error": "● up",
@@ -32,12 +31,15 @@ _MOST_TO_HINT_AMONG = 200  # devices; among thousands, a hint takes longer than 
 
 
 class DeviceRows:
-    """`changed` is called when a state has changed. `errors` holds why a device failed, where that is known.
+    """`changed` is called when a state has changed. `heard` is told each answer.
+    `errors` holds why a device failed, where that is known.
 
     A device's state is the later of what the store has and what this process has just heard.
     """
 
-    def __init__(self, findings: Mapping[str, Row], changed: Callable[[], None]) -> None:
+    def __init__(
+        self, findings: Mapping[str, Row], changed: Callable[[], None], heard: Callable[[str, str, str], None]
+    ) -> None:
         self.inventory = Inventory()
         self.rows: dict[str, Row] = {}
         self.statuses: dict[str, str] = {}
@@ -47,7 +49,7 @@ class DeviceRows:
         self._heard: dict[str, float] = {}
         self._network = NetworkState()
         self._shown: object = None
-        self._changed = changed
+        self._changed, self._pass_on = changed, heard
         self._texts: dict[str, str] = {}
         self._sorted: dict[tuple[str, bool], list[Row]] = {}
 
@@ -57,6 +59,7 @@ class DeviceRows:
             del self.statuses[name]
             self.errors.pop(name, None)
             self._heard[name] = time.time()
+            self._pass_on(name, "", "")
         self.inventory, self._sorted = inventory, {}
         self.rows = {device.name: _row(device, self.statuses.get(device.name, "")) for device in inventory}
         self._texts = {device.name: _words(device) for device in inventory}
@@ -65,6 +68,7 @@ class DeviceRows:
     def note(self, name: str, status: str, error: str | None = None) -> None:
         if status in STATES and (row := self.rows.get(name)):
             self._heard[name] = time.time()
+            self._pass_on(name, status, error or "")
             if error or status != self.statuses.get(name) or (name, "state") in self.stale:
                 self.statuses[name], self.errors[name], row["state"] = status, error or "", STATES[status]
                 self._changed()
@@ -84,7 +88,10 @@ class DeviceRows:
             if answer and answer.time > heard:
                 self.statuses[name], heard, self.errors[name] = answer
                 self._heard[name] = heard
-            row["state"] = STATES[status := self.statuses.get(name, "")]
+            elif answer and answer.status == self.statuses.get(name) and not self.errors.get(name):
+                self.errors[name] = answer.reason
+            status = self.statuses.get(name, "")
+            row["state"] = NO_PASSWORD if self.errors.get(name, "").startswith(LACKS_PASSWORD) else STATES[status]
             if status and heard < fresh_since:
                 self.stale.add((name, "state"))
                 row["state"] = f"○ {age(network.now - heard)} ago" if row["state"][0] == "●" else row["state"]
@@ -95,6 +102,10 @@ class DeviceRows:
         shown = [(row["state"], row["finding"]) for row in self.rows.values()], self.stale, network.revision
         before, self._shown = self._shown, (*shown, dict(self.errors), network.now // 60)
         return before != self._shown
+
+    @property
+    def faulty(self) -> set[str]:
+        return {name for name, row in self.rows.items() if _has_fault(row)}
 
     def dated(self, name: str, column: str) -> str:
         """What goes before a failure or a finding that is stale."""
@@ -117,7 +128,7 @@ class DeviceRows:
         """
         rows = self._in_order(order) if order else sorted(self.rows.values(), key=_urgency)
         if faults_only:
-            rows = [row for row in rows if row["finding"] or row["state"].startswith("✗")]
+            rows = [row for row in rows if _has_fault(row)]
         if typed.casefold() == "all" or any(sign in typed for sign in "=*?[,"):
             names = {device.name for device in self._selected(typed)}
             return [row for row in rows if row["name"] in names]
@@ -144,6 +155,10 @@ class DeviceRows:
         if order not in self._sorted:
             self._sorted[order] = sorted_rows(list(self.rows.values()), column, descending)
         return self._sorted[order]
+
+
+def _has_fault(row: Row) -> bool:
+    return bool(row["finding"] or row["state"].startswith("✗"))
 
 
 def _urgency(row: Row) -> tuple[bool, int]:

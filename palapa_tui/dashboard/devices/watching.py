@@ -52,8 +52,12 @@ class Watching:
     def __init__(self, owner: Widget, backend: Backend, board: DeviceRows, changed: Callable[[], None]) -> None:
         self._owner, self._backend, self._board, self._changed = owner, backend, board, changed
         self._runtime, self._supervisor = backend.runtime, backend.supervisor
-        self._supervisor.changed = lambda problem: owner.call_later(self._tell, problem)
         self._begun = False
+
+    def attach(self) -> None:
+        """Call it once the owner is mounted. The demo's watcher starts before that."""
+        self._supervisor.changed = lambda: self._owner.call_later(self._follow)
+        self._follow()
 
     def begin(self) -> None:
         """Call it whenever the inventory has been read. It acts once there is something to watch."""
@@ -137,8 +141,13 @@ class Watching:
     def _keys(self) -> str:
         return " ".join(key_hint(self._owner.app, each) for each in ("app.devices", "devices.poll"))
 
-    def _tell(self, problem: str) -> None:
+    def _follow(self) -> None:
         self._backend.feed.poke()
         self._changed()
-        if problem:
-            toast(self._owner.app, f"{problem} {self._keys} starts it again.", "error")
+        if problem := self._supervisor.problem:
+            self._supervisor.problem = ""
+            self._tell(problem)
+
+    def _tell(self, problem: str) -> None:
+        then = "It starts again by itself." if self._supervisor.on else f"{self._keys} starts it again."
+        toast(self._owner.app, f"{problem} {then}", "error")

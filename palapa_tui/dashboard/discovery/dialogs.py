@@ -51,8 +51,9 @@ async def discover(app: App[Any], runtime: Runtime, seed: str, within: str) -> R
     finally:
         job.cancellation.cancel()
     rows = await asyncio.to_thread(form.walk.rows, untried or STOPPED)
-    text = " ".join([summary(rows), *form.discovery.notes])
-    return Report(text, [Section(rows=rows, columns=TABLE_COLUMNS)], dialog.problems, rows=rows)
+    notes, sections = form.discovery.notes, [Section(rows=rows, columns=TABLE_COLUMNS)]
+    sections += [Section("The password", text="\n".join(notes))] if notes else []  # a narrow screen cuts the summary
+    return Report(" ".join([summary(rows), *notes]), sections, dialog.problems, rows=rows)
 
 
 class SeedForm(Form):
@@ -96,7 +97,11 @@ class SeedForm(Form):
 class WaveDialog(Dialog[str]):
     """Answers with why the last wave was not visited. Enter does not confirm, as it is pressed by habit."""
 
-    DEFAULT_CSS = "WaveDialog > Box { width: 110; } WaveDialog > Box > VerticalScroll { max-height: 55vh; }"
+    DEFAULT_CSS = """
+    WaveDialog > Box { width: 110; }
+    WaveDialog > Box > VerticalScroll { max-height: 55vh; }
+    WaveDialog > Box > VerticalScroll > Static { text-wrap: nowrap; text-overflow: ellipsis; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "visit", "Log in to this wave", id="discovery.visit"),
         Binding("n,escape", "stop", "Stop", id="discovery.stop"),

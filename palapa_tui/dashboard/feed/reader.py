@@ -111,7 +111,9 @@ class StoreReader:
     def _devices(self, now: float) -> dict[str, Any]:
         glance = self._glance
         changes = folded(glance.changes(now - _CHANGES_SECONDS, _MOST_CHANGES))
-        return {"answers": glance.answers(), "checked": glance.checked(), "changes": changes}
+        first = 0 if changes else glance.first_read()
+        since = first if first > now - _CHANGES_SECONDS else 0
+        return {"answers": glance.answers(), "checked": glance.checked(), "changes": changes, "changes_since": since}
 
 
 def folded(changes: Iterable[Change]) -> list[list[Change]]:

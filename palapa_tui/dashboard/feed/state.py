@@ -56,6 +56,7 @@ class NetworkState:
     counts: Counter[str] = field(default_factory=Counter)  # of them, by their health
     sites: Sequence[Site] = ()  # the worst first
     changes: Sequence[Sequence[Change]] = ()  # in groups that tell of one thing, the newest first
+    changes_since: float = 0  # the first reading, if there is no change and that is under a week old
     links: Sequence[LinkLoad] | None = None  # None until they have been worked out
     watcher: Heartbeat | None = None
     error: str = ""  # why the store cannot be read

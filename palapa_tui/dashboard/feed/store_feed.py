@@ -3,12 +3,14 @@
 import asyncio
 import contextvars
 import threading
+import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
+from dataclasses import replace
 
 from memory.db.database import Database
 from memory.network.database import NetworkDatabase
-from memory.network.glance import Glance
+from memory.network.glance import SILENT, Answer, Glance
 from palapa_tui.dashboard.feed.health import with_health
 from palapa_tui.dashboard.feed.reader import StoreReader
 from palapa_tui.dashboard.feed.state import NetworkState
@@ -29,6 +31,7 @@ class StoreFeed:
         # Not `runtime.history`, whose imports the first paint would wait for.
         self._database = NetworkDatabase.beside(Database(runtime.memory_settings.db_path, lazily=True))
         self._newest = self.state
+        self._unheard: dict[str, Answer] = {}
         self._offered: tuple[NetworkState, object] = self.state, None
         self._deliver: Callable[[NetworkState], object] = lambda state: None
         self._poked, self._has_read, self._closed = threading.Event(), threading.Event(), threading.Event()
@@ -50,6 +53,13 @@ class StoreFeed:
         self.sites = sites
         self._publish(self.state)
         self.poke()
+
+    def hear(self, device: str, status: str, reason: str) -> None:
+        """A login test or a raw command stores nothing, and a device that fails one is still not well."""
+        if status in SILENT:
+            self._unheard[device] = Answer(status, time.time(), reason)
+        else:
+            self._unheard.pop(device, None)
 
     def poke(self) -> None:
         """Read now, since something has just been stored."""
@@ -84,8 +94,16 @@ class StoreFeed:
                 self._poked.wait(_POLL_SECONDS)
 
     def _offer(self, state: NetworkState) -> None:
-        (last, known), sites = self._offered, self.sites
+        (last, known), sites, state = self._offered, self.sites, self._with_unheard(state)
         if sites is not known or not 0 <= state.now - last.now < _AGE_SECONDS or not state.is_like(last):
             self._offered, self._newest = (state, sites), with_health(state, sites or {})
             with suppress(RuntimeError):  # the app's loop has closed
                 self._deliver(self._newest)
+
+    def _with_unheard(self, state: NetworkState) -> NetworkState:
+        later = {
+            name: heard
+            for name, heard in self._unheard.copy().items()
+            if not (stored := state.answers.get(name)) or (stored.time < heard.time and stored.status != heard.status)
+        }
+        return replace(state, answers={**state.answers, **later}) if later else state

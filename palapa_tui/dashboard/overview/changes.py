@@ -22,7 +22,8 @@ _MARKS = {"cleared": ("✓", "good"), "config": ("±", "accent"), "restart": ("�
 
 def changes(state: NetworkState, seen: float, width: int, height: int) -> list[Entry]:
     if not (groups := state.changes[:height]):
-        return [remark("No change was seen in the last week", width)]
+        when = f"since {moment(state.changes_since, state.now)}" if state.changes_since else "in the last week"
+        return [remark(f"No change was seen {when}", width)]
     times = [moment(group[0].time, state.now) for group in groups]
     places = [_place(group) for group in groups]
     column = min(max(map(cell_len, places)), width // 3) if width >= _COLUMNS_FROM else 0

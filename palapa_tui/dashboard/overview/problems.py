@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from netops.results import Row
 from netops.rows import cell_text
+from netops.wording import count
 from palapa_tui.dashboard.feed.state import NetworkState
 from palapa_tui.dashboard.overview.canvas import Entry, Line, fit, length, remark, shortened, stacked
 from palapa_tui.dashboard.widgets.ages import age
@@ -44,6 +45,10 @@ def problems(state: NetworkState, seen: float, width: int, height: int) -> list[
 
 
 def _none(state: NetworkState, width: int) -> Entry:
+    if down := state.counts["down"]:
+        return remark(f"✗ No answer from {count(down, 'device')}", width, "bad")
+    if unread := state.counts["unknown"]:
+        return remark(f"? {count(unread, 'device')} could not be read", width, "warning")
     if not state.checked:
         return remark("○ Not checked yet", width)
     if state.is_stale(latest := max(state.checked.values())):
@@ -89,7 +94,7 @@ def _lines(state: NetworkState, row: Row, place: str, seen: float, width: int, m
         return [fit([*head, (row["check"], body), (f": {message}" if wide else "", "muted")], width, tail)]
     top, *rest = wrap(
         message, width - indent, initial_indent=" " * (width - indent - first), max_lines=min(most, _MOST_LINES),
-        placeholder="…", break_on_hyphens=False,
+        placeholder="…", break_on_hyphens=False, break_long_words=False,
     )  # fmt: skip
     return [
         fit([*head, (top.lstrip(), body)], width, tail),

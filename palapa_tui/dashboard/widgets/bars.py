@@ -52,7 +52,7 @@ class StatusBar(Static):
         if recording := backend.runtime.recording:
             label = "PASTED OUTPUTS, saved" if recording.pasted else "RECORDING of"
             left.append(plain(f"{label} {recording.when}", "bold $text-warning"))
-        left.append(plain("read-only", "$text-success"))
+        left.append(read_only := plain("read-only", "$text-success"))
         left += _counts(backend.feed.state, roomy)
         right = [
             *([] if backend.runtime.recording or not backend.feed.sites else [_watching(backend, roomy)]),
@@ -60,11 +60,11 @@ class StatusBar(Static):
             plain(f"ctx {used:.0%}", "bold $text-warning" if used >= _NEARLY_FULL else ""),
         ]
         right.append(plain(" ".join((backend.runtime.config.model.name or "no model").split())))
-        start = plain("  ").join(left)
-        for spare in right[-3:] if right[:-3] else ():  # what the network does matters more than these
-            if start.cell_length + plain(" · ").join(right).cell_length + 3 > self.size.width:
-                right.remove(spare)
-        content = _spread(start, plain(" · ", "dim").join(right) + " ", self.size.width)
+        # What the network does matters more than these.
+        for side, spare in [*((right, each) for each in right[-3:]), (left, read_only)] if right[:-3] else ():
+            if plain("  ").join(left).cell_length + plain(" · ").join(right).cell_length + 3 > self.size.width:
+                side.remove(spare)
+        content = _spread(plain("  ").join(left), plain(" · ", "dim").join(right) + " ", self.size.width)
         if content != self.content:
             self.update(content, layout=False)
 

@@ -42,10 +42,10 @@ def test_a_question_about_the_past_gets_the_day_and_keeps_snapshots(palapa, home
 
         (_, device, port), since, until = day.full_uplink
         (sent,) = history.series(device, port, "tx_bps")
-        assert {point.value > 9e8 for point in sent.points if since <= point.time < until} == {True}
-        assert max(point.value for point in sent.points if not since <= point.time < until) < 5e8
+        assert {point.value > 9e8 for point in sent.points if since < point.time <= until} == {True}
+        assert max(point.value for point in sent.points if not since < point.time <= until) < 5e8
         (cpu,) = history.series("library-sw-2", metric="cpu")
-        assert not [point for point in cpu.points if day.outage.since <= point.time < day.outage.until]
+        assert not [point for point in cpu.points if day.outage.since < point.time <= day.outage.until]
         by_hour = {time.localtime(point.time).tm_hour: point.value for point in cpu.points}
         assert by_hour[14] > by_hour[4]
 

@@ -29,7 +29,7 @@ FINDING = {"check": "errors", "severity": "warning", "device": "b-2", "subject":
     ],
 )
 def test_filter_and_order(typed, faults_only, order, names):
-    board = DeviceRows({"b-2": FINDING}, lambda: None)
+    board = DeviceRows({"b-2": FINDING}, lambda: None, lambda *heard: None)
     devices = [
         Device("b-10", "h1", "cisco_ios", site="north"),
         Device("b-2", "h2", "ruckus_fastiron", site="northwest"),

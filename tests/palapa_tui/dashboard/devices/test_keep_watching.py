@@ -1,3 +1,5 @@
+import os
+import signal
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -54,3 +56,25 @@ async def test_a_watcher_that_cannot_start_says_why(dashboard, serve, home):
         await user.press("f3", "P")
         await user.sees("The watcher has stopped. Device access is switched off.")
         assert not user.app.backend.supervisor.on
+
+
+async def test_a_watcher_that_is_killed_is_started_again(dashboard, serve, home, monkeypatch):
+    monkeypatch.setattr("palapa_tui.watching.supervisor._BETWEEN_STARTS", 0)
+    serve([Scripted("sw-1")])
+    async with dashboard(size=(160, 45), config="network: {poll_interval: 60}") as user:
+        supervisor = user.app.backend.supervisor
+        await user.until(lambda: supervisor._child and supervisor._child.has_watched)
+        os.kill(first := holder(home).pid, signal.SIGKILL)
+        await user.sees("It starts again by itself.")
+        await user.until(lambda: (second := holder(home)) and second.pid != first)
+
+
+async def test_a_device_without_a_password_has_not_failed_to_log_in(dashboard, serve, home):
+    lab = serve([Scripted("sw-1")], password=False, listed=False)
+    add_devices(home / "inventory.yaml", [replace(each, credential=None) for each in lab.devices])
+    async with dashboard(size=(160, 45)) as user:
+        await user.sees("sw-1")
+        await user.say("/show facts")
+        await user.sees("Password for netops")
+        await user.press("escape")
+        await user.sees("○ no password: p gives it one.", without=["✗ login"])

@@ -91,3 +91,33 @@ async def test_it_gives_way_to_a_conversation_and_says_how_to_begin(dashboard, s
         await user.press("escape")
         await user.say("/clear")
         await user.until(lambda: overview.size.height > chat.size.height)
+
+
+async def test_a_login_that_fails_by_hand_ends_the_all_clear(dashboard, stored):
+    stored.ports(SITES, time.time() - 5)
+    stored.check(time.time() - 5)
+    async with dashboard(size=(160, 45)) as user:
+        await user.sees("✓ Nothing is wrong", "● up", "No change was seen since", without=["last week"])
+        await user.press("f3", "t")
+        await user.sees("Logged in to 0 of 1")
+        await user.press("escape")
+        await user.sees("✗ 1 down", "✗ No answer from 1 device", without=["Nothing is wrong"])
+
+
+async def test_a_list_that_is_left_alone_goes_back_to_its_faults(dashboard, stored):
+    stored.ports(SITES, time.time() - 5)
+    stored.check(time.time() - 5)
+    async with dashboard() as user:
+        await user.sees("annex-1 ")
+        await user.press("f3", "G")
+        await user.sees("quay-12")
+        grid = user.app.devices.grid
+        for check in ("cpu", "fan"):
+            stored.find(time.time(), check, "warning", "mill-3", "is hot")
+        await user.until(lambda: grid.rows[0]["name"] == "mill-3")
+        assert grid.current["name"] == "quay-12"  # while keys are being pressed
+        user.app.backend.last_key -= 60
+        stored.beat(time.time())
+        await user.until(lambda: grid.current["name"] == "mill-3" and not grid.scroll_offset.y)
+        await user.press("enter")
+        await user.sees("is hot", "Also: ")

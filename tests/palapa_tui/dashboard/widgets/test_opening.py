@@ -76,6 +76,8 @@ def test_a_call_that_reached_most_devices_has_not_failed():
     assert call.outcome == "1 of 2"
     call.devices["sw-1"], call.failed = "timeout", 2
     assert call.outcome == "failed"
+    compared = ToolCall("2", "diff", "{}", 1, "failed", "", Report("No changes.", problems=["sw-2: not in it"]))
+    assert TracedCall(ToolStart("2", "diff", "{}"), compared, devices={"sw-1": "ok"}).outcome == "partial"
 
 
 def test_a_message_loses_its_brackets_before_its_end():
