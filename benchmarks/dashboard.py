@@ -95,7 +95,7 @@ def main() -> None:
                     met["paint"] = _paint(env, empty, options.release)
                 if "sweep" in parts:
                     met["sweep"] = _sweep(terminal, options)
-                require(bool(status(Path(env["PALAPA_HOME"]), timeout=10)), "The watcher has ended.")
+                require(bool(status(Path(env["PALAPA_HOME"]))), "The watcher has ended.")
     require(all(met.values()), f"Off the target: {', '.join(name for name in met if not met[name])}")
 
 

@@ -242,7 +242,7 @@ def load(size: int, hosts: int, interval: float, intervals: int) -> None:
         stored = watch.store_mb()
         counts, began = watch.ask(), time.monotonic()
         took = {fault: watch.inject(fault) for fault in ("uplink-down", "bgp-down")}
-        heard, silence, behind = dict.fromkeys(counts, began), 0.0, 0
+        heard, silence, behind, slowest = dict.fromkeys(counts, began), 0.0, 0, 0.0
         rows: list[list[Any]] = []
         for part in range(1, _PARTS + 1):
             started, sent, memory = time.monotonic(), 0, []
@@ -253,6 +253,7 @@ def load(size: int, hosts: int, interval: float, intervals: int) -> None:
                 silence = max(silence, now - min(at for name, at in heard.items() if name not in watch.struck))
                 heard |= {name: now for name in counts if counts[name] != before[name]}
                 behind = max(behind, (status(watch.home) or {}).get("behind", math.inf))
+                slowest = max(slowest, time.monotonic() - now)
                 memory.append(watch.megabytes())
             earlier, cpu, seconds = cpu, watch.cpu_seconds(), time.monotonic() - started
             cores, megabytes = f"{(cpu - earlier) / seconds:.2f}", round(statistics.median(memory))
@@ -265,6 +266,7 @@ def load(size: int, hosts: int, interval: float, intervals: int) -> None:
             ["Every device visited", f"{watch.signs_seconds:.0f} s"],
             ["Every device read and judged", f"{watch.start_seconds:.0f} s, with {first_cpu:.0f} s of CPU"],
             ["Then: seconds behind, most", behind],
+            ["Slowest answer to --status", f"{slowest:.1f} s"],
             ["Longest time between two visits", f"{silence:.0f} s, {silence / interval:.2f} intervals"],
             *([f"To a finding: {fault}", _to_finding(took[fault](), interval)] for fault in took),
             ["Logins of a device, most", max(logins for logins, _ in counts.values())],

@@ -22,7 +22,7 @@ _SHUNNED_SECONDS = 60  # for which a hung watcher is not asked again
 _BROKEN = (OSError, EOFError, ValueError, LookupError, TypeError)
 
 
-def status(home: Path, timeout: float = 3.0) -> dict[str, Any] | None:
+def status(home: Path, timeout: float = SILENCE_SECONDS) -> dict[str, Any] | None:
     """None if no watcher runs. Else its `pid`, whether it is `answering` and, if so, what it says of itself."""
     if not (running := holder(home)):
         return None
