@@ -1,6 +1,7 @@
 """The dashboard in a real terminal while 2,000 devices are watched: its first paint, its keys, and its memory.
 
-The watcher is the dashboard's own, and is still in its first round, which is when it is busiest.
+The watcher is the dashboard's own. It is still in its first round, which is when it is busiest, unless `--settled` waits
+some minutes for that to end.
 `--release` names an earlier `palapa`, which is measured in the same minutes, in an empty home.
 """
 
@@ -31,6 +32,7 @@ from tests.scripted_model import ScriptedModel, calls, says
 
 _KEY_MS, _GROWTH = 50, 0.1
 _INTERVAL = 60  # seconds, of the watcher
+_LONGEST_ROUND = 1800
 _BETWEEN_KEYS = 0.06, 0.25  # seconds; from a fast typist to a quick reader
 _F1, _F2, _F3, _F6, _F7, _F8, _F9, _F12 = "\x1bOP", "\x1bOQ", "\x1bOR", *(f"\x1b[{n}~" for n in (17, 18, 19, 20, 24))
 _ESCAPE, _PAGE_UP, _PAGE_DOWN, _BACK = "\x1b[27u", "\x1b[5~", "\x1b[6~", "\x7f"
@@ -75,6 +77,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help="paint, keys, sweep or memory. By default not memory.")
     parser.add_argument("--release", metavar="PATH")
+    parser.add_argument("--settled", action="store_true")
     parser.add_argument("--store", type=Path, metavar="FILE", help="Keep the store here, and use it again next time.")
     for name, default in {"devices": 2000, "rows": 100_000, "messages": 500, "turns": 1000, "rounds": 4}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
@@ -89,6 +92,8 @@ def main() -> None:
             env, empty = _stored_home(lab, model, options), _home(lab, model)
             with _session(env, PALAPA, options) as terminal:
                 _await_watcher(env, lab)
+                if options.settled:
+                    _await_first_round(env, terminal)
                 if "keys" in parts:
                     met["keys"] = _keys(terminal, empty, options)
                 if "paint" in parts:
@@ -128,6 +133,15 @@ def _await_watcher(env: Env, lab: ServedLab) -> None:
     while not ((status(Path(env["PALAPA_HOME"])) or {}).get("answering") and any(lab.take_received().values())):
         require(time.monotonic() < deadline, "The dashboard has started no watcher.")
         time.sleep(0.5)
+
+
+def _await_first_round(env: Env, terminal: Terminal) -> None:
+    """The watcher tells of the devices that are left only once an interval has passed."""
+    deadline = time.monotonic() + _LONGEST_ROUND
+    terminal.rest(1.5 * _INTERVAL)
+    while "yet to read" in (status(Path(env["PALAPA_HOME"])) or {}).get("trouble", "yet to read"):
+        require(time.monotonic() < deadline, "The watcher has not read every device.")
+        terminal.rest(5)
 
 
 def _paint(env: Env, empty: Env, release: str | None) -> bool:

@@ -6,6 +6,7 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.containers import Container
+from textual.geometry import Size
 from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widget import Widget
@@ -119,6 +120,11 @@ class MainScreen(Screen[None]):
 
     def action_step(self, step: int) -> None:
         self.query_one(Panes).step(step)
+
+    def _screen_resized(self, size: Size) -> None:
+        """Textual would lay it out again behind each dialog that opens."""
+        if self.is_active or size != self.outer_size:
+            super()._screen_resized(size)
 
     def on_resize(self, event: events.Resize) -> None:
         width, height = event.size
