@@ -1,7 +1,7 @@
 """The dashboard in a real terminal while 2,000 devices are watched: its first paint, its keys, and its memory.
 
-The watcher is the dashboard's own. It is still in its first round, which is when it is busiest, unless `--settled` waits
-some minutes for that to end.
+The watcher is the dashboard's own. It is still in its first round, which is when it is busiest.
+`--settled` waits some minutes for that to end.
 `--release` names an earlier `palapa`, which is measured in the same minutes, in an empty home.
 """
 
