@@ -1,5 +1,7 @@
 """Whole turns, with a server that reports a model's size."""
 
+import time
+
 import pytest
 
 from agent.guide.speaker import PREFIX, is_faithful
@@ -15,6 +17,16 @@ VERSION = "What version does core-1 run?"
 def small(model):
     model.cards["scripted"] = {"meta": {"n_params": 3_000_000_000}}
     return model
+
+
+@pytest.fixture
+def at_noon():
+    """A zone in which it is noon. From 02:00 until the demo's outage is over, the last 02:00 is a night without one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", f"LAB{time.gmtime().tm_hour - 12:+}")
+        time.tzset()
+        yield
+    time.tzset()
 
 
 def by_code(events):
@@ -60,7 +72,7 @@ async def test_what_the_notes_may_hold_is_left_to_the_model(start, small):
     assert by_code(await chat.ask("What is the price of a switch?")).startswith("I could not find out")
 
 
-async def test_an_all_clear_shows_the_parts_asked_about_and_an_outage_its_end(start, small):
+async def test_an_all_clear_shows_the_parts_asked_about_and_an_outage_its_end(at_noon, start, small):
     chat = start(demo=True)
     outage = by_code(await chat.ask("What happened in the library at 02:00?"))
     assert "02:10 until 02:47 (37 minutes) library-sw-2" in outage
