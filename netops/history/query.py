@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from netops.errors import InputError, NetopsError
-from netops.history.query_times import TIMES, whole_seconds, with_seconds
+from netops.history.query_times import TIMES, no_text, whole_seconds, with_seconds
 from netops.history.store import HistoryStore
 from netops.history.times import iso_time, past_time
 from netops.results import Row
@@ -56,7 +56,11 @@ def select(history: HistoryStore, query: str, cancelled: Callable[[], bool]) -> 
         # SQLite has this limit only for the whole process, whose other connections need a few megabytes.
         connection.execute(f"PRAGMA hard_heap_limit = {_MOST_MEMORY}")
         now, refusals = history.clock(), list[InputError]()
-        for name, function in (("time_of", lambda text: past_time(str(text), now)), ("whole_seconds", whole_seconds)):
+        for name, function in (
+            ("time_of", lambda text: past_time(str(text), now)),
+            ("whole_seconds", whole_seconds),
+            ("no_text", no_text),
+        ):
             connection.create_function(name, 1, _noting(function, refusals), deterministic=True)
         connection.set_progress_handler(lambda: cancelled() or time.monotonic() > deadline, _STEPS)
         connection.set_authorizer(authorize)

@@ -1,8 +1,9 @@
 """Times in a person's SELECT. They are numbers, and to SQLite any number is less than any text, without an error."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 from netops.errors import InputError
@@ -15,22 +16,24 @@ _TOKEN = re.compile(
 )
 _ENDS_A_TERM = (
     "select", "distinct", "all", "from", "where", "group", "by", "having", "order", "limit", "offset", "on", "using",
-    "join", "left", "inner", "cross", "union", "except", "intersect", "with", "and", "or", "case", "when", "then",
-    "else", "end", "asc", "desc", ",", ";",
+    "join", "left", "inner", "cross", "union", "except", "intersect", "with", "and", "or", "when", "then", "else",
+    "asc", "desc", ",", ";",
 )  # fmt: skip
 _COMPARING = ("<", ">", "<=", ">=", "=", "==", "!=", "<>", "in", "is", "between", "and", "like", "glob")
 _ORDERING = ("<", ">", "<=", ">=", "between", "and")
 _CALENDAR = ("date", "time", "datetime", "strftime", "julianday", "unixepoch")
 _EPOCH = ("'unixepoch'", "'auto'")
 _CUTTING = ("substr", "substring", "instr")
-_PASSING = ("max", "min", "avg", "coalesce", "ifnull", "nullif", "round", "cast", "lag", "lead")
+_PASSING = ("avg", "nullif", "round", "cast", "abs", "lag", "lead", "first_value", "last_value", "nth_value")
+_CHOOSING = ("max", "min", "coalesce", "ifnull", "iif")  # these give any of their arguments, and those above the first
+_CLOSING = {"(": ")", "case": "end"}
 _SECONDS = "Times are Unix seconds."
 _COMPARE_SO = f"{_SECONDS} Compare one with time_of('2h'), or with a time in quotes, such as '2026-01-31 14:30'."
 _DEEPEST = 100  # brackets: SQLite itself takes no more
 
 
 class _Node(NamedTuple):
-    """A word or a sign, in lower case; or a pair of brackets, as `(`."""
+    """A word or a sign, in lower case; or a pair of brackets, as `(`; or all from CASE to END, as `case`."""
 
     word: str
     start: int
@@ -45,10 +48,17 @@ def whole_seconds(value: object) -> int | None:
     return int(value) if isinstance(value, int | float) else None
 
 
-def with_seconds(query: str, now: float) -> str:
-    """The query with a number for each time in quotes that a time is compared with. It uses `whole_seconds`.
+def no_text(value: object) -> object:
+    """For what a time is compared with, where only running the query tells what that is."""
+    if isinstance(value, str | bytes):
+        raise InputError(f"{value[:80]!r} is text, and is compared with a number. {_COMPARE_SO}")
+    return value
 
-    Raises InputError where a time is taken for text in any other way.
+
+def with_seconds(query: str, now: float) -> str:
+    """The query with a number for each time in quotes that a time is compared with.
+
+    It calls `whole_seconds` and `no_text`. Raises InputError where a time is taken for text in any other way.
     """
     rewriter = _Rewriter(query, now)
     nodes = _nested(query)
@@ -62,18 +72,19 @@ def with_seconds(query: str, now: float) -> str:
 
 def _nested(query: str) -> list[_Node]:
     """Nothing, if the brackets are wrong: SQLite will say so."""
-    levels: list[tuple[int, list[_Node]]] = [(0, [])]
+    levels: list[tuple[str, int, list[_Node]]] = [("", 0, [])]
     for token in (each for each in _TOKEN.finditer(query) if each[1]):
-        if token[1] == "(":
-            levels.append((token.start(), []))
-        elif token[1] != ")":
-            levels[-1][1].append(_Node(token[1].lower(), *token.span()))
-        elif 1 < len(levels) <= _DEEPEST:
-            start, inner = levels.pop()
-            levels[-1][1].append(_Node("(", start, token.end(), inner))
-        else:
+        word = token[1].lower()
+        if word in _CLOSING:
+            levels.append((word, token.start(), []))
+        elif word == _CLOSING.get(levels[-1][0]) and len(levels) <= _DEEPEST:
+            opening, start, inner = levels.pop()
+            levels[-1][2].append(_Node(opening, start, token.end(), inner))
+        elif word == ")":
             return []
-    return levels[0][1] if len(levels) == 1 else []
+        else:
+            levels[-1][2].append(_Node(word, *token.span()))
+    return levels[0][2] if len(levels) == 1 else []
 
 
 def _terms(nodes: Sequence[_Node]) -> Iterator[list[_Node]]:
@@ -86,6 +97,23 @@ def _terms(nodes: Sequence[_Node]) -> Iterator[list[_Node]]:
         elif node.word != "not":
             term.append(node)
     yield from [term] if term else []
+
+
+def _after(words: Collection[str], nodes: Sequence[_Node]) -> Iterator[list[_Node]]:
+    """Each term that follows one of these words."""
+    starts = {following.start for node, following in pairwise(nodes) if node.word in words}
+    return (term for term in _terms(nodes) if term[0].start in starts)
+
+
+def _first(inner: Sequence[_Node]) -> list[_Node]:
+    """What a pair of brackets gives: its first term, or the first column of its SELECT."""
+    return next(_after(["select"], inner) if inner and inner[0].word == "with" else _terms(inner), [])
+
+
+def _is_one_value(operand: Sequence[_Node]) -> bool:
+    """A column, a call or a CASE, with nothing after it."""
+    shape = "".join("n" if _name(node).isidentifier() else node.word for node in operand)
+    return shape in ("n", "n.n", "n(") and operand[0].word != "values"
 
 
 def _name(node: _Node) -> str:
@@ -107,16 +135,27 @@ class _Rewriter:
         for term in _terms(nodes):
             for place, node in enumerate(term):
                 self.visit(node.inner)
-                if place and node.inner:
+                if node.word == "case" and node.inner and node.inner[0].word != "when":
+                    self._compare(_first(node.inner), [("=", each) for each in _after(["when"], node.inner)])
+                elif place and node.inner:
                     self._call(term[place - 1].word, node.inner)
             words = [node.word for node in term]
             if signs := [place for place, word in enumerate(words) if word in _COMPARING]:
                 ends = [*signs[1:], words.index("as") if "as" in words else len(term)]
                 self._compare(term[: signs[0]], [(words[a], term[a + 1 : b]) for a, b in zip(signs, ends, strict=True)])
+            elif len(pair := [node for node in term if node.word == "("]) == 2 and words[-1] == "(" and "as" in words:
+                self._name_columns(*pair)
             elif len(term) > 1 and _name(term[-1]).isidentifier() and re.fullmatch(r"\w+|\(", words[-2]):
-                alias = _name(term[-1])
-                if self._is_time(term[:-1]) and alias not in TIMES:
-                    self._names[alias] = self._count_times(term[:-1])
+                self._alias(term[-1], term[:-1])
+
+    def _alias(self, name: _Node, operand: Sequence[_Node]) -> None:
+        if self._is_time(operand) and not name.inner and _name(name) not in TIMES:
+            self._names[_name(name)] = self._count_times(operand)
+
+    def _name_columns(self, names: _Node, select: _Node) -> None:
+        """As in `WITH last(name, seen) AS (SELECT device, max(time) ...)`."""
+        for name, column in zip(_terms(names.inner), _terms(select.inner), strict=False):
+            self._alias(name[0], column)
 
     def _call(self, function: str, inner: Sequence[_Node]) -> None:
         takes_text = function in (*_CALENDAR, *_CUTTING) and not any(node.word in _EPOCH for node in inner)
@@ -130,12 +169,17 @@ class _Rewriter:
         for place, node in enumerate(operand):
             before = operand[place - 1].word if place else ""
             following = operand[place + 1].word if place + 1 < len(operand) else ""
-            if node.word != "(":
+            if node.word == "case":
+                found += max(map(self._count_times, _after(["then", "else"], node.inner)), default=0)
+            elif node.word != "(":
                 found += self._names.get(_name(node), 0) if before != "as" and following not in ("(", ".") else 0
             elif before in ("time_of", "unixepoch"):
                 found += 1
+            elif before in _CHOOSING:
+                results = list(_terms(node.inner))[before == "iif" :]
+                found += max(map(self._count_times, results), default=0)
             elif before in _PASSING or not before.isidentifier():
-                found += self._count_times(next(_terms(node.inner), []))
+                found += self._count_times(_first(node.inner))
         return found * 2 if any(node.word in ("*", "/", "%") for node in operand) else found
 
     def _is_time(self, operand: Sequence[_Node]) -> bool:
@@ -145,7 +189,9 @@ class _Rewriter:
     def _compare(self, left: Sequence[_Node], others: Sequence[tuple[str, Sequence[_Node]]]) -> None:
         rounded: set[tuple[int, int]] = set()
         for sign, right in others:
-            listed = sign == "in" and right and right[0].inner and right[0].inner[0].word != "select"
+            if sign == "in" and right and right[0].word != "(":  # a table's name
+                continue
+            listed = sign == "in" and right and right[0].inner and right[0].inner[0].word not in ("select", "with")
             for each in _terms(right[0].inner) if listed else [right]:
                 for time, other in ((left, each), (each, left)):
                     if other and self._is_time(time) and self._made_number(time, sign, other):
@@ -159,7 +205,7 @@ class _Rewriter:
             raise InputError(
                 f"{_SECONDS} {sign.upper()} takes text. Give a range, as in time BETWEEN '02:00' AND '03:00'."
             )
-        while other[0].word == "(" and (first := next(_terms(other[0].inner), None)) and len(other) == 1:
+        while other[0].word == "(" and (first := _first(other[0].inner)) and len(other) == 1:
             other = first
         head, inner = other[0], other[1].inner if len(other) > 1 else ()
         if head.word == "strftime" and inner and inner[0].word == "'%s'":
@@ -175,6 +221,8 @@ class _Rewriter:
                 (head.start, head.end, f" {self._seconds(self._query[head.start + 1 : head.end - 1], sign)} ")
             )
             return True
+        elif _is_one_value(other) and sign != "is" and not self._is_time(other):
+            self.edits += [(head.start, head.start, " no_text("), (other[-1].end, other[-1].end, ")")]
         return False
 
     def _seconds(self, text: str, sign: str) -> int:

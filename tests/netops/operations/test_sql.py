@@ -103,9 +103,20 @@ def test_a_time_compares_with_one_in_any_form(logged):
         "time + 0 > strftime('%s', '{between}')",
         "datetime(time, 'unixepoch') > datetime('{between}')",
         "time = (SELECT max(time) FROM logs WHERE time < 'now')",
+        "CASE WHEN 1 THEN time END > '{between}'",
+        "CASE WHEN 0 THEN 0 ELSE CASE 1 WHEN 1 THEN time END END BETWEEN '{between}' AND '{later}'",
+        "CASE time WHEN '{old}' THEN 0 ELSE 1 END",
+        "CASE WHEN time > '{between}' THEN 'yes' ELSE 'no' END = 'yes'",
+        "iif(time, message, '') = 'new'",
+        "iif(1, time, 0) > '{between}' AND max(0, time) > '{between}'",
+        "time IS TRUE AND time IS NOT NULL AND time > length(message) AND message = 'new'",
+        "message IN (WITH t(name, seen) AS (SELECT message, time FROM logs) SELECT name FROM t WHERE seen > '1h')",
+        "(WITH t AS (SELECT 1) SELECT logs.time FROM t) > '{between}'",
+        "time IN (WITH last AS (SELECT max(time) FROM logs) SELECT time FROM logs WHERE time IN last)",
     ):
         assert (condition, logged(condition)) == (condition, ["new"])
     assert logged("seen > '{between}'", "(SELECT message, max(time) seen FROM logs GROUP BY 1)") == ["new"]
+    assert logged("end > '{between}'", "(SELECT message, CASE WHEN 1 THEN time END AS end FROM logs)") == ["new"]
     assert logged("last_seen = '{old}'", "(SELECT message, time + 0.7 AS last_seen FROM logs)") == ["old"]
 
 
@@ -115,6 +126,12 @@ def test_a_time_that_is_taken_for_text_is_an_error_with_its_mend(logged):
         ("time = '2026-01-31'", "Give a range"),
         ("time > datetime('now', '-1 hour')", "Compare one with time_of"),
         ("time > CURRENT_DATE", "Compare one with time_of"),
+        ("time > stamp", "'Dec 31 10:00' is text"),
+        ("logs.stamp < time", "is text"),
+        ("time > coalesce(NULL, '1h')", "is text"),
+        ("time > CASE WHEN 1 THEN '1h' END", "is text"),
+        ("time > (WITH start(at) AS (SELECT '1h') SELECT at FROM start)", "is text"),
+        ("time IN (SELECT stamp FROM logs)", "is text"),
         ("date(time) = '2026-01-31'", "'unixepoch'"),
         ("time - time > '1h'", "Give a number"),
         ("age < '1h'", "Give a number"),
