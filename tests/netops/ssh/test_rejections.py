@@ -94,7 +94,7 @@ def test_an_enable_secret(lab, run):
 
 
 def test_a_person_can_try_at_once_and_the_poller_cannot(lab, run, network):
-    run()
+    run(only=slice(3))  # of all eight, any three could be the ones that reject it
     lab.password = WRONG
     assert statuses(network().test(lab.devices[:1], Job(may_prompt=False))) == ["auth_failed"]
     assert statuses(network().test(lab.devices)) == ["ok"] * 8
