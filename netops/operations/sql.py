@@ -8,7 +8,7 @@ from netops.wording import count, some
 
 def _sql(workspace: Workspace, arguments: Arguments, job: Job) -> Report:
     from netops.history.heartbeat import watcher_notice
-    from netops.history.query import select
+    from netops.history.query.select import select
 
     query = arguments["query"] if isinstance(arguments["query"], str) else " ".join(arguments["query"])
     result = select(workspace.history, query, lambda: job.cancellation.cancelled)

@@ -55,12 +55,12 @@ def test_a_wrong_name_gets_the_right_ones(sql):
 
 
 def test_rows_memory_and_time_have_limits(sql, monkeypatch):
-    monkeypatch.setattr("netops.history.query.MOST_ROWS", 5)
+    monkeypatch.setattr("netops.history.query.select.MOST_ROWS", 5)
     cut = sql(f"{ENDLESS} SELECT i FROM n")
     assert (len(cut.rows), cut.status) == (5, 1)
     with pytest.raises(NetopsError, match="needs more than"):
         sql("SELECT randomblob(900000000)")
-    monkeypatch.setattr("netops.history.query.MOST_SECONDS", 0)
+    monkeypatch.setattr("netops.history.query.select.MOST_SECONDS", 0)
     with pytest.raises(NetopsError, match="stopped after"):
         sql(f"{ENDLESS} SELECT count(*) FROM n")
 

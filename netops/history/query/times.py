@@ -1,24 +1,25 @@
 """Times in a person's SELECT. They are numbers, and to SQLite any number is less than any text, without an error."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from itertools import pairwise
-from typing import NamedTuple
 
 from netops.errors import InputError
+from netops.history.query.syntax import (
+    Node,
+    columns_named,
+    first_term,
+    is_one_value,
+    is_text,
+    name_of,
+    nested,
+    terms,
+    terms_after,
+)
 from netops.history.times import HOW_WRITTEN, parse_time
 from netops.views.readable import DURATIONS
 
 TIMES = ("time", "as_of", "since", "until", "earliest", "read_at", "first_seen", "last_seen", "cleared_at")
-_TOKEN = re.compile(
-    r"""(?s)\s+|--[^\n]*|/\*.*?(?:\*/|$)|('(?:[^']|'')*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|\d[\w.]*|\w+|[<>=!]+|\|\||.)"""
-)
-_ENDS_A_TERM = (
-    "select", "distinct", "all", "from", "where", "group", "by", "having", "order", "limit", "offset", "on", "using",
-    "join", "left", "inner", "cross", "union", "except", "intersect", "with", "and", "or", "when", "then", "else",
-    "asc", "desc", ",", ";",
-)  # fmt: skip
 _COMPARING = ("<", ">", "<=", ">=", "=", "==", "!=", "<>", "in", "is", "between", "and", "like", "glob")
 _ORDERING = ("<", ">", "<=", ">=", "between", "and")
 _CALENDAR = ("date", "time", "datetime", "strftime", "julianday", "unixepoch")
@@ -26,19 +27,8 @@ _EPOCH = ("'unixepoch'", "'auto'")
 _CUTTING = ("substr", "substring", "instr")
 _PASSING = ("avg", "nullif", "round", "cast", "abs", "lag", "lead", "first_value", "last_value", "nth_value")
 _CHOOSING = ("max", "min", "coalesce", "ifnull", "iif")  # these give any of their arguments, and those above the first
-_CLOSING = {"(": ")", "case": "end"}
 _SECONDS = "Times are Unix seconds."
 _COMPARE_SO = f"{_SECONDS} Compare one with time_of('2h'), or with a time in quotes, such as '2026-01-31 14:30'."
-_DEEPEST = 100  # brackets: SQLite itself takes no more
-
-
-class _Node(NamedTuple):
-    """A word or a sign, in lower case; or a pair of brackets, as `(`; or all from CASE to END, as `case`."""
-
-    word: str
-    start: int
-    end: int
-    inner: Sequence["_Node"] = ()
 
 
 def whole_seconds(value: object) -> int | None:
@@ -61,7 +51,7 @@ def with_seconds(query: str, now: float) -> str:
     It calls `whole_seconds` and `no_text`. Raises InputError where a time is taken for text in any other way.
     """
     rewriter = _Rewriter(query, now)
-    nodes = _nested(query)
+    nodes = nested(query)
     for _ in range(2):  # an alias may be used before the place that gives it
         rewriter.edits.clear()
         rewriter.visit(nodes)
@@ -70,149 +60,89 @@ def with_seconds(query: str, now: float) -> str:
     return query
 
 
-def _nested(query: str) -> list[_Node]:
-    """Nothing, if the brackets are wrong: SQLite will say so."""
-    levels: list[tuple[str, int, list[_Node]]] = [("", 0, [])]
-    for token in (each for each in _TOKEN.finditer(query) if each[1]):
-        word = token[1].lower()
-        if word in _CLOSING:
-            levels.append((word, token.start(), []))
-        elif word == _CLOSING.get(levels[-1][0]) and len(levels) <= _DEEPEST:
-            opening, start, inner = levels.pop()
-            levels[-1][2].append(_Node(opening, start, token.end(), inner))
-        elif word == ")":
-            return []
-        else:
-            levels[-1][2].append(_Node(word, *token.span()))
-    return levels[0][2] if len(levels) == 1 else []
-
-
-def _terms(nodes: Sequence[_Node]) -> Iterator[list[_Node]]:
-    term: list[_Node] = []
-    for node in nodes:
-        words = [each.word for each in term]
-        if node.word in _ENDS_A_TERM and not (node.word == "and" and words.count("between") > words.count("and")):
-            yield from [term] if term else []
-            term = []
-        elif node.word != "not":
-            term.append(node)
-    yield from [term] if term else []
-
-
-def _after(words: Collection[str], nodes: Sequence[_Node]) -> Iterator[list[_Node]]:
-    """Each term that follows one of these words."""
-    starts = {following.start for node, following in pairwise(nodes) if node.word in words}
-    return (term for term in _terms(nodes) if term[0].start in starts)
-
-
-def _first(inner: Sequence[_Node]) -> list[_Node]:
-    """What a pair of brackets gives: its first term, or the first column of its SELECT."""
-    return next(_after(["select"], inner) if inner and inner[0].word == "with" else _terms(inner), [])
-
-
-def _is_one_value(operand: Sequence[_Node]) -> bool:
-    """A column, a call or a CASE, with nothing after it."""
-    shape = "".join("n" if _name(node).isidentifier() else node.word for node in operand)
-    return shape in ("n", "n.n", "n(") and operand[0].word != "values"
-
-
-def _name(node: _Node) -> str:
-    return node.word.strip('"`[]')
-
-
-def _is_text(node: _Node) -> bool:
-    """SQLite also takes double quotes for a text, where they hold no name."""
-    return node.word[0] == "'" or bool(re.match(r'"\d', node.word))
-
-
 class _Rewriter:
     def __init__(self, query: str, now: float) -> None:
         self.edits: list[tuple[int, int, str]] = []
         self._query, self._now = query, datetime.fromtimestamp(now, UTC)
         self._names = dict.fromkeys(TIMES, 1) | dict.fromkeys(DURATIONS, 2)  # each with its `_count_times`
 
-    def visit(self, nodes: Sequence[_Node]) -> None:
-        for term in _terms(nodes):
+    def visit(self, nodes: Sequence[Node]) -> None:
+        for term in terms(nodes):
             for place, node in enumerate(term):
                 self.visit(node.inner)
                 if node.word == "case" and node.inner and node.inner[0].word != "when":
-                    self._compare(_first(node.inner), [("=", each) for each in _after(["when"], node.inner)])
+                    self._compare(first_term(node.inner), [("=", each) for each in terms_after(["when"], node.inner)])
                 elif place and node.inner:
                     self._call(term[place - 1].word, node.inner)
             words = [node.word for node in term]
             if signs := [place for place, word in enumerate(words) if word in _COMPARING]:
                 ends = [*signs[1:], words.index("as") if "as" in words else len(term)]
                 self._compare(term[: signs[0]], [(words[a], term[a + 1 : b]) for a, b in zip(signs, ends, strict=True)])
-            elif len(pair := [node for node in term if node.word == "("]) == 2 and words[-1] == "(" and "as" in words:
-                self._name_columns(*pair)
-            elif len(term) > 1 and _name(term[-1]).isidentifier() and re.fullmatch(r"\w+|\(", words[-2]):
+            elif len(term) > 1 and name_of(term[-1]).isidentifier() and re.fullmatch(r"\w+|\(", words[-2]):
                 self._alias(term[-1], term[:-1])
+            for name, column in columns_named(term):
+                self._alias(name, column)
 
-    def _alias(self, name: _Node, operand: Sequence[_Node]) -> None:
-        if self._is_time(operand) and not name.inner and _name(name) not in TIMES:
-            self._names[_name(name)] = self._count_times(operand)
+    def _alias(self, name: Node, operand: Sequence[Node]) -> None:
+        if self._is_time(operand) and not name.inner and name_of(name) not in TIMES:
+            self._names[name_of(name)] = self._count_times(operand)
 
-    def _name_columns(self, names: _Node, select: _Node) -> None:
-        """As in `WITH last(name, seen) AS (SELECT device, max(time) ...)`."""
-        for name, column in zip(_terms(names.inner), _terms(select.inner), strict=False):
-            self._alias(name[0], column)
-
-    def _call(self, function: str, inner: Sequence[_Node]) -> None:
+    def _call(self, function: str, inner: Sequence[Node]) -> None:
         takes_text = function in (*_CALENDAR, *_CUTTING) and not any(node.word in _EPOCH for node in inner)
-        if takes_text and any(map(self._is_time, _terms(inner))):
+        if takes_text and any(map(self._is_time, terms(inner))):
             mend = "Write a time as datetime(time, 'unixepoch', 'localtime')."
             raise InputError(f"{_SECONDS} {function}() takes text. {mend}")
 
-    def _count_times(self, operand: Sequence[_Node]) -> int:
+    def _count_times(self, operand: Sequence[Node]) -> int:
         """One for a moment. More make a length of time, and so does one that is multiplied or divided."""
         found = 0
         for place, node in enumerate(operand):
             before = operand[place - 1].word if place else ""
             following = operand[place + 1].word if place + 1 < len(operand) else ""
             if node.word == "case":
-                found += max(map(self._count_times, _after(["then", "else"], node.inner)), default=0)
+                found += max(map(self._count_times, terms_after(["then", "else"], node.inner)), default=0)
             elif node.word != "(":
-                found += self._names.get(_name(node), 0) if before != "as" and following not in ("(", ".") else 0
+                found += self._names.get(name_of(node), 0) if before != "as" and following not in ("(", ".") else 0
             elif before in ("time_of", "unixepoch"):
                 found += 1
             elif before in _CHOOSING:
-                results = list(_terms(node.inner))[before == "iif" :]
+                results = list(terms(node.inner))[before == "iif" :]
                 found += max(map(self._count_times, results), default=0)
             elif before in _PASSING or not before.isidentifier():
-                found += self._count_times(_first(node.inner))
+                found += self._count_times(first_term(node.inner))
         return found * 2 if any(node.word in ("*", "/", "%") for node in operand) else found
 
-    def _is_time(self, operand: Sequence[_Node]) -> bool:
+    def _is_time(self, operand: Sequence[Node]) -> bool:
         """Or a number that is made of one."""
         return bool(self._count_times(operand)) and not any(node.word in (*_COMPARING, "||") for node in operand)
 
-    def _compare(self, left: Sequence[_Node], others: Sequence[tuple[str, Sequence[_Node]]]) -> None:
+    def _compare(self, left: Sequence[Node], others: Sequence[tuple[str, Sequence[Node]]]) -> None:
         rounded: set[tuple[int, int]] = set()
         for sign, right in others:
             if sign == "in" and right and right[0].word != "(":  # a table's name
                 continue
             listed = sign == "in" and right and right[0].inner and right[0].inner[0].word not in ("select", "with")
-            for each in _terms(right[0].inner) if listed else [right]:
+            for each in terms(right[0].inner) if listed else [right]:
                 for time, other in ((left, each), (each, left)):
                     if other and self._is_time(time) and self._made_number(time, sign, other):
                         rounded.add((time[0].start, time[-1].end))
         for start, end in rounded:
             self.edits += [(start, start, " whole_seconds("), (end, end, ")")]
 
-    def _made_number(self, time: Sequence[_Node], sign: str, other: Sequence[_Node]) -> bool:
+    def _made_number(self, time: Sequence[Node], sign: str, other: Sequence[Node]) -> bool:
         """Whether `other` was a time in quotes."""
         if sign in ("like", "glob"):
             raise InputError(
                 f"{_SECONDS} {sign.upper()} takes text. Give a range, as in time BETWEEN '02:00' AND '03:00'."
             )
-        while other[0].word == "(" and (first := _first(other[0].inner)) and len(other) == 1:
+        while other[0].word == "(" and (first := first_term(other[0].inner)) and len(other) == 1:
             other = first
         head, inner = other[0], other[1].inner if len(other) > 1 else ()
         if head.word == "strftime" and inner and inner[0].word == "'%s'":
             self.edits += [(head.start, head.start, " (0 + "), (other[1].end, other[1].end, ")")]
         elif (inner and head.word in _CALENDAR and head.word != "unixepoch") or head.word.startswith("current_"):
             raise InputError(f"{head.word} does not give a time as it is stored. {_COMPARE_SO}")
-        elif _is_text(head):
+        elif is_text(head):
             if other[1:]:
                 raise InputError(f"A time in quotes cannot be reckoned with. {_COMPARE_SO}")
             if self._count_times(time) > 1:
@@ -221,7 +151,7 @@ class _Rewriter:
                 (head.start, head.end, f" {self._seconds(self._query[head.start + 1 : head.end - 1], sign)} ")
             )
             return True
-        elif _is_one_value(other) and sign != "is" and not self._is_time(other):
+        elif is_one_value(other) and sign != "is" and not self._is_time(other):
             self.edits += [(head.start, head.start, " no_text("), (other[-1].end, other[-1].end, ")")]
         return False
 

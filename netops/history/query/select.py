@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from netops.errors import InputError, NetopsError
-from netops.history.query_times import TIMES, no_text, whole_seconds, with_seconds
+from netops.history.query.times import TIMES, no_text, whole_seconds, with_seconds
 from netops.history.store import HistoryStore
 from netops.history.times import iso_time, past_time
 from netops.results import Row
