@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -75,6 +76,19 @@ def model(home, monkeypatch):
         monkeypatch.setenv("PALAPA_BASE_URL", server.url)
         monkeypatch.setenv("PALAPA_MODEL", "scripted")
         yield server
+
+
+@pytest.fixture
+def set_zone():
+    """Gives a function that sets this process's time zone until the test ends."""
+    with pytest.MonkeyPatch.context() as patch:
+
+        def set_zone(zone):
+            patch.setenv("TZ", zone)
+            time.tzset()
+
+        yield set_zone
+    time.tzset()
 
 
 @pytest.fixture(scope="session")

@@ -20,13 +20,9 @@ def small(model):
 
 
 @pytest.fixture
-def at_noon():
+def at_noon(set_zone):
     """A zone in which it is noon. From 02:00 until the demo's outage is over, the last 02:00 is a night without one."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TZ", f"LAB{time.gmtime().tm_hour - 12:+}")
-        time.tzset()
-        yield
-    time.tzset()
+    set_zone(f"LAB{time.gmtime().tm_hour - 12:+}")
 
 
 def by_code(events):

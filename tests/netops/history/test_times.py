@@ -1,4 +1,3 @@
-import time
 from datetime import datetime
 
 import pytest
@@ -10,12 +9,8 @@ NOW = datetime.fromisoformat("2026-03-29T10:30:00+02:00")  # the clocks went for
 
 
 @pytest.fixture(autouse=True)
-def central_europe():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
-        time.tzset()
-        yield
-    time.tzset()
+def central_europe(set_zone):
+    set_zone("CET-1CEST,M3.5.0,M10.5.0/3")
 
 
 @pytest.mark.parametrize(
@@ -60,9 +55,8 @@ def test_a_time_of_day_may_have_the_seconds_that_palapa_prints():
 
 
 @pytest.mark.parametrize("zone", ["UTC0", "WIB-7", "<+07>-7", "<-03>3", "<+0545>-5:45", "CET-1CEST,M3.5.0,M10.5.0/3"])
-def test_a_time_that_palapa_prints_is_taken_back(zone, monkeypatch):
-    monkeypatch.setenv("TZ", zone)
-    time.tzset()
+def test_a_time_that_palapa_prints_is_taken_back(zone, set_zone):
+    set_zone(zone)
     for hour in (0, 1):  # in central Europe, both are 02:30
         when = datetime.fromisoformat(f"2025-10-26T0{hour}:30Z")
         assert [parse_time(text, NOW) for text in (local(when), iso(when))] == [when, when]
