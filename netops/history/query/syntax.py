@@ -61,9 +61,14 @@ def terms_after(words: Collection[str], nodes: Sequence[Node]) -> Iterator[list[
     return (term for term in terms(nodes) if term[0].start in starts)
 
 
+def _results(inner: Sequence[Node]) -> Iterator[list[Node]]:
+    """The terms in a pair of brackets, from their SELECT on if they have one."""
+    return terms(inner[next((place for place, node in enumerate(inner) if node.word == "select"), 0) :])
+
+
 def first_term(inner: Sequence[Node]) -> list[Node]:
     """What a pair of brackets gives: its first term, or the first column of its SELECT."""
-    return next(terms_after(["select"], inner) if inner and inner[0].word == "with" else terms(inner), [])
+    return next(_results(inner), [])
 
 
 def is_one_value(operand: Sequence[Node]) -> bool:
@@ -87,4 +92,4 @@ def columns_named(term: Sequence[Node]) -> Iterable[tuple[Node, list[Node]]]:
     if len(brackets) != 2 or term[-1].word != "(" or all(node.word != "as" for node in term):
         return ()
     names, select = brackets
-    return zip((name[0] for name in terms(names.inner)), terms(select.inner), strict=False)
+    return zip((name[0] for name in terms(names.inner)), _results(select.inner), strict=False)

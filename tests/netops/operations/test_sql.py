@@ -112,6 +112,8 @@ def test_a_time_compares_with_one_in_any_form(logged):
         "time IS TRUE AND time IS NOT NULL AND time > length(message) AND message = 'new'",
         "message IN (WITH t(name, seen) AS (SELECT message, time FROM logs) SELECT name FROM t WHERE seen > '1h')",
         "(WITH t AS (SELECT 1) SELECT logs.time FROM t) > '{between}'",
+        "(WITH t AS (SELECT 1) SELECT DISTINCT logs.time FROM t) > '{between}'",
+        "(WITH t(seen) AS (WITH u AS (SELECT 1) SELECT logs.time FROM u) SELECT 1 FROM t WHERE seen > '{between}')",
         "time IN (WITH last AS (SELECT max(time) FROM logs) SELECT time FROM logs WHERE time IN last)",
     ):
         assert (condition, logged(condition)) == (condition, ["new"])
@@ -131,6 +133,7 @@ def test_a_time_that_is_taken_for_text_is_an_error_with_its_mend(logged):
         ("time > coalesce(NULL, '1h')", "is text"),
         ("time > CASE WHEN 1 THEN '1h' END", "is text"),
         ("time > (WITH start(at) AS (SELECT '1h') SELECT at FROM start)", "is text"),
+        ("time > (WITH t AS (SELECT 1) SELECT DISTINCT stamp FROM logs)", "is text"),
         ("time IN (SELECT stamp FROM logs)", "is text"),
         ("date(time) = '2026-01-31'", "'unixepoch'"),
         ("time - time > '1h'", "Give a number"),
