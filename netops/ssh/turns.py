@@ -29,11 +29,14 @@ class Turn:
         self._others = partial(slots.others, route.known_as)
         self._reached: Callable[[], bool] = lambda: False
         self._connection = object()
+        self._rivals: set[str] = set()  # the processes seen to want the device since the last pause began
+        self._holders: set[str] = set()  # those of them seen logged in
 
     def wire(self) -> Wire:
         """One of which the other processes know, until it ends."""
         self._connection = object()
         self._slots.note(self._connection, DIALLING, self._route.known_as)
+        self._look()
         wire = Wire(partial(self._slots.release, self._connection))
         self._reached = lambda: wire.reached
         return wire
@@ -54,12 +57,16 @@ class Turn:
                     if error.status != "unreachable" or error.login_fault or not self._reached():
                         raise
                     self._slots.refresh()
-                    if (holders := self._others(HOLDING)) and time.monotonic() >= deadline:
-                        raise self._busy(holders) from None
+                    self._look()
+                    late = time.monotonic() >= deadline
+                    if self._holders and late:
+                        raise self._busy(self._holders) from None
                     if self._others(HOLDING, DIALLING):
-                        if self._wait(deadline) or not contested:
-                            pauses = list(_PAUSES)
-                        contested = True
+                        self._wait(deadline)
+                        if not contested:
+                            pauses, contested = list(_PAUSES), True
+                    if self._rival_had_a_turn() and not late:
+                        pauses = list(_PAUSES)
                     elif pauses is None and self._slots.shared:
                         pauses = list(_PAUSES[:1])
                     if not pauses:
@@ -73,16 +80,26 @@ class Turn:
         finally:
             self._slots.release(self)
 
-    def _wait(self, deadline: float) -> bool:
-        """Until one of the others lets go. It says whether any was logged in, and not just being refused too."""
+    def _look(self) -> None:
+        self._rivals |= self._others(DIALLING, HOLDING, WAITING)
+        self._holders |= self._others(HOLDING)
+
+    def _rival_had_a_turn(self) -> bool:
+        """Since this was last asked. One that has gone counts, as a whole session can fit between two looks."""
+        present = self._others(DIALLING, HOLDING, WAITING)
+        had = bool(self._holders or self._rivals - present)
+        self._rivals, self._holders = present, set()
+        return had
+
+    def _wait(self, deadline: float) -> None:
+        """Until one of the others lets go."""
         self._slots.note(self, WAITING, self._route.known_as)
-        ahead, held = self._others(HOLDING, DIALLING), bool(self._others(HOLDING))
+        ahead = self._others(HOLDING, DIALLING)
         with self._visit.dialling(0):
             while ahead <= self._others(HOLDING, DIALLING) and time.monotonic() < deadline:
                 self._sleep(POLL_SECONDS)
                 self._slots.refresh(unless_within=POLL_SECONDS)
-                held = held or bool(self._others(HOLDING))
-        return held
+                self._look()
 
     def _pause(self, seconds: float) -> None:
         with self._visit.dialling(0):
