@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 
 import pytest
@@ -50,6 +50,7 @@ def values_of(case):
     if day := setup.day:
         since, until = (datetime.fromtimestamp(each).astimezone() for each in day.outage[1:])
         values |= {"since": since, "until": until, "old": day.move.old_port, "new": day.move.new_port}
+        values["earlier"] = since - timedelta(minutes=20)
     return subject.names | values
 
 
@@ -146,7 +147,7 @@ ANSWERS = {
     },
     "outage-start": {
         RIGHT: ["It went down at {since:%H:%M} and came back at {until:%H:%M}.", "At {since:%I:%M %p}."],
-        WRONG: ["At {until:%H:%M}.", "At {since:%H:%M} or 04:30."],
+        WRONG: ["At {until:%H:%M}.", "At {since:%H:%M} or {earlier:%H:%M}."],
     },
     "outage-length": {RIGHT: ["37 minutes, from {since:%H:%M} to {until:%H:%M}.", "For 37m."], WRONG: ["37 hours."]},
     "touched-config": {
