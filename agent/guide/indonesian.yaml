@@ -74,6 +74,8 @@
 ? "I could not find out: no reading bears the model's answer out, so it is not shown."
 : "Saya tidak dapat mengetahuinya: jawaban model tidak didukung data dari perangkat, jadi tidak ditampilkan."
 "I could not find out: no device gives {what}.": "Saya tidak dapat mengetahuinya: tidak ada perangkat yang memberi {what}."
+? "I could not find out: I do not read the timers of {things}. /grep searches the stored configs."
+: "Saya tidak dapat mengetahuinya: saya tidak membaca pewaktu {things}. /grep mencari di konfigurasi yang tersimpan."
 "I could not find out: {name} gives no {what}.": "Saya tidak dapat mengetahuinya: {name} tidak memberi {what}."
 ? "I could not find out: there is no {name} in the inventory. Did you mean {names}?"
 : "Saya tidak dapat mengetahuinya: tidak ada {name} di inventaris. Apakah maksud Anda {names}?"

@@ -27,6 +27,10 @@ _PROTOCOLS = ("bgp", "ospf", "lag", "stp", "stack", "psu", "fan", "crc")
 _HARDWARE = ("power", "fan", "temperature", "poe", "stack")
 _SINCE = re.compile(r"(?i)\b(?:since|sejak)\b(?! (?:when|kapan))")
 _WHAT_IF = re.compile(r"(?i)\bwould\b(?! (?:you|like|be great)).*\bif\b|\bif\b.*\bwould\b(?! (?:you|like))")
+_GETS_NO_ADDRESS = re.compile(
+    r"(?i)(?:\bnot|n't|\bnever|\bfails? to) (?:\w+ )?(?:g[eo]t|receiv|obtain|pull|pick)\w* (?:up )?(?:an? |any )?"
+    r"(?:ip|address|lease|dhcp)"
+)
 _CLOCK = re.compile(r"(?i)\d ?[ap]\.?m\b|\b\d\d?:\d\d\b(?!:)|\b(?:jam|pukul) \d")
 
 
@@ -40,7 +44,7 @@ def is_complaint(question: Question, topic: Topic | None) -> bool:
         return True
     if question.is_request:
         return bool(question.hosts) and has("differ") and has("not")
-    if has("internet") and has("not"):
+    if (has("internet") and has("not")) or _GETS_NO_ADDRESS.search(question.text):
         return True
     return (has("before") and not has("change")) or (
         has("reports") and bool(question.unread_words or has("not", "down"))

@@ -105,6 +105,7 @@ def is_faithful(said: str, question: Question, statement: Statement) -> bool:
     strangers = [word for word in words_of(said) if word.isalpha() and word not in known and not concepts_in(word)]
     return (
         kept
+        and ": " not in said  # a row pasted after the model's own words reads as part of them
         and values <= _values(statement.text) | subjects
         and claimed <= told | asked
         and ("not" in claimed) == ("not" in told)

@@ -33,6 +33,7 @@ _TITLES = {
     "clock": "clock offset", "tagged": "trunk for VLANs", "ap": "access point", "expires_in": "expires in",
     "radius": "the RADIUS server", "tacacs": "the TACACS+ server", "user": "the local user",
 }  # fmt: skip
+_UNTITLED = ("state", "message", "line")
 NOT_TOLD = "I could not find out: the devices do not tell that."
 _SPANS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
 
@@ -86,7 +87,7 @@ class Wording:
     def cells(self, row: Row, columns: Iterable[str]) -> str:
         given = (column for column in columns if row.get(column) not in (None, "", (), []))
         return ", ".join(
-            f"{'' if column in ('state', 'message') else self.title(column)} {self.value(column, row[column])}".strip()
+            f"{'' if column in _UNTITLED else self.title(column)} {self.value(column, row[column])}".strip()
             for column in given
         )
 

@@ -85,7 +85,7 @@ it: >-
   was it always, has it always | itu, tersebut, dia, di sana, disana, di situ, mereka, situ, ke situ, sana
 past: >-
   was, were, did, had, happened, used to, previously, earlier, before, been, history, ever, use to, was that us, did it
-  drop, was it always, has it always | tadi, sebelumnya, pernah, riwayat, sempat, dulu, dulunya
+  drop, was it always, has it always | tadi, sebelumnya, pernah, riwayat, sempat, dulu, dulunya, selama ini
 before: >-
   before, used to, use to, previously, originally, former, formerly, previous, was it always, has it always |
   sebelumnya, dulu, dulunya
@@ -221,11 +221,16 @@ bgp: bgp, asn, as number, autonomous system, ebgp, ibgp, remote as, peering, wha
 as-number: asn, as number, autonomous system, remote as, which as, what as | nomor as
 prefix: prefix, prefixes | prefiks
 ospf: ospf, ospf cost, router id, router-id
-timer: timer, hello timer, hello interval, dead timer, dead timers, dead interval, hello and dead, ospf cost, area id
+timer: >-
+  timer, hello timer, hello interval, dead timer, dead timers, dead interval, hello and dead, ospf cost, area id, hold
+  time, holdtime, keepalive, aging time, ageing time, forward delay, max age, lease time, lease-time, lease duration,
+  lease length, lease period | lama sewa, waktu sewa, masa sewa, durasi sewa
 arp: arp, arp table, arp entries
 dhcp: dhcp
 pool: pool, scope
-lease: lease, leased | sewa, disewakan
+lease: >-
+  lease, leased, lease time, lease-time, lease duration, lease length, lease period | sewa, disewakan, lama sewa, waktu
+  sewa, masa sewa, durasi sewa
 stp: >-
   stp, spanning tree, spanning-tree, rstp, root bridge, blocking, blocked, topology change, loop, looping, broadcast
   storm, root port, bridge priority

@@ -16,10 +16,15 @@ from netops.results import Row
 
 _AROUND = 900  # seconds on each side of a moment
 _OF_ALL = ("ports", "neighbors")  # every device has some
+_WITH_TIMERS = ("ospf-timers", "config", "logs")
 _ROUTERS = ("edge", "border", "router", "gateway", "wan", "firewall")
 
 
 def from_table(topic: Topic, question: Question, source: Source) -> Statement:
+    if _asks_for_an_unread_timer(topic, question):
+        say = Wording(question)
+        template = "I could not find out: I do not read the timers of {things}. /grep searches the stored configs."
+        return Statement(say(template, things=say.things(topic.noun)))
     told, found = _answer(topic, question, source)
     if topic.otherwise and not (found.everything or source.problems or question.has("signal")):
         return from_table(TOPICS[topic.otherwise], question, source)
@@ -32,6 +37,13 @@ def from_table(topic: Topic, question: Question, source: Source) -> Statement:
                     wider, text=f"{told.text} {wider.text.removeprefix(Wording(question).verdict(True))}", keys=()
                 )
     return told
+
+
+def _asks_for_an_unread_timer(topic: Topic, question: Question) -> bool:
+    """One host's lease has an expiry, but no table has the length that a pool gives."""
+    if topic.name in _WITH_TIMERS or (topic.name == "leases" and question.hosts):
+        return False
+    return question.has("timer") or (question.has("how-long") and question.has("lease"))
 
 
 def _answer(topic: Topic, question: Question, source: Source) -> tuple[Statement, Narrowed]:

@@ -17,7 +17,7 @@ _COLUMNS = {
     "prefix": "prefixes", "site": "site", "where": "site", "role": "role", "as-number": "remote_as local_as",
     "drops": "drops", "flap": "flaps", "crc": "crc_errors", "free": "free watts_left",
     "budget": "max_watts watts in_use", "trunk": "mode vlans", "untagged": "mode", "temperature": "temperature",
-    "inbound": "rx_dbm rx_bps", "outbound": "tx_dbm tx_bps", "signal": "signal",
+    "inbound": "rx_dbm rx_bps", "outbound": "tx_dbm tx_bps", "signal": "signal", "timer": "hello dead",
 }  # fmt: skip
 _MEASURES = (
     *("crc_errors", "free", "watts_left", "drops", "flaps", "last_change", "uptime", "rx_dbm", "tx_dbm", "rx_bps"),

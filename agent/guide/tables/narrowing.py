@@ -54,7 +54,7 @@ _NAMING = {  # concepts whose words may be in a name
 _TEXTS = (
     *("pool", "name", "description", "model", "version", "hostname", "neighbor", "message", "serial", "protocol"),
     *("kind", "vrf", "remote_as", "lag", "value", "ssid", "interface", "state", "role", "topic", "vendor", "service"),
-    "user",
+    *("user", "chain"),
 )
 _HOSTS = ("ip", "address", "mac", "hostname", "neighbor", "router_id", "value", "name", "description", "goal", "ap")
 _ORDER = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "=": operator.eq}

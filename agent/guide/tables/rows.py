@@ -112,9 +112,12 @@ def health(source: Source, question: Question) -> list[Row]:
     return [row for _, row in sorted(found.items())]
 
 
-def parts(source: Source, question: Question) -> list[Row]:
-    kinds = [kind for concept, kind in (("fan", "fan"), ("psu", "power")) if question.has(concept)]
-    return [row for row in source.table("health", question.selector) if row["kind"] in kinds and row["state"]]
+def fans(source: Source, question: Question) -> list[Row]:
+    return [row for row in source.table("health", question.selector) if row["kind"] == "fan" and row["state"]]
+
+
+def power_supplies(source: Source, question: Question) -> list[Row]:
+    return [row for row in source.table("health", question.selector) if row["kind"] == "power" and row["state"]]
 
 
 def stack(source: Source, question: Question) -> list[Row]:
@@ -407,4 +410,4 @@ def grouped(rows: Iterable[Row], key: Callable[[Row], str] = _DEVICE) -> dict[st
 
 def _sum(*values: float | None) -> float | None:
     given = [value for value in values if value is not None]
-    return sum(given) if given else None
+    return round(sum(given), 6) if given else None

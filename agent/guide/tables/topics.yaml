@@ -132,7 +132,7 @@ temperature:
   measure: temperature
 fans:
   cues: [fan]
-  made_by: parts
+  made_by: fans
   noun: fan
   label: [name]
   told: [state]
@@ -140,7 +140,7 @@ fans:
   has_states: true
 power-supplies:
   cues: [psu]
-  made_by: parts
+  made_by: power_supplies
   noun: power supply
   label: [name]
   told: [state]
@@ -217,8 +217,8 @@ filters:
   cues: [filter]
   view: filters
   noun: filter rule
-  label: [name]
-  told: [action]
+  label: [chain, number]
+  told: [line]
 arp:
   cues: [arp]
   view: arp

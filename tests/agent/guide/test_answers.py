@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -9,8 +10,12 @@ import yaml
 
 import agent.guide
 from agent.guide.orders import refused
+from agent.guide.source import Source
+from agent.guide.tables.topics import TOPICS
+from netops.job import Job
 from netops.lab.campus import build_campus
 from netops.lab.campus.faults import inject
+from netops.views.schemas import SCHEMAS
 from tests.agent.guide.campus import Asker
 
 
@@ -80,9 +85,6 @@ def test_the_past_is_not_guessed_from_the_present(asker):
 
 
 def test_a_word_that_was_not_used_is_kept_for_a_warning(asker):
-    from agent.guide.source import Source
-    from netops.job import Job
-
     plan = asker.plan("How many gold ports are on core-1?")
     assert plan.answer(plan.question, Source(asker, Job(), asker.offered)).unread == ["gold"]
 
@@ -155,6 +157,80 @@ def test_two_readings_in_one_question(asker):
     assert (cpu[:11], memory[:14]) == ("core-1: CPU", "core-1: memory")
 
 
+@pytest.mark.parametrize("parts", ["power supplies and fans", "fans or PSUs"])
+def test_fans_and_power_supplies_are_counted_apart(asker, parts):
+    alone = {asker.ask(f"List the {each} of core-2").partition("\nRead ")[0] for each in ("fans", "power supplies")}
+    together = asker.ask(f"List the {parts} of core-2")
+    assert all(each in together for each in alone)
+    assert (together.count("fan-state"), together.count("psu1-state")) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "What is the lease time of the staff pool in science?",
+        "lease duration on dorm-dist-1",
+        "How long do leases last in the dorm?",
+        "BGP hold time on edge-1",
+        "What are the spanning tree timers on library-sw-1?",
+        "Berapa lama sewa DHCP di dorm-dist-1?",
+    ],
+)
+def test_a_timer_that_no_table_has_is_not_answered_with_other_figures(asker, text):
+    assert asker.ask(text).startswith(("I could not find out", "Saya tidak dapat mengetahuinya"))
+
+
+def test_timers_that_a_table_has_are_told(asker):
+    assert "hello 10" in asker.ask("OSPF timers on core-1")
+    assert "expires in" in asker.ask(f"Lease time of {host(asker, 'dorm').ip}")
+
+
+@pytest.mark.parametrize(
+    "text", ["Has {} always been on the same port?", "Was {} ever elsewhere?", "Port history of {}"]
+)
+def test_a_hosts_earlier_port_is_told_when_its_past_is_asked(tmp_path, monkeypatch, text):
+    monkeypatch.setattr("agent.guide.look_up.fresh_for", lambda workspace: 0)
+    asker = Asker(build_campus(), tmp_path)
+    pc = host(asker, "library")
+    old, new = pc.port, next(port for port in pc.port.node.ports[::-1] if port.hosts and port.vlan == pc.port.vlan)
+    assert old.name in asker.ask(f"Where is {pc.ip}?")
+    old.hosts, new.hosts = new.hosts, old.hosts
+    for port in (old, new):
+        for each in port.hosts:
+            each.port = port
+    asker.campus.refresh()
+    said = asker.ask(text.format(pc.mac))
+    assert {old.name, new.name} <= set(re.findall(r"[\w/]+", said))
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Some laptops in the dorm never get an address", "fault"),
+        ("the science phones don't pick up a lease", "fault"),
+        ("library PCs fail to obtain an IP", "fault"),
+        ("interfaces without an address on core-1", "look-up"),
+    ],
+)
+def test_getting_no_address_is_a_complaint(asker, text, kind):
+    assert asker.plan(text).kind == kind
+
+
+def test_an_access_list_is_told_by_its_own_lines(asker):
+    said = asker.ask("What is in the WIFI-IN acl on library-dist-1?")
+    assert "deny tcp 10.1.2.0 0.0.0.255 10.0.0.0 0.255.255.255 eq 445" in said
+    assert "192.0.2.0" not in said
+
+
+@pytest.mark.parametrize("name", TOPICS)
+def test_a_topic_names_only_columns_that_its_rows_have(asker, name):
+    topic = TOPICS[name]
+    text = "config of library-sw-1 Gi1/0/2" if name == "config" else "list"
+    rows = topic.read(Source(asker, Job(), asker.offered), asker.plan(text).question)
+    columns = {field.name for field in fields(SCHEMAS[topic.view])} if topic.view else rows[0].keys()
+    assert {*topic.label, *topic.told, *topic.once, topic.measure} - {""} <= columns
+
+
 def test_the_worst_light_is_the_lowest(asker):
     assert asker.ask("Which optic has the worst receive power?").startswith("The lowest receive power")
 
@@ -186,7 +262,6 @@ def test_a_device_that_is_not_read_is_never_counted_as_none(tmp_path):
 
 def test_a_view_that_a_platform_lacks_is_not_an_empty_one(asker, monkeypatch):
     from netops.views import reader
-    from netops.views.schemas import SCHEMAS
 
     readers_of = reader.readers_of
 

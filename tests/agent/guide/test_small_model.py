@@ -130,6 +130,7 @@ async def test_a_capable_model_is_told_the_subjects_and_what_is_unrelated(start,
         ("The wifi pool uses 160 of 245.", False),
         ("The wifi pool uses 16 of 245, and 230 are left.", False),
         ("The wifi pool uses 16.", False),
+        ("The size of the pool is r1 wifi: used 16, size 245.", False),
         ("Pool wifi memakai 16 dari 245.", False),
     ],
 )
