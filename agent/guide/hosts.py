@@ -103,7 +103,9 @@ def _place(host: str, question: Question, source: Source) -> Statement:
     if not report.rows and not report.problems and question.language == "Indonesian":
         return Statement(say("{host} was not found on any device.", host=host))
     row = _only_port(report)
-    of_its_past = question.when or question.has("move", "past", "before", "when", "how-long", "uptime")
+    # A past tense may be only a manner of asking, and `find`'s summary lacks these three.
+    in_past_tense = question.has("past", "uptime") and not question.has("gateway", "duplex", "description")
+    of_its_past = question.when or in_past_tense or question.has("move", "before", "when", "how-long")
     if not row or of_its_past or question.has("signal", "wifi", "access-point", "subscriber"):
         return Statement("\n".join([*_in_brief(host, report, question), report.summary]), (), report.rows, _COLUMNS)
     name, *others = dict.fromkeys(filter(None, (row["hostname"], row["ip"], host)))

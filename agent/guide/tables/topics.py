@@ -48,9 +48,11 @@ def topics_of(question: Question) -> list[Topic]:
     """The one that fits best, then any that the question joins to it, as in "CPU and memory"."""
     found: list[Topic] = []
     rest = question
+    joined = any(term.word in ("and", "or", "dan", "atau") for term in question.terms[1:])
+    joined = joined or (question.has("fan") and question.has("psu"))
     while (topic := _first_fitting(rest)) and topic not in found:
         found.append(topic)
-        if not any(term.word in ("and", "or", "dan", "atau") for term in question.terms[1:]):
+        if not joined:
             break
         rest = rest.without(*(cue for cue in topic.concepts if not cue.endswith("-name")))
     further = (topic for topic in found[1:] if topic.name != "facts" or question.has("version", "model", "serial"))

@@ -157,7 +157,7 @@ def test_two_readings_in_one_question(asker):
     assert (cpu[:11], memory[:14]) == ("core-1: CPU", "core-1: memory")
 
 
-@pytest.mark.parametrize("parts", ["power supplies and fans", "fans or PSUs"])
+@pytest.mark.parametrize("parts", ["power supplies and fans", "fans or PSUs", "psu fan state"])
 def test_fans_and_power_supplies_are_counted_apart(asker, parts):
     alone = {asker.ask(f"List the {each} of core-2").partition("\nRead ")[0] for each in ("fans", "power supplies")}
     together = asker.ask(f"List the {parts} of core-2")
@@ -214,6 +214,13 @@ def test_a_hosts_earlier_port_is_told_when_its_past_is_asked(tmp_path, monkeypat
 )
 def test_getting_no_address_is_a_complaint(asker, text, kind):
     assert asker.plan(text).kind == kind
+
+
+def test_a_past_tense_alone_does_not_hide_the_detail_asked_for(asker):
+    pc = host(asker, "science")
+    assert asker.ask(f"What was the gateway of {pc.ip} again?").startswith("The gateway of")
+    assert "duplex full" in asker.ask(f"What duplex did {pc.ip} get?")
+    assert pc.port.description in asker.ask(f"What was the description of the port of {pc.ip}?")
 
 
 def test_an_access_list_is_told_by_its_own_lines(asker):
