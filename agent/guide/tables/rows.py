@@ -113,11 +113,15 @@ def health(source: Source, question: Question) -> list[Row]:
 
 
 def fans(source: Source, question: Question) -> list[Row]:
-    return [row for row in source.table("health", question.selector) if row["kind"] == "fan" and row["state"]]
+    return _parts("fan", source, question)
 
 
 def power_supplies(source: Source, question: Question) -> list[Row]:
-    return [row for row in source.table("health", question.selector) if row["kind"] == "power" and row["state"]]
+    return _parts("power", source, question)
+
+
+def _parts(kind: str, source: Source, question: Question) -> list[Row]:
+    return [row for row in source.table("health", question.selector) if row["kind"] == kind and row["state"]]
 
 
 def stack(source: Source, question: Question) -> list[Row]:

@@ -203,19 +203,6 @@ def test_a_hosts_earlier_port_is_told_when_its_past_is_asked(tmp_path, monkeypat
     assert {old.name, new.name} <= set(re.findall(r"[\w/]+", said))
 
 
-@pytest.mark.parametrize(
-    ("text", "kind"),
-    [
-        ("Some laptops in the dorm never get an address", "fault"),
-        ("the science phones don't pick up a lease", "fault"),
-        ("library PCs fail to obtain an IP", "fault"),
-        ("interfaces without an address on core-1", "look-up"),
-    ],
-)
-def test_getting_no_address_is_a_complaint(asker, text, kind):
-    assert asker.plan(text).kind == kind
-
-
 def test_a_past_tense_alone_does_not_hide_the_detail_asked_for(asker):
     pc = host(asker, "science")
     assert asker.ask(f"What was the gateway of {pc.ip} again?").startswith("The gateway of")
@@ -302,6 +289,10 @@ def test_a_view_that_a_platform_lacks_is_not_an_empty_one(asker, monkeypatch):
         ("If core-2 died, would the dorm stay up?", "what-if"),
         ("Search the web for this CVE", "other"),
         ("run `show clock` on library-sw-1", "command"),
+        ("Some laptops in the dorm never get an address", "fault"),
+        ("the science phones don't pick up a lease", "fault"),
+        ("library PCs fail to obtain an IP", "fault"),
+        ("interfaces without an address on core-1", "look-up"),
     ],
 )
 def test_kinds(asker, text, kind):
